@@ -1,0 +1,126 @@
+// Package catalog knows which providers the public registries serve. docs/catalog.md describes its data.
+package catalog
+
+import (
+	_ "embed"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+)
+
+var (
+	//go:embed data/providers.tsv
+	providersTable string
+	//go:embed data/registries.tsv
+	registriesTable string
+	//go:embed data/prefixes.tsv
+	prefixesTable string
+)
+
+// A Listing is what is known of one source. Sources are "namespace/type", in lower case.
+type Listing struct {
+	Source    string
+	Archived  bool
+	Successor string
+	// OnlyIn is the one engine whose registry serves the source, if the other does not.
+	OnlyIn engine.Engine
+	// AliasOf is the provider that OnlyIn serves under this source.
+	AliasOf string
+
+	preferred bool
+}
+
+type tables struct {
+	bySource map[string]*Listing
+	byPrefix map[string][]*Listing
+	prefixes map[string]string
+}
+
+var load = sync.OnceValue(func() tables {
+	t := tables{bySource: map[string]*Listing{}, byPrefix: map[string][]*Listing{}, prefixes: map[string]string{}}
+	for row := range rows(prefixesTable) {
+		t.prefixes[row[0]] = strings.TrimSuffix(row[1], "_")
+	}
+	for row := range rows(providersTable) {
+		l := &Listing{Source: row[0], Archived: row[1] == "archived", Successor: row[2], preferred: row[3] == "yes"}
+		_, providerType, _ := strings.Cut(l.Source, "/")
+		t.bySource[l.Source] = l
+		t.byPrefix[providerType] = append(t.byPrefix[providerType], l)
+		if prefix, differs := t.prefixes[l.Source]; differs && !strings.HasPrefix(providerType, prefix) {
+			t.byPrefix[prefix] = append(t.byPrefix[prefix], l)
+		}
+	}
+	for row := range rows(registriesTable) {
+		if t.bySource[row[0]] == nil {
+			t.bySource[row[0]] = &Listing{Source: row[0]}
+		}
+		t.bySource[row[0]].OnlyIn, t.bySource[row[0]].AliasOf = engine.Engine(row[1]), row[2]
+	}
+	return t
+})
+
+// rows yields the lines of a table after its heading, with "-" as the empty string.
+func rows(table string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		_, body, _ := strings.Cut(table, "\n")
+		for line := range strings.Lines(body) {
+			row := strings.Split(strings.TrimSpace(line), "\t")
+			for i := range row {
+				if row[i] == "-" {
+					row[i] = ""
+				}
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// Lookup returns the listing of a provider on a public host. It is empty when there is none.
+func Lookup(p address.Provider) Listing {
+	if l := load().bySource[p.Short()]; l != nil && p.IsPublic() {
+		return *l
+	}
+	return Listing{}
+}
+
+// Missing reports whether the provider is known not to exist. Only hashicorp/* is listed fully enough to say so.
+func Missing(p address.Provider) bool {
+	if !p.IsPublic() || p.Namespace != address.HashiCorp {
+		return false
+	}
+	l := Lookup(p)
+	return l.Source == "" || l.OnlyIn != "" && l.OnlyIn.Host() != p.Host
+}
+
+// Candidates returns the sources that people mean by a local name or type prefix:
+// the preferred one, or else all that contest it.
+func Candidates(name string) []string {
+	var sources []string
+	for _, l := range load().byPrefix[name] {
+		current := l
+		if successor := load().bySource[l.Successor]; successor != nil && strings.HasSuffix(l.Successor, "/"+name) {
+			current = successor
+		}
+		if current.preferred {
+			return []string{current.Source}
+		}
+		if !slices.Contains(sources, current.Source) {
+			sources = append(sources, current.Source)
+		}
+	}
+	return sources
+}
+
+// Prefix returns the word that starts the provider's resource types.
+func Prefix(p address.Provider) string {
+	if prefix, ok := load().prefixes[p.Short()]; ok {
+		return prefix
+	}
+	return p.Type
+}

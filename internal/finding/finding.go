@@ -1,0 +1,70 @@
+// Package finding defines what tfwire reports. Every front end renders these values.
+package finding
+
+import (
+	"cmp"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// A RuleName is a rule's full name, such as "tfwire_syntax".
+type RuleName string
+
+// A Finding is one fault, placed where the edit belongs.
+// Its texts may quote users' files, so every output escapes them.
+type Finding struct {
+	Rule     RuleName
+	Severity Severity
+	Message  string
+	// Help says what to do. It may have several lines; those that start with two spaces are code.
+	Help  string
+	Range text.Range
+	// Label says in a few words what Range shows.
+	Label   string
+	Related []Related
+	Fix     *Fix
+	// Subject tells apart two faults of one rule at one place. It survives moved lines.
+	Subject string
+	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.
+	Dir string
+}
+
+// Related is another end of a fault.
+type Related struct {
+	Message string
+	Range   text.Range
+}
+
+// A Fix is a repair as data. Unsafe is the zero value.
+type Fix struct {
+	Title string
+	Safe  bool
+	Edits []edit.Edit
+}
+
+// Compare gives findings their stable order.
+func Compare(a, b Finding) int {
+	return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
+}
+
+// Skipped is something that a run could not see.
+type Skipped struct {
+	// Path is absolute.
+	Path string
+	Kind SkipKind
+	// Reason is a sentence about this path.
+	Reason string
+}
+
+// A SkipKind groups what was skipped, for the summary.
+type SkipKind string
+
+// The kinds, worded to follow a count.
+const (
+	SkippedRemote   SkipKind = "remote module not installed"
+	SkippedExcluded SkipKind = "excluded"
+	SkippedLegacy   SkipKind = "written for Terraform before 0.13"
+	SkippedTemplate SkipKind = "project template"
+	SkippedUnknown  SkipKind = "not known from the files"
+)

@@ -1,0 +1,119 @@
+package syntax
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/json"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// jsonBlocks says which keys of a body are blocks, and with how many labels: JSON does not show it.
+// The body of a file is "".
+var jsonBlocks = map[string]map[string]int{
+	"": {
+		"terraform": 0, "required_providers": 0, "locals": 0, "import": 0, "moved": 0, "removed": 0, "variables": 0,
+		"provider": 1, "mock_provider": 1, "module": 1, "variable": 1, "output": 1, "check": 1, "run": 1,
+		"generate": 1, "include": 1, "resource": 2, "data": 2, "ephemeral": 2, "action": 2,
+	},
+	"terraform": {"required_providers": 0, "cloud": 0, "backend": 1, "provider_meta": 1},
+	"resource":  {"lifecycle": 0, "connection": 0, "provisioner": 1},
+	"provider":  {"lifecycle": 0, "locals": 0},
+	"module":    {"lifecycle": 0},
+	"check":     {"data": 2},
+	"run":       {"module": 0},
+}
+
+func parseJSON(file *text.File) (Body, *Fault) {
+	if bytes.HasPrefix(file.Bytes, []byte(text.BOM)) {
+		return Body{}, &Fault{Range: file.Range(0, 0), Message: "the JSON file starts with a byte order mark", Detail: "Save it as UTF-8 without one."}
+	}
+	if fault := jsonNestingFault(file); fault != nil {
+		return Body{}, fault
+	}
+	parsed, diags := json.ParseExpression(file.Bytes, "")
+	if diags.HasErrors() {
+		return Body{}, explain(file, diags)
+	}
+	var body Body
+	top := jsonExpr(file, parsed)
+	objects, isList := top.Elements()
+	if !isList {
+		objects = []*Expr{top}
+	}
+	for _, object := range objects {
+		items, ok := object.Items()
+		if !ok {
+			return Body{}, &Fault{Range: object.Range.Head(), Message: "the file must hold a JSON object"}
+		}
+		body.addJSON("", items)
+	}
+	return body, nil
+}
+
+func jsonExpr(file *text.File, parsed hcl.Expression) *Expr {
+	return &Expr{Range: rangeIn(file, parsed.Range()), json: parsed}
+}
+
+func (b *Body) addJSON(bodyType string, items []Item) {
+	for _, item := range items {
+		name, _ := item.Key.String()
+		if labels, isBlock := jsonBlocks[bodyType][name]; isBlock {
+			b.addJSONBlocks(Block{Type: name, Header: item.Key.Range, Dialect: JSON}, labels, item.Value)
+		} else if name != "//" {
+			b.Attributes = append(b.Attributes, &Attribute{Name: name, NameRange: item.Key.Range, Value: Expr{Range: item.Value.Range, json: item.Value.json}})
+		}
+	}
+}
+
+// addJSONBlocks descends through one object for each label. An array at any level stands for several.
+func (b *Body) addJSONBlocks(block Block, labels int, value *Expr) {
+	if elements, ok := value.Elements(); ok {
+		for _, element := range elements {
+			if len(block.Labels) == labels && len(elements) > 1 {
+				block.Header = element.Range.File.Range(element.Range.Start, element.Range.Start+1)
+			}
+			b.addJSONBlocks(block, labels, element)
+		}
+		return
+	}
+	items, ok := value.Items()
+	if !ok {
+		return
+	}
+	if len(block.Labels) == labels {
+		block.Braces = value.Range
+		block.addJSON(block.Type, items)
+		b.Blocks = append(b.Blocks, &block)
+		return
+	}
+	for _, item := range items {
+		label, _ := item.Key.String()
+		inner := block
+		inner.Header = item.Key.Range
+		inner.Labels = append(block.Labels[:len(block.Labels):len(block.Labels)], Label{Value: label, Range: item.Key.Range})
+		b.addJSONBlocks(inner, labels, item.Value)
+	}
+}
+
+func jsonNestingFault(file *text.File) *Fault {
+	depth, inString := 0, false
+	for i := 0; i < len(file.Bytes); i++ {
+		switch c := file.Bytes[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+			inString = c >= ' ' // the parser ends a string at a control character
+		case c == '[' || c == '{':
+			if depth++; depth > MaxNesting {
+				return tooDeep(file, i)
+			}
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nil
+}

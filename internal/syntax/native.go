@@ -1,0 +1,108 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+
+	legacy "github.com/hashicorp/hcl/hcl/parser"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// alwaysRead names the attributes whose expressions every run needs, so they are not parsed twice.
+var alwaysRead = map[string]bool{"source": true, "provider": true, "providers": true, "alias": true, "required_version": true}
+
+func parseNative(file *text.File) (Body, *Fault) {
+	if fault := nestingFault(file, inCode); fault != nil {
+		return Body{}, fault
+	}
+	parsed, diags := hclsyntax.ParseConfig(file.Bytes, "", hcl.InitialPos)
+	body := convertBody(file, parsed.Body.(*hclsyntax.Body), false)
+	diags = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool {
+		return d.Severity != hcl.DiagError || restoreRepeatedEntry(file, &body, d)
+	})
+	if len(diags) == 0 {
+		return body, nil
+	}
+	fault := explain(file, diags)
+	fault.Legacy = validBefore012(file)
+	return Body{}, fault
+}
+
+func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {
+	var body Body
+	if count := len(from.Attributes); count > 0 {
+		attributes := make([]Attribute, count)
+		body.Attributes = make([]*Attribute, 0, count)
+		for _, parsed := range from.Attributes {
+			attribute := &attributes[len(body.Attributes)]
+			attribute.fill(file, parsed, keepAll || alwaysRead[parsed.Name])
+			body.Attributes = append(body.Attributes, attribute)
+		}
+		slices.SortFunc(body.Attributes, byPlace)
+	}
+	for _, parsed := range from.Blocks {
+		block := &Block{
+			Type:   parsed.Type,
+			Header: rangeIn(file, parsed.DefRange()),
+			Braces: rangeIn(file, hcl.RangeBetween(parsed.OpenBraceRange, parsed.CloseBraceRange)),
+		}
+		for i, label := range parsed.Labels {
+			block.Labels = append(block.Labels, Label{Value: label, Range: rangeIn(file, parsed.LabelRanges[i])})
+		}
+		if parsed.Body != nil {
+			block.Body = convertBody(file, parsed.Body, parsed.Type == "required_providers")
+		}
+		body.Blocks = append(body.Blocks, block)
+	}
+	return body
+}
+
+func byPlace(a, b *Attribute) int { return cmp.Compare(a.NameRange.Start, b.NameRange.Start) }
+
+func (a *Attribute) fill(file *text.File, parsed *hclsyntax.Attribute, keep bool) {
+	a.Name, a.NameRange = parsed.Name, rangeIn(file, parsed.NameRange)
+	a.Value.Range = rangeIn(file, hcl.RangeBetween(parsed.Expr.Range(), parsed.SrcRange))
+	if keep {
+		a.Value.node = tame(parsed.Expr)
+	}
+}
+
+// restoreRepeatedEntry puts back an entry of required_providers that the parser dropped for its
+// repeated name. That is a fault of wiring with a repair, and the rest of the file is sound.
+func restoreRepeatedEntry(file *text.File, body *Body, d *hcl.Diagnostic) bool {
+	const mostEntries = 200 // each repeat is parsed up to the end of its block
+	if d.Summary != "Attribute redefined" || d.Subject == nil {
+		return false
+	}
+	name := rangeIn(file, *d.Subject)
+	for terraform := range body.BlocksOf("terraform") {
+		for block := range terraform.BlocksOf("required_providers") {
+			if !block.Braces.Contains(name) || len(block.Attributes) > mostEntries {
+				continue
+			}
+			rest, _ := hclsyntax.ParseConfig(file.Bytes[name.Start:block.Braces.End-1], "", d.Subject.Start)
+			if parsed := rest.Body.(*hclsyntax.Body).Attributes[name.Text()]; parsed != nil {
+				repeated := &Attribute{}
+				repeated.fill(file, parsed, true)
+				block.Attributes = append(block.Attributes, repeated)
+				slices.SortFunc(block.Attributes, byPlace)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// validBefore012 reports whether the parser of Terraform 0.11 takes the file.
+func validBefore012(file *text.File) (valid bool) {
+	const largest = 256 << 10 // that parser reads strings otherwise, so our nesting limit may not hold for it
+	defer func() { valid = recover() == nil && valid }()
+	if len(file.Bytes) > largest {
+		return false
+	}
+	_, err := legacy.Parse(file.Bytes)
+	return err == nil
+}

@@ -1,0 +1,223 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+const (
+	// MaxNesting limits brackets, templates and chains of unary or conditional operators, taken together.
+	MaxNesting = 500
+	// MaxOperators limits the binary operators and indexes in a row, whose tree is as deep as they are many.
+	MaxOperators = 20000
+)
+
+// nestingFault measures a file's depth before the parser, which recurses, meets it.
+// It must not allocate for each token, as the library's lexer does.
+func nestingFault(file *text.File, start mode) *Fault {
+	s := scanner{source: file.Bytes, frames: []frame{{mode: start, linesEndItems: true}}}
+	for s.at < len(s.source) {
+		at := s.at
+		s.step()
+		switch {
+		case len(s.frames)-1+s.chained > MaxNesting:
+			return tooDeep(file, at)
+		case s.operators > MaxOperators:
+			return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("an expression is past tfwire's limit of %d operators", MaxOperators)}
+		}
+	}
+	return nil
+}
+
+func tooDeep(file *text.File, at int) *Fault {
+	return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("the file is nested past tfwire's limit of %d levels", MaxNesting)}
+}
+
+type mode int
+
+const (
+	inCode mode = iota
+	inQuotes
+	inTemplate // a heredoc, or a template file
+)
+
+// A frame is one open bracket or template.
+type frame struct {
+	mode          mode
+	closer        byte
+	heredocWord   []byte
+	linesEndItems bool
+	// What the current item of this frame adds to the scanner's counts.
+	chained, operators int
+}
+
+type scanner struct {
+	source             []byte
+	at                 int
+	frames             []frame
+	chained, operators int
+	unaryRun           int
+}
+
+func (s *scanner) top() *frame { return &s.frames[len(s.frames)-1] }
+
+func (s *scanner) next(prefix string) bool {
+	return len(s.source)-s.at >= len(prefix) && string(s.source[s.at:s.at+len(prefix)]) == prefix
+}
+
+func (s *scanner) chain(by int) {
+	by = max(by, -s.top().chained)
+	s.top().chained += by
+	s.chained += by
+}
+
+func (s *scanner) countOperator() {
+	s.top().operators++
+	s.operators++
+}
+
+func (s *scanner) endItem() {
+	s.chain(-s.top().chained)
+	s.operators -= s.top().operators
+	s.top().operators, s.unaryRun = 0, 0
+}
+
+func (s *scanner) pop() {
+	s.endItem()
+	s.frames = s.frames[:len(s.frames)-1]
+}
+
+func (s *scanner) step() {
+	c := s.source[s.at]
+	s.at++
+	if s.top().mode == inCode {
+		s.stepCode(c)
+	} else {
+		s.stepTemplate(c)
+	}
+}
+
+func (s *scanner) stepCode(c byte) {
+	switch {
+	case c == ' ' || c == '\t' || c == '\r':
+		return
+	case c == '\n':
+		if s.top().linesEndItems {
+			s.endItem()
+		}
+		return
+	case c == '#' || c == '/' && s.next("/"):
+		s.at += indexOrLength(s.source[s.at:], "\n")
+		return
+	case c == '/' && s.next("*") && bytes.Contains(s.source[s.at+1:], []byte("*/")):
+		s.at += 1 + indexOrLength(s.source[s.at+1:], "*/") + len("*/")
+		return
+	case c == '!' || c == '-':
+		s.countOperator()
+		s.chain(1)
+		s.unaryRun++
+		return
+	}
+	if c != '(' && c != '[' && c != '{' && c != '"' {
+		s.chain(-s.unaryRun) // their operand is a plain word, so they go no deeper
+	}
+	s.unaryRun = 0
+	s.stepToken(c)
+}
+
+func (s *scanner) stepToken(c byte) {
+	switch c {
+	case '(':
+		s.frames = append(s.frames, frame{closer: ')'})
+	case '[':
+		s.countOperator()
+		if s.nextWord() == "" && bytes.HasPrefix(bytes.TrimLeft(s.source[s.at:], " \t\r\n"), []byte("*")) {
+			s.chain(1)
+		}
+		s.frames = append(s.frames, frame{closer: ']'})
+	case '{':
+		s.frames = append(s.frames, frame{closer: '}', linesEndItems: s.nextWord() != "for"})
+	case ')', ']', '}':
+		if s.top().closer == c {
+			s.pop()
+		}
+	case '"':
+		s.frames = append(s.frames, frame{mode: inQuotes})
+	case ',':
+		s.endItem()
+	case '?':
+		s.chain(1)
+	case '<':
+		if !s.openHeredoc() {
+			s.countOperator()
+		}
+	case '+', '*', '/', '%', '&', '|', '>', '=':
+		s.countOperator()
+	}
+}
+
+// nextWord returns the keyword that follows, after any white space.
+func (s *scanner) nextWord() string {
+	const longestKeyword = len("endfor")
+	rest := bytes.TrimLeft(s.source[s.at:], "~ \t\r\n")
+	length := wordLength(rest[:min(len(rest), longestKeyword+1)])
+	return string(rest[:length])
+}
+
+func wordLength(source []byte) int {
+	for i, c := range source {
+		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && c != '_' && c != '-' && c < 0x80 {
+			return i
+		}
+	}
+	return len(source)
+}
+
+func (s *scanner) openHeredoc() bool {
+	if !s.next("<") {
+		return false
+	}
+	rest := bytes.TrimPrefix(s.source[s.at+1:], []byte("-"))
+	word := rest[:wordLength(rest)]
+	after := bytes.TrimPrefix(rest[len(word):], []byte("\r"))
+	if len(word) == 0 || !bytes.HasPrefix(after, []byte("\n")) {
+		return false
+	}
+	s.at = len(s.source) - len(after)
+	s.frames = append(s.frames, frame{mode: inTemplate, heredocWord: word})
+	return true
+}
+
+func (s *scanner) stepTemplate(c byte) {
+	switch top := s.top(); {
+	case top.mode == inQuotes && c == '\\':
+		s.at++
+	case top.mode == inQuotes && c == '"':
+		s.pop()
+	case c == '\n' && top.heredocWord != nil:
+		line := s.source[s.at : s.at+indexOrLength(s.source[s.at:], "\n")]
+		if bytes.Equal(bytes.TrimSpace(line), top.heredocWord) {
+			s.at += len(line)
+			s.pop()
+		}
+	case c == '$' && s.next("${"), c == '%' && s.next("%{"):
+		s.at += 2
+	case (c == '$' || c == '%') && s.next("{"):
+		s.at++
+		if c == '%' {
+			s.chain(directiveDepth[s.nextWord()])
+		}
+		s.frames = append(s.frames, frame{closer: '}'})
+	}
+}
+
+var directiveDepth = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}
+
+func indexOrLength(source []byte, word string) int {
+	if i := bytes.Index(source, []byte(word)); i >= 0 {
+		return i
+	}
+	return len(source)
+}

@@ -1,0 +1,66 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// Parse reads a file. It never fails: what is wrong with the file is the document's Fault.
+func Parse(file *text.File, dialect Dialect) (doc *Document) {
+	doc = &Document{File: file, Dialect: dialect}
+	defer func() {
+		if cause := recover(); cause != nil {
+			doc.Body, doc.Fault = Body{}, &Fault{Range: file.Range(0, 0), Message: fmt.Sprint("the HCL parser gave up: ", cause)}
+		}
+	}()
+	if doc.Fault = encodingFault(file); doc.Fault != nil {
+		return doc
+	}
+	if dialect == JSON {
+		doc.Body, doc.Fault = parseJSON(file)
+	} else {
+		doc.Body, doc.Fault = parseNative(file)
+	}
+	return doc
+}
+
+// encodingFault catches what is not text at all, before the parser makes a token of each byte.
+func encodingFault(file *text.File) *Fault {
+	const strayNULs = 8
+	switch {
+	case bytes.HasPrefix(file.Bytes, []byte{0xFF, 0xFE}), bytes.HasPrefix(file.Bytes, []byte{0xFE, 0xFF}):
+		return &Fault{Range: file.Range(0, 0), Message: "the file is encoded as UTF-16", Detail: "Save it as UTF-8."}
+	case bytes.Count(file.Bytes, []byte{0}) > strayNULs:
+		return &Fault{Range: file.Range(0, 0), Message: "the file holds binary data or UTF-16, not UTF-8 text", Detail: "Save it as UTF-8, or give it another name."}
+	}
+	return nil
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7} .*|>{7} .*)`)
+
+// explain turns the parser's first complaint into a fault, naming the cause where it hides one.
+func explain(file *text.File, diags hcl.Diagnostics) *Fault {
+	if at := conflictMarker.FindIndex(file.Bytes); at != nil {
+		return &Fault{Range: file.Range(at[0], at[0]+7), Message: "the file has merge-conflict markers", Detail: "Finish the merge."}
+	}
+	first := diags[0]
+	fault := &Fault{Range: file.Range(0, 0), Message: "the file does not parse: " + first.Summary, Detail: first.Detail}
+	if first.Subject != nil {
+		fault.Range = rangeIn(file, *first.Subject)
+	}
+	if line := file.Line(fault.Range.StartPosition().Line); !utf8.Valid(line.Bytes()) {
+		fault.Message, fault.Detail = "the file is not valid UTF-8 here", "Save it as UTF-8."
+	}
+	return fault
+}
+
+func rangeIn(file *text.File, r hcl.Range) text.Range {
+	end := min(max(r.End.Byte, 0), len(file.Bytes))
+	return file.Range(min(max(r.Start.Byte, 0), end), end)
+}

@@ -1,0 +1,82 @@
+package text
+
+import (
+	"cmp"
+	"sort"
+)
+
+// A Range is the bytes of a file from Start up to End. The zero Range is nowhere.
+type Range struct {
+	File       *File
+	Start, End int
+}
+
+// IsZero reports whether the range is nowhere.
+func (r Range) IsZero() bool { return r.File == nil }
+
+// Bytes returns the range's content. The caller must not change it.
+func (r Range) Bytes() []byte { return r.File.Bytes[r.Start:r.End] }
+
+// Text returns the range's content.
+func (r Range) Text() string { return string(r.Bytes()) }
+
+// StartPosition returns where the range starts.
+func (r Range) StartPosition() Position { return r.File.Position(r.Start) }
+
+// EndPosition returns the place just after the range.
+func (r Range) EndPosition() Position { return r.File.Position(r.End) }
+
+// To returns the range from the start of r to the end of last.
+func (r Range) To(last Range) Range { return r.File.Range(r.Start, last.End) }
+
+// Head returns the empty range at the start of r.
+func (r Range) Head() Range { return r.File.Range(r.Start, r.Start) }
+
+// Tail returns the empty range at the end of r.
+func (r Range) Tail() Range { return r.File.Range(r.End, r.End) }
+
+// Contains reports whether inner lies within r.
+func (r Range) Contains(inner Range) bool {
+	return r.File != nil && inner.File != nil && r.File.Path == inner.File.Path &&
+		r.Start <= inner.Start && inner.End <= r.End
+}
+
+// Compare orders ranges by path and then by place.
+func (r Range) Compare(other Range) int {
+	return cmp.Or(cmp.Compare(r.File.Path, other.File.Path), cmp.Compare(r.Start, other.Start), cmp.Compare(r.End, other.End))
+}
+
+// An Origin says what wrote the generated text from Start up to the next origin.
+type Origin struct {
+	Start int
+	From  Range
+	// Verbatim is set when the text is a byte-for-byte copy of From.
+	Verbatim bool
+}
+
+// Generated reports whether the range lies in generated text, which is never edited.
+func (r Range) Generated() bool { return r.File != nil && len(r.File.Origins) > 0 }
+
+// Written returns the place that a person wrote: r itself, or what generated it.
+func (r Range) Written() Range {
+	if !r.Generated() {
+		return r
+	}
+	first, last := r.File.originAt(r.Start), r.File.originAt(max(r.Start, r.End-1))
+	written := first.From
+	if first.Verbatim {
+		written.Start = min(first.From.Start+r.Start-first.Start, first.From.End)
+	}
+	if last.From.File == written.File && last.From.End >= written.End {
+		written.End = last.From.End
+		if last.Verbatim {
+			written.End = max(written.Start, min(last.From.Start+r.End-last.Start, last.From.End))
+		}
+	}
+	return written
+}
+
+func (f *File) originAt(offset int) Origin {
+	after := sort.Search(len(f.Origins), func(i int) bool { return f.Origins[i].Start > offset })
+	return f.Origins[max(after-1, 0)]
+}
