@@ -14,7 +14,7 @@ import (
 )
 
 // MaxFileSize is the largest file that is read.
-const MaxFileSize = 32 << 20
+const MaxFileSize = syntax.MaxFileSize
 
 // Reasons why a file that exists cannot be read.
 var (

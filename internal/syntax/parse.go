@@ -11,6 +11,9 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
+// MaxFileSize is the largest file that a caller should read for parsing.
+const MaxFileSize = 32 << 20
+
 // Parse reads a file. It never fails: what is wrong with the file is the document's Fault.
 func Parse(file *text.File, dialect Dialect) (doc *Document) {
 	doc = &Document{File: file, Dialect: dialect}
