@@ -1,0 +1,142 @@
+package settings
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+var known = []finding.RuleName{"tfwire_child_configuration", "tfwire_lock_file", "tfwire_syntax"}
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func tempDir(t *testing.T) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestFirstFormatAlwaysLoads(t *testing.T) {
+	content, err := os.ReadFile("testdata/first-format.hcl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := Parse(&text.File{Path: "/repo/" + FileName, Bytes: content}, known)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Settings{
+		Preset: All, Engine: engine.OpenTofu,
+		Exclude:  []string{"/repo/mixins/**", "/repo/legacy"},
+		Sources:  map[string]string{"acme": "registry.example.com/platform/acme", "my-cloud": "example/cloud"},
+		Mirrored: []string{"hashicorp/internal"},
+		Rules: map[finding.RuleName]Rule{
+			"tfwire_child_configuration": {Enabled: new(false)},
+			"tfwire_lock_file":           {Enabled: new(true), Severity: finding.Error},
+		},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFaultsNameLineCauseAndNearestChoice(t *testing.T) {
+	for content, want := range map[string]string{
+		`presets = "all"`:                        `unknown setting "presets"; did you mean "preset"?`,
+		`preset = "al"`:                          `unknown preset "al"; did you mean "all"? (one of: recommended, all)`,
+		`preset = all`:                           `preset must be a quoted string`,
+		`preset = null`:                          `preset must be a quoted string`,
+		`engine = "tofu"`:                        `unknown engine "tofu"; did you mean "opentofu"?`,
+		`exclude = "a"`:                          `exclude must be a list of strings`,
+		`exclude = [1]`:                          `each element of exclude must be a quoted string`,
+		`exclude = ["a["]`:                       `"a[" is not a valid glob`,
+		`exclude = [""]`:                         `an empty glob`,
+		`sources = ["a"]`:                        `sources must be a map`,
+		`sources { a = "b/a" }`:                  `sources is an argument, not a block`,
+		`sources = { A_b = "b/a" }`:              `"A_b" is not a provider's local name`,
+		`sources = { a = "a/b/c/d" }`:            `"a/b/c/d" is not a provider source`,
+		`sources = { a = "b/a", a = "c/a" }`:     `a second source for "a"`,
+		`mirrored = ["a//b"]`:                    `"a//b" is not a provider source`,
+		`plugin "tfwire" {}`:                     `unknown block "plugin"`,
+		`rule = 1`:                               `rule is a block`,
+		`rule {}`:                                `a rule block takes one label`,
+		`rule "tfwire_lockfile" {}`:              `unknown rule "tfwire_lockfile"; did you mean "tfwire_lock_file"?`,
+		`rule "child" {}`:                        `unknown rule "child"; did you mean "tfwire_child_configuration"?`,
+		`rule "lock_file" { enable = true }`:     `unknown rule setting "enable"; did you mean "enabled"?`,
+		`rule "lock_file" { enabled = "no" }`:    `enabled must be true or false`,
+		`rule "lock_file" { severity = "warn" }`: `unknown severity "warn"; did you mean "warning"?`,
+		`rule "syntax" {}`:                       `a second block for the rule "tfwire_syntax"`,
+		`preset = `:                              `the file does not parse`,
+		`exclude = ` + strings.Repeat("[", 600):  `500`,
+	} {
+		_, err := Parse(&text.File{Path: "/r/" + FileName, Bytes: []byte("rule \"tfwire_syntax\" {}\n" + content + "\n")}, known)
+		if err == nil || !strings.HasPrefix(err.Error(), "/r/.tfwire.hcl:2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.50s: got %v, want line 2 and %q", content, err, want)
+		}
+	}
+}
+
+func TestLoadTakesNearestFileAndEscapesItsDirectory(t *testing.T) {
+	top := tempDir(t)
+	inner := filepath.Join(top, "a[1]{x}")
+	write(t, filepath.Join(top, FileName), `preset = "all"`)
+	write(t, filepath.Join(inner, FileName), `exclude = ["old", "../other/*.tf"]`)
+	got, err := Load(filepath.Join(inner, "deep", "er"), known)
+	if err != nil || got.Preset != "" {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	for path, want := range map[string]bool{"a[1]{x}/old/m/main.tf": true, "a[1]{x}/older": false, "a1x/old": false, "other/x.tf": true} {
+		if got.Excludes(filepath.Join(top, path)) != want {
+			t.Errorf("Excludes(%s) is not %v", path, want)
+		}
+	}
+}
+
+func TestReadNamesWhatItCannotRead(t *testing.T) {
+	dir := tempDir(t)
+	large := filepath.Join(dir, "large.hcl")
+	write(t, large, "")
+	if err := os.Truncate(large, syntax.MaxFileSize+1); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{dir: "not a regular file", large: "32 MiB", filepath.Join(dir, "gone"): "cannot read the settings"} {
+		if _, err := Read(path, known); err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), path) != 1 {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestMergeLetsOptionsWinAndChangesNeitherSide(t *testing.T) {
+	file := func() Settings {
+		return Settings{
+			Preset: All, Engine: engine.OpenTofu, Exclude: []string{"/a"}, Sources: map[string]string{"a": "x/a", "b": "x/b"},
+			Rules: map[finding.RuleName]Rule{"tfwire_syntax": {Enabled: new(true), Severity: finding.Warning}},
+		}
+	}
+	base := file()
+	got := base.Merge(Settings{Engine: engine.Auto, Exclude: []string{"/b"}, Sources: map[string]string{"b": "y/b"}}.WithRule("tfwire_syntax", Rule{Enabled: new(false)}))
+	want := Settings{
+		Preset: All, Engine: engine.Auto, Exclude: []string{"/a", "/b"}, Sources: map[string]string{"a": "x/a", "b": "y/b"},
+		Rules: map[finding.RuleName]Rule{"tfwire_syntax": {Enabled: new(false), Severity: finding.Warning}},
+	}
+	if diff := cmp.Diff(want, got) + cmp.Diff(file(), base); diff != "" {
+		t.Error(diff)
+	}
+}

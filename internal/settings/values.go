@@ -1,0 +1,95 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/project"
+)
+
+// The words that a preset and an engine may be.
+var (
+	Presets = []Preset{Recommended, All}
+	Engines = []engine.Engine{engine.Auto, engine.Terraform, engine.OpenTofu}
+)
+
+// ParsePreset reads the name of a preset.
+func ParsePreset(word string) (Preset, error) { return spelling.Choose("preset", word, Presets) }
+
+// ParseEngine reads the name of an engine, or "auto".
+func ParseEngine(word string) (engine.Engine, error) { return spelling.Choose("engine", word, Engines) }
+
+// SeverityNames lists the words that ParseSeverity takes, gravest first.
+func SeverityNames() []string {
+	names := make([]string, len(finding.Severities))
+	for i, severity := range finding.Severities {
+		names[i] = severity.String()
+	}
+	return names
+}
+
+// ParseSeverity reads the name of a severity.
+func ParseSeverity(word string) (finding.Severity, error) {
+	names := SeverityNames()
+	if _, err := spelling.Choose("severity", word, names); err != nil {
+		return 0, err
+	}
+	return finding.Severities[slices.Index(names, word)], nil
+}
+
+// ParseRuleName reads the name of one of the known rules, with or without its prefix.
+func ParseRuleName(word string, known []finding.RuleName) (finding.RuleName, error) {
+	const prefix = project.Name + "_"
+	short := strings.TrimPrefix(word, prefix)
+	if name := finding.RuleName(prefix + short); slices.Contains(known, name) {
+		return name, nil
+	}
+	shortNames := make([]string, len(known))
+	for i, name := range known {
+		shortNames[i] = strings.TrimPrefix(string(name), prefix)
+	}
+	return "", fmt.Errorf("unknown rule %.80q; did you mean %q?", word, prefix+spelling.Suggest(short, shortNames))
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
+
+// ParseGlob turns a glob that is relative to dir into an entry of Settings.Exclude.
+// Dir must be absolute, with symbolic links resolved.
+func ParseGlob(dir, glob string) (string, error) {
+	slashed := filepath.ToSlash(glob)
+	switch {
+	case glob == "":
+		return "", errors.New("an empty glob would exclude everything")
+	case !doublestar.ValidatePattern(slashed):
+		return "", fmt.Errorf("%.80q is not a valid glob: a bracket or brace is not closed, or it ends in a backslash", glob)
+	case filepath.IsAbs(glob):
+		return path.Clean(slashed), nil
+	}
+	return path.Join(globEscaper.Replace(filepath.ToSlash(dir)), slashed), nil
+}
+
+// ParseSource returns an entry of Settings.Mirrored, or a value of Settings.Sources, if it is well formed.
+func ParseSource(source string) (string, error) {
+	if _, err := address.Parse(source, engine.Terraform); err != nil {
+		return "", fmt.Errorf("%.80q is not a provider source: %w", source, err)
+	}
+	return source, nil
+}
+
+// ParseLocalName returns a key of Settings.Sources, if it is well formed.
+func ParseLocalName(name string) (string, error) {
+	if !address.ValidName(name) {
+		return "", fmt.Errorf("%.80q is not a provider's local name: it may have only lower-case letters, digits and single dashes between them", name)
+	}
+	return name, nil
+}
