@@ -1,0 +1,95 @@
+package module
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// A Call is a module block.
+type Call struct {
+	Name string
+	// Block has the arguments of override files merged in.
+	Block *syntax.Block
+	// Source is nil when absent.
+	Source *Setting
+	// Providers is the map in force, or nil.
+	Providers *ProvidersMap
+	// WrittenMaps holds every providers argument of the call, those that an override replaces too.
+	WrittenMaps []*ProvidersMap
+	// Repeater is the argument that forbids provider blocks below the call, or nil.
+	Repeater *syntax.Attribute
+}
+
+// A ProvidersMap is the providers argument of a call or a test run.
+type ProvidersMap struct {
+	Attribute *syntax.Attribute
+	Items     []Passing
+	// Malformed is set when the value is not a map that is written out.
+	Malformed bool
+}
+
+// A Passing is one item of a providers map: the child's name for a configuration, and the caller's.
+type Passing struct {
+	Key, Value *Reference
+}
+
+// Range returns the whole item.
+func (p Passing) Range() text.Range { return p.Key.Range().To(p.Value.Range()) }
+
+type referenceReader func(*syntax.Expr, Site, *syntax.Block) *Reference
+
+func readProvidersMap(block *syntax.Block, read referenceReader) *ProvidersMap {
+	attribute := block.Attribute("providers")
+	if attribute == nil {
+		return nil
+	}
+	items, isMap := attribute.Value.Items()
+	providers := &ProvidersMap{Attribute: attribute, Malformed: !isMap}
+	for _, item := range items {
+		providers.Items = append(providers.Items, Passing{Key: read(item.Key, PassedKey, block), Value: read(item.Value, PassedValue, block)})
+	}
+	return providers
+}
+
+func (m *Module) addCall(block *syntax.Block, override bool) {
+	if len(block.Labels) != 1 {
+		return
+	}
+	call := &Call{Name: block.Label(0)}
+	if !override {
+		m.Calls = append(m.Calls, call)
+	} else if i := slices.IndexFunc(m.Calls, func(base *Call) bool { return base.Name == call.Name }); i >= 0 {
+		call = m.Calls[i]
+	}
+	call.Block = merge(call.Block, block)
+	call.Source = attributeSetting(call.Block, "source")
+	call.Repeater = m.repeater(call.Block)
+	if providers := readProvidersMap(block, m.addReference); providers != nil {
+		call.WrittenMaps = append(call.WrittenMaps, providers)
+		if call.Providers == nil || len(providers.Items) > 0 || providers.Malformed {
+			call.Providers = providers
+		}
+	}
+}
+
+func (m *Module) repeater(call *syntax.Block) *syntax.Attribute {
+	for _, name := range []string{"count", "for_each"} {
+		if argument := call.Attribute(name); argument != nil {
+			return argument
+		}
+	}
+	if lifecycle := call.Block("lifecycle"); lifecycle != nil && m.Engine == engine.OpenTofu {
+		if enabled := lifecycle.Attribute("enabled"); enabled != nil {
+			return enabled
+		}
+	}
+	if argument := call.Attribute("depends_on"); argument != nil {
+		if elements, _ := argument.Value.Elements(); len(elements) > 0 {
+			return argument
+		}
+	}
+	return nil
+}

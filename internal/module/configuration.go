@@ -1,0 +1,69 @@
+package module
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/syntax"
+)
+
+// A Configuration is a provider block.
+type Configuration struct {
+	address.Local
+	Block *syntax.Block
+	// AliasSetting, Version and ForEach are nil when absent.
+	AliasSetting, Version *Setting
+	ForEach               *syntax.Attribute
+	// BadAlias is set when the alias is no constant identifier. Alias is then empty.
+	BadAlias bool
+	// Configured is set when the block has settings of its own, merged ones included.
+	Configured bool
+	// Merged is set when an override file changed the block. The engine then counts it as empty.
+	Merged bool
+	// Override is set for a block in an override file; Orphan if it has an alias and nothing to override.
+	Override, Orphan bool
+}
+
+// Empty reports whether the engine takes the block for a stand-in that a caller may pass over.
+func (c *Configuration) Empty() bool { return !c.Configured || c.Merged }
+
+func readConfiguration(block *syntax.Block) *Configuration {
+	c := &Configuration{
+		Local: address.Local{Name: block.Label(0)}, Block: block,
+		AliasSetting: attributeSetting(block, "alias"), Version: attributeSetting(block, "version"), ForEach: block.Attribute("for_each"),
+	}
+	if c.AliasSetting != nil {
+		if c.BadAlias = !hclsyntax.ValidIdentifier(c.AliasSetting.Text); !c.BadAlias {
+			c.Alias = c.AliasSetting.Text
+		}
+	}
+	c.Configured = len(block.Blocks) > 0 || slices.ContainsFunc(block.Attributes, func(a *syntax.Attribute) bool {
+		return a.Name != "alias" && a.Name != "for_each"
+	})
+	return c
+}
+
+func (m *Module) addConfiguration(block *syntax.Block, override bool) {
+	if len(block.Labels) != 1 {
+		return
+	}
+	c := readConfiguration(block)
+	c.Override = override
+	m.WrittenConfigurations = append(m.WrittenConfigurations, c)
+	i := slices.IndexFunc(m.Configurations, func(base *Configuration) bool { return base.Local == c.Local })
+	if !override || i < 0 {
+		c.Orphan = override && c.Alias != ""
+		m.Configurations = append(m.Configurations, c)
+		return
+	}
+	base := m.Configurations[i]
+	merged := readConfiguration(merge(base.Block, block))
+	merged.Merged = true
+	if m.Engine == engine.OpenTofu {
+		merged.ForEach = base.ForEach
+	}
+	m.Configurations[i] = merged
+}

@@ -1,0 +1,127 @@
+package module
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// Requirements is one required_providers block.
+type Requirements struct {
+	Block *syntax.Block
+	// Parent is the terraform block round it, or nil if it stands at the top level.
+	Parent   *syntax.Block
+	Override bool
+	Entries  []*Entry
+}
+
+// An EntryForm is how an entry is written.
+type EntryForm int
+
+const (
+	// ObjectEntry is the usual name = { ... }.
+	ObjectEntry EntryForm = iota
+	// StringEntry is the old name = "constraint".
+	StringEntry
+	// BlockEntry lacks its equals sign.
+	BlockEntry
+	// MalformedEntry has a value of any other kind.
+	MalformedEntry
+)
+
+// An Entry binds a local name to a provider in one module.
+type Entry struct {
+	Name      string
+	NameRange text.Range
+	Range     text.Range
+	Form      EntryForm
+	// Value is nil for a BlockEntry.
+	Value *syntax.Expr
+	In    *Requirements
+
+	// Source, Version and AliasList are nil when absent.
+	Source, Version, AliasList *Setting
+	// Aliases holds the items of configuration_aliases.
+	Aliases []*Reference
+	// Strays holds the items that do not belong in an entry.
+	Strays []syntax.Item
+
+	// Replaces is the entry that this one, from an override file, takes the place of.
+	Replaces *Entry
+	// Repeats is the earlier entry of this name that makes this one a fault.
+	Repeats *Entry
+}
+
+func (m *Module) addRequirements(r *Requirements) {
+	for _, attribute := range r.Block.Attributes {
+		r.Entries = append(r.Entries, m.readEntry(attribute))
+	}
+	for _, block := range r.Block.Blocks {
+		entry := &Entry{Name: block.Type, NameRange: block.Header, Range: block.Range(), Form: BlockEntry}
+		for _, attribute := range block.Attributes {
+			m.addEntryItem(entry, attribute.Name, syntax.Item{Key: &syntax.Expr{Range: attribute.NameRange}, Value: &attribute.Value})
+		}
+		r.Entries = append(r.Entries, entry)
+	}
+	m.Requirements = append(m.Requirements, r)
+	for _, entry := range r.Entries {
+		entry.In = r
+		switch i := slices.IndexFunc(m.Entries, func(e *Entry) bool { return e.Name == entry.Name }); {
+		case i < 0:
+			m.Entries = append(m.Entries, entry)
+		case r.Override && m.Entries[i].In != r:
+			entry.Replaces, m.Entries[i] = m.Entries[i], entry
+		default:
+			entry.Repeats = m.Entries[i]
+		}
+	}
+}
+
+func (m *Module) readEntry(attribute *syntax.Attribute) *Entry {
+	entry := &Entry{Name: attribute.Name, NameRange: attribute.NameRange, Range: attribute.Range(), Value: &attribute.Value}
+	items, isObject := attribute.Value.Items()
+	for _, item := range items {
+		key, _ := item.Key.String()
+		m.addEntryItem(entry, key, item)
+	}
+	if !isObject {
+		entry.Form = MalformedEntry
+		if version := primitiveSetting(attribute.Range(), &attribute.Value); version.Constant {
+			entry.Form, entry.Version = StringEntry, version
+		}
+	}
+	return entry
+}
+
+func (m *Module) addEntryItem(entry *Entry, key string, item syntax.Item) {
+	switch key {
+	case "source":
+		entry.Source = itemSetting(item)
+	case "version":
+		entry.Version = itemSetting(item)
+	case "configuration_aliases":
+		// Constant says here that the list is written out.
+		elements, isList := item.Value.Elements()
+		entry.AliasList = &Setting{Range: item.Range(), Value: item.Value, Constant: isList}
+		for _, element := range elements {
+			entry.Aliases = append(entry.Aliases, m.addReference(element, AliasItem, nil))
+		}
+	default:
+		entry.Strays = append(entry.Strays, item)
+	}
+}
+
+// Lists reports whether configuration_aliases has the alias. The empty alias is the bare name.
+func (e *Entry) Lists(alias string) bool {
+	return slices.ContainsFunc(e.Aliases, func(r *Reference) bool { return r.Readable() && e.Means(r) == alias })
+}
+
+// Means returns the alias that an item of configuration_aliases stands for,
+// forgiving one that lacks the entry's name in front.
+func (e *Entry) Means(item *Reference) string {
+	if item.Alias == "" && item.Name != e.Name {
+		return item.Name
+	}
+	return item.Alias
+}

@@ -1,0 +1,92 @@
+package module
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// A Function is a call of provider::name::function().
+type Function struct {
+	address.Local
+	// Range covers the function's whole name.
+	Range text.Range
+	// Guarded is set when the call may never be evaluated or its failure may be swallowed:
+	// in try() or can(), a branch, a loop's body or the right side of a logical operator.
+	Guarded bool
+	// Block is the top-level block that holds the call.
+	Block *syntax.Block
+}
+
+func (m *Module) addFunctions(doc *syntax.Document) {
+	if !doc.File.Contains("::") {
+		return
+	}
+	for _, block := range doc.Blocks {
+		for attribute := range block.AllAttributes() {
+			for _, f := range Functions(&attribute.Value) {
+				f.Block = block
+				m.Functions = append(m.Functions, f)
+			}
+		}
+	}
+}
+
+// Functions returns the calls of provider functions in an expression.
+func Functions(expr *syntax.Expr) []Function {
+	if written := expr.Range.Bytes(); !bytes.Contains(written, []byte("::")) || !bytes.Contains(written, []byte("provider")) {
+		return nil
+	}
+	finder := &functionFinder{expr: expr}
+	_ = hclsyntax.Walk(expr.Node(), finder)
+	return finder.found
+}
+
+type functionFinder struct {
+	expr  *syntax.Expr
+	path  []hclsyntax.Node
+	found []Function
+}
+
+func (f *functionFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+		if parts := strings.Split(call.Name, "::"); len(parts) > 2 && parts[0] == "provider" {
+			name := f.expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: call.NameRange}).Range
+			found := Function{Local: address.Local{Name: parts[1]}, Range: name}
+			if len(parts) > 3 {
+				found.Alias = parts[2]
+			}
+			found.Guarded = slices.ContainsFunc(f.path, func(outer hclsyntax.Node) bool { return guards(outer, call) })
+			f.found = append(f.found, found)
+		}
+	}
+	f.path = append(f.path, node)
+	return nil
+}
+
+func (f *functionFinder) Exit(hclsyntax.Node) hcl.Diagnostics {
+	f.path = f.path[:len(f.path)-1]
+	return nil
+}
+
+func guards(outer hclsyntax.Node, call *hclsyntax.FunctionCallExpr) bool {
+	outside := func(part hclsyntax.Expression) bool { return !part.Range().ContainsOffset(call.NameRange.Start.Byte) }
+	switch outer := outer.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		return outer.Name == "try" || outer.Name == "can"
+	case *hclsyntax.ConditionalExpr:
+		return outside(outer.Condition)
+	case *hclsyntax.ForExpr:
+		return outside(outer.CollExpr)
+	case *hclsyntax.BinaryOpExpr:
+		return outer.Op == hclsyntax.OpLogicalAnd || outer.Op == hclsyntax.OpLogicalOr
+	}
+	return false
+}

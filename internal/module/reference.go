@@ -1,0 +1,114 @@
+package module
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// A Form is how a reference is written.
+type Form int
+
+const (
+	// Bare is aws.west, or the JSON string that holds it.
+	Bare Form = iota
+	// Quoted is "aws.west" in native syntax.
+	Quoted
+	// Wrapped is "${aws.west}" or (aws.west).
+	Wrapped
+	// Computed is any other expression. It has no name.
+	Computed
+)
+
+// A Site is where a reference stands.
+type Site int
+
+// The sites.
+const (
+	ProviderArgument Site = iota
+	PassedKey
+	PassedValue
+	AliasItem
+)
+
+// A Reference names a provider configuration. The engines read it as syntax and never evaluate it.
+type Reference struct {
+	address.Local
+	Expr *syntax.Expr
+	Form Form
+	Site Site
+	// Key is the instance key in brackets, or nil.
+	Key *syntax.Expr
+	// Block is the resource, import, call or run that holds the reference. It is nil for an AliasItem.
+	Block *syntax.Block
+}
+
+// Range returns the reference as written.
+func (r *Reference) Range() text.Range { return r.Expr.Range }
+
+// Readable reports whether it is clear which configuration is meant, even if the engine refuses the form.
+func (r *Reference) Readable() bool { return r.Form != Computed }
+
+func (m *Module) addReference(expr *syntax.Expr, site Site, block *syntax.Block) *Reference {
+	r := readReference(expr, site, block)
+	m.References = append(m.References, r)
+	return r
+}
+
+func readReference(expr *syntax.Expr, site Site, block *syntax.Block) *Reference {
+	r := &Reference{Expr: expr, Site: site, Block: block}
+	node := expr.Code().Node()
+	if key, ok := node.(*hclsyntax.ObjectConsKeyExpr); ok {
+		node = key.Wrapped
+	}
+	if r.read(node) {
+		return r
+	}
+	if template, ok := node.(*hclsyntax.TemplateExpr); ok && !expr.IsJSON() {
+		spelt, _ := expr.Part(template).String()
+		inner := syntax.ParseExpression(&text.File{Bytes: []byte(spelt)}).Node()
+		if _, isTraversal := inner.(*hclsyntax.ScopeTraversalExpr); isTraversal && r.read(inner) {
+			r.Form = Quoted
+			return r
+		}
+	}
+	r.Form = Wrapped
+	if !r.read(syntax.Unwrap(expr.Node())) {
+		r.Form = Computed
+	}
+	return r
+}
+
+// read takes name, name.alias, name[key] or name.alias[key].
+func (r *Reference) read(node hclsyntax.Expression) bool {
+	var key hclsyntax.Expression
+	if index, ok := node.(*hclsyntax.IndexExpr); ok {
+		node, key = index.Collection, index.Key
+	}
+	if _, wrapped := node.(*hclsyntax.ParenthesesExpr); wrapped {
+		return false
+	}
+	steps, diags := hcl.AbsTraversalForExpr(node)
+	if diags.HasErrors() {
+		return false
+	}
+	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok && key == nil {
+		steps, key = steps[:len(steps)-1], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
+	}
+	local := address.Local{Name: steps.RootName()}
+	if len(steps) > 1 {
+		alias, ok := steps[1].(hcl.TraverseAttr)
+		if !ok || len(steps) > 2 {
+			return false
+		}
+		local.Alias = alias.Name
+	}
+	r.Local = local
+	if key != nil {
+		r.Key = r.Expr.Part(key)
+	}
+	return true
+}
