@@ -1,0 +1,89 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/fatih/color"
+	"golang.org/x/text/width"
+
+	"github.com/tfwire/tfwire/internal/finding"
+)
+
+// A Style is how text for people looks. The zero Style is plain text, 80 columns wide.
+type Style struct {
+	Color bool
+	Width int
+}
+
+func (s Style) columns() int {
+	const usual, fewest = 80, 40
+	if s.Width == 0 {
+		return usual
+	}
+	return max(s.Width, fewest)
+}
+
+// Paint returns the text with the attributes, if the style has colour.
+func (s Style) Paint(text string, attributes ...color.Attribute) string {
+	if !s.Color || text == "" {
+		return text
+	}
+	paint := color.New(attributes...)
+	paint.EnableColor()
+	return paint.Sprint(text)
+}
+
+// PaintSeverity returns the text in the colour of a severity.
+func (s Style) PaintSeverity(text string, severity finding.Severity) string {
+	switch severity {
+	case finding.Error:
+		return s.Paint(text, color.Bold, color.FgRed)
+	case finding.Warning:
+		return s.Paint(text, color.Bold, color.FgYellow)
+	default:
+		return s.Paint(text, color.Bold, color.FgCyan)
+	}
+}
+
+// paintFrame colours gutters, and places that only explain a finding.
+func (s Style) paintFrame(text string) string { return s.Paint(text, color.FgHiBlue) }
+
+// displayWidth returns how many columns of a terminal escaped text takes.
+func displayWidth(s string) int {
+	columns := 0
+	for _, r := range s {
+		switch kind := width.LookupRune(r).Kind(); {
+		case r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			columns += 2
+		default:
+			columns++
+		}
+	}
+	return columns
+}
+
+// wrap escapes a sentence and breaks it into lines: the first of at most first columns, the others of rest.
+// A word that is longer stays whole, so that paths and addresses can be copied.
+func wrap(sentence string, first, rest int) []string {
+	return wrapWords(strings.Fields(sentence), first, rest)
+}
+
+func wrapWords(words []string, first, rest int) []string {
+	var lines []string
+	line, room := "", first
+	for _, word := range words {
+		if escaped := Escape(word); line != "" && displayWidth(line)+1+displayWidth(escaped) <= room {
+			line += " " + escaped
+			continue
+		}
+		if line != "" {
+			lines, room = append(lines, line), rest
+		}
+		line = EscapeLine(word)
+	}
+	return append(lines, line)
+}
+
+func spaces(count int) string { return strings.Repeat(" ", max(count, 0)) }

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/project"
+)
+
+// mostRelated is how many related places a finding shows in the text format.
+const mostRelated = 6
+
+// FixCommand returns the command that applies a safe or an unsafe fix.
+func FixCommand(safe bool) string {
+	if safe {
+		return project.Name + " check --fix"
+	}
+	return project.Name + " check --fix --unsafe-fixes"
+}
+
+// A textWriter writes findings as labelled excerpts. Its output keeps any error for Flush.
+type textWriter struct {
+	out   *bufio.Writer
+	paths Paths
+	mask  mask
+	style Style
+	// gutter is the width of the line numbers of the finding at hand.
+	gutter int
+}
+
+func (w textWriter) findings(findings []finding.Finding) {
+	for _, f := range findings {
+		related := f.Related[:min(len(f.Related), mostRelated)]
+		w.gutter = gutterFor(f.Range, related)
+		w.headline(f)
+		w.place("-->", f.Range, f.Label, "^", func(s string) string { return w.style.PaintSeverity(s, f.Severity) })
+		for _, other := range related {
+			w.place(":::", other.Range, other.Message, "-", w.style.paintFrame)
+		}
+		if more := len(f.Related) - len(related); more > 0 {
+			w.note("note", fmt.Sprintf("%s; --format json lists all", count(more, "more related place")), "")
+		}
+		if f.Help != "" {
+			w.note("help", f.Help, "")
+		}
+		if f.Fix != nil {
+			w.note("fix", f.Fix.Title, "("+FixCommand(f.Fix.Safe)+")")
+		}
+		w.line("")
+	}
+}
+
+func gutterFor(main text.Range, related []finding.Related) int {
+	last := main.StartPosition().Line
+	for _, other := range related {
+		last = max(last, other.Range.StartPosition().Line)
+	}
+	return len(strconv.Itoa(last)) + 1
+}
+
+func (w textWriter) line(parts ...string) {
+	_, _ = w.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+}
+
+func (w textWriter) headline(f finding.Finding) {
+	const indent = 2
+	head := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+	lines := wrap(head+": "+w.mask.text(f.Message), w.style.columns(), w.style.columns()-indent)
+	w.line(w.style.PaintSeverity(head, f.Severity), w.style.Paint(strings.TrimPrefix(lines[0], head), color.Bold))
+	for _, line := range lines[1:] {
+		w.line(spaces(indent), w.style.Paint(line, color.Bold))
+	}
+}
+
+func (w textWriter) place(arrow string, r text.Range, label, mark string, paint func(string) string) {
+	w.line(spaces(w.gutter), w.style.paintFrame(arrow), " ", Escape(location(w.paths.Relative(r.File.Path), r)))
+	bar := w.style.paintFrame(spaces(w.gutter)+" |") + " "
+	room := w.style.columns() - w.gutter - len(" | ")
+	label = w.mask.text(label)
+
+	// An empty range at the very start means the whole file, which may not even be text.
+	indent := 0
+	if r.End > 0 {
+		shown := newExcerpt(r, w.mask, room)
+		w.line(bar)
+		w.line(w.style.paintFrame(fmt.Sprintf("%*d |", w.gutter, r.StartPosition().Line)), " ", shown.line)
+		marks := strings.Repeat(mark, shown.width)
+		if beside := strings.TrimSpace(marks + " " + Escape(label)); shown.indent+displayWidth(beside) <= room {
+			w.line(bar, spaces(shown.indent), paint(beside))
+			return
+		}
+		w.line(bar, spaces(shown.indent), paint(marks))
+		indent = min(shown.indent, max(room-displayWidth(label), 0))
+	}
+	if label != "" {
+		for _, line := range wrap(label, room-indent, room-indent) {
+			w.line(bar, spaces(indent), paint(line))
+		}
+	}
+}
+
+// note writes paragraphs under a title. Code, which starts with two spaces, and the ending are never broken.
+func (w textWriter) note(title, body, ending string) {
+	lead := spaces(w.gutter+1) + w.style.paintFrame("=") + " " + w.style.Paint(title, color.Bold) + ": "
+	indent := w.gutter + len(" = ")
+	first, rest := w.style.columns()-indent-len(title+": "), w.style.columns()-indent
+	paragraphs := strings.Split(strings.TrimRight(w.mask.text(body), "\n"), "\n")
+	for i, paragraph := range paragraphs {
+		words := strings.Fields(paragraph)
+		if i == len(paragraphs)-1 && ending != "" {
+			words = append(words, ending)
+		}
+		lines := wrapWords(words, first, rest)
+		if strings.HasPrefix(paragraph, "  ") {
+			code := strings.ReplaceAll(strings.TrimSuffix(paragraph, "\r"), "\t", spaces(tabWidth))
+			lines = []string{w.style.Paint(EscapeLine(code), color.FgGreen)}
+		}
+		for _, line := range lines {
+			w.line(lead, line)
+			lead, first = spaces(indent), rest
+		}
+	}
+}
+
+func location(path string, r text.Range) string {
+	start := r.StartPosition()
+	return fmt.Sprintf("%s:%d:%d", path, start.Line, start.Column)
+}
+
+// count returns a number with its noun.
+func count(number int, noun string) string {
+	switch {
+	case number == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "x"):
+		return strconv.Itoa(number) + " " + noun + "es"
+	}
+	return strconv.Itoa(number) + " " + noun + "s"
+}
