@@ -58,12 +58,14 @@ func Changes(edits []Edit) []Change {
 	sorted := slices.Clone(edits)
 	slices.SortStableFunc(sorted, func(a, b Edit) int { return a.Range.Compare(b.Range) })
 	var changes []Change
-	for _, e := range slices.CompactFunc(sorted, Edit.Equal) {
+	for _, e := range sorted {
 		if len(changes) == 0 || changes[len(changes)-1].Path() != e.Path() {
 			changes = append(changes, Change{Before: e.Range.File})
 		}
 		last := &changes[len(changes)-1]
-		last.Edits = append(last.Edits, e)
+		if !slices.ContainsFunc(last.Edits, e.Equal) {
+			last.Edits = append(last.Edits, e)
+		}
 	}
 	return changes
 }
@@ -104,6 +106,8 @@ func (c Change) After() []byte {
 // It has no edits if next deletes the file that c creates.
 func (c Change) Then(next Change) Change {
 	switch {
+	case len(c.Edits) == 0 && next.Creates():
+		return next
 	case c.Creates() && next.Deletes():
 		return Change{Before: c.Before}
 	case c.Creates():
