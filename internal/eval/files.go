@@ -32,6 +32,9 @@ func (s *Scope) Read(path string) (*source.File, bool) {
 	if err != nil || len(file.Bytes) > MaxValueSize || !s.budget.spend(len(file.Bytes)) || !utf8.Valid(file.Bytes) {
 		return nil, false
 	}
+	if s.env.OnRead != nil {
+		s.env.OnRead(file)
+	}
 	return file, true
 }
 

@@ -30,6 +30,8 @@ type Env struct {
 	Lookup func(root, attribute string) cty.Value
 	// Functions adds to the built-in ones.
 	Functions map[string]function.Function
+	// OnRead, if set, is told of each file that is read.
+	OnRead func(*source.File)
 }
 
 // A Scope evaluates expressions under one budget. It is not safe for concurrent use.
