@@ -20,6 +20,8 @@ type generateBlock struct {
 	header text.Range
 	// known is set when every argument but contents is.
 	known bool
+	// isBackend is set for the generate setting of remote_state.
+	isBackend bool
 
 	path, ifExists, ifDisabled, commentPrefix string
 	disabled, unsigned                        bool
@@ -168,7 +170,7 @@ func (e *evaluation) backendBlock() (generateBlock, bool) {
 		if !known {
 			backend = "unknown"
 		}
-		block.contents = draft{}
+		block.isBackend, block.contents = true, draft{}
 		block.contents.add(fmt.Sprintf("terraform {\n  backend %q {}\n}\n", backend), state.header)
 		return block, true
 	}

@@ -33,6 +33,8 @@ type evaluation struct {
 	// own is the unit's configuration, or nil if it cannot be read.
 	own   *config
 	reads map[string]bool
+	// subdirectory is what follows // in a local source: the way from what is copied to the module.
+	subdirectory string
 	// ownExports holds, by path, what read_terragrunt_config gave. It is nil for a file that is being read.
 	ownExports map[string]*export
 	// unitUses counts the answers that another unit would not get.
@@ -97,6 +99,7 @@ func (l *loader) evaluate(dir string) *evaluation {
 		e.locateSource()
 		e.excludeFromCopy()
 		e.generate()
+		e.checkCallsAreCopied()
 	}
 	u.Reads = slices.Sorted(maps.Keys(e.reads))
 	return e

@@ -4,6 +4,7 @@ package terragrunt
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/engine"
@@ -46,7 +47,7 @@ type Unit struct {
 	sourcePattern pathPattern
 	// writesInto lists the other directories that get generated files.
 	writesInto []string
-	// leftOut lists the names that Terragrunt does not copy, or removes.
+	// leftOut lists, by path, the files that Terragrunt does not copy, or removes.
 	leftOut []string
 }
 
@@ -83,11 +84,10 @@ func (u *Unit) Members(store *source.Store) []module.Member {
 	byName := map[string]module.Member{}
 	for _, dir := range u.copiedDirs() {
 		for _, member := range module.List(store, dir) {
-			byName[member.Name] = member
+			if !slices.Contains(u.leftOut, member.Path) {
+				byName[member.Name] = member
+			}
 		}
-	}
-	for _, name := range u.leftOut {
-		delete(byName, name)
 	}
 	for _, generated := range u.Generated {
 		delete(byName, generated.Name)
@@ -108,4 +108,23 @@ func (u *Unit) copiedDirs() []string {
 		return []string{u.Dir}
 	}
 	return []string{u.ModuleDir, u.Dir}
+}
+
+// leaveOut drops whatever file of that name is copied.
+func (u *Unit) leaveOut(name string) {
+	for _, dir := range u.copiedDirs() {
+		u.leftOut = append(u.leftOut, filepath.Join(dir, name))
+	}
+}
+
+// doubt drops the file of that name, since it is unknown what the engine finds there.
+func (u *Unit) doubt(name string) {
+	u.Partial = true
+	u.forget(name)
+	u.leaveOut(name)
+}
+
+// forget drops the generated file of that name.
+func (u *Unit) forget(name string) {
+	u.Generated = slices.DeleteFunc(u.Generated, func(g Generated) bool { return g.Name == name })
 }

@@ -54,7 +54,7 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 	switch {
 	case !b.known || b.path == "":
 		if b.path == "" || module.IsMember(filepath.Base(name)) {
-			u.Partial, u.leftOut = true, append(u.leftOut, name)
+			u.doubt(name)
 		}
 	case !slices.Contains([]string{overwrite, overwriteSigned, keep, refuse}, b.ifExists):
 		u.Partial = true
@@ -78,20 +78,20 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 
 // copied returns the file of that name that is in the working directory before anything is generated.
 func (e *evaluation) copied(name string) *source.File {
-	if slices.Contains(e.unit.leftOut, name) || strings.HasPrefix(name, ".") {
+	if strings.HasPrefix(name, ".") {
 		return nil
 	}
 	for _, dir := range slices.Backward(e.unit.copiedDirs()) {
-		if e.store.Has(dir, name) {
-			file, _ := e.store.Read(filepath.Join(dir, name))
+		if path := filepath.Join(dir, name); e.store.Has(dir, name) && !slices.Contains(e.unit.leftOut, path) {
+			file, _ := e.store.Read(path)
 			return file
 		}
 	}
 	return nil
 }
 
-func isSigned(file *source.File) bool {
-	firstLine, _, _ := bytes.Cut(file.Bytes, []byte("\n"))
+func isSigned(content []byte) bool {
+	firstLine, _, _ := bytes.Cut(content, []byte("\n"))
 	return bytes.HasSuffix(bytes.TrimSpace(firstLine), []byte(signature))
 }
 
@@ -100,10 +100,10 @@ func (e *evaluation) remove(name string, b generateBlock) {
 	if existing == nil || b.ifDisabled != "remove" && b.ifDisabled != "remove_terragrunt" {
 		return
 	}
-	if b.ifDisabled == "remove_terragrunt" && !isSigned(existing) {
+	if b.ifDisabled == "remove_terragrunt" && !isSigned(existing.Bytes) {
 		e.reportExisting(b, name, existing, `if_disabled = "remove_terragrunt" removes only what Terragrunt wrote`, `Set if_disabled to "remove" or "skip".`)
 	}
-	e.unit.leftOut = append(e.unit.leftOut, name)
+	e.unit.leaveOut(name)
 }
 
 func (e *evaluation) write(name string, b generateBlock) {
@@ -113,9 +113,10 @@ func (e *evaluation) write(name string, b generateBlock) {
 	case b.ifExists == keep && (existing != nil || e.unit.ModuleDir == ""):
 		return
 	case existing == nil:
+		e.checkSecondRun(name, b)
 	case b.ifExists == refuse:
 		e.reportExisting(b, name, existing, `if_exists is "error"`, help)
-	case b.ifExists == overwriteSigned && !isSigned(existing):
+	case b.ifExists == overwriteSigned && !isSigned(existing.Bytes):
 		e.reportExisting(b, name, existing, `"overwrite_terragrunt" replaces only what Terragrunt wrote`, help)
 	}
 	if !module.IsMember(name) {
@@ -138,15 +139,30 @@ func (e *evaluation) reportExisting(b generateBlock, name string, existing *sour
 	})
 }
 
+// checkSecondRun warns of a block that refuses its own file, which stays in the working directory.
+func (e *evaluation) checkSecondRun(name string, b generateBlock) {
+	reason := `if_exists is "error"`
+	if b.ifExists == overwriteSigned && b.unsigned && b.contents.known() && !isSigned(b.contents.text) {
+		reason = `"overwrite_terragrunt" needs the signature that this block disables`
+	} else if b.ifExists != refuse {
+		return
+	}
+	if module.IsMember(name) {
+		e.report(Fault{
+			Severity: finding.Warning, Range: b.ifExistsRange, Subject: "second run " + b.label,
+			Message: fmt.Sprintf("Terragrunt's second run stops at the %s that the first one wrote: %s", name, reason),
+			Help:    `Set if_exists = "overwrite".`,
+		})
+	}
+}
+
 // render returns nil when too little of the text is known.
 func (e *evaluation) render(name string, b generateBlock) *source.File {
 	var whole draft
 	isJSON := strings.HasSuffix(name, ".json")
 	switch {
 	case b.unsigned:
-	case isJSON && b.label == "remote_state":
-		return nil
-	case isJSON:
+	case isJSON && !b.isBackend:
 		e.report(Fault{
 			Severity: finding.Error, Range: b.pathRange, Subject: "signature " + name,
 			Message: fmt.Sprintf("%s will not be valid JSON: Terragrunt puts its signature on the first line", name),
@@ -160,68 +176,7 @@ func (e *evaluation) render(name string, b generateBlock) *source.File {
 	if len(whole.origins) == 0 {
 		whole.add("\n", b.header)
 	}
-	return whole.file(filepath.Join(e.unit.Dir, ".terragrunt-cache", name), isJSON)
-}
-
-// sharedPath handles two blocks that write one file. Terragrunt runs them in an order that varies.
-func (e *evaluation) sharedPath(name string, first, second generateBlock) {
-	replaces := func(b, other generateBlock) bool {
-		return b.ifExists == overwrite || b.ifExists == overwriteSigned && !other.unsigned
-	}
-	yields := func(b, other generateBlock) bool { return b.ifExists == keep && replaces(other, b) }
-	fails := func(b, other generateBlock) bool { return b.ifExists != keep && !replaces(b, other) }
-	switch {
-	case yields(second, first):
-		return
-	case yields(first, second):
-		e.forget(name)
-		e.write(name, second)
-		return
-	case !fails(first, second) && !fails(second, first) && first.contents.known() && bytes.Equal(first.contents.text, second.contents.text):
-		return
-	}
-	fault := Fault{
-		Severity: finding.Warning, Range: first.pathRange, Subject: "path " + name,
-		Message: fmt.Sprintf("the generate blocks %q and %q both write %s, and the outcome varies from run to run", first.label, second.label, name),
-		Help:    `Give one of them another path. To replace an inherited block, use its label and merge_strategy = "deep".`,
-		Related: []finding.Related{{Message: "the other block writes it too", Range: second.pathRange}},
-	}
-	if fails(first, second) && fails(second, first) {
-		fault.Severity = finding.Error
-		fault.Message = fmt.Sprintf("the generate blocks %q and %q both write %s, and neither may replace the other's file", first.label, second.label, name)
-	}
-	e.report(fault)
-	if module.IsMember(name) {
-		e.forget(name)
-		e.unit.Partial, e.unit.leftOut = true, append(e.unit.leftOut, name)
-	}
-}
-
-func (e *evaluation) backendOver(name string, block, backend generateBlock) {
-	if backend.ifExists == keep {
-		return
-	}
-	fault := Fault{
-		Severity: finding.Warning, Range: block.pathRange, Subject: "path " + name,
-		Message: fmt.Sprintf("the generate block %q has no effect: remote_state writes %s afterwards", block.label, name),
-		Help:    "Give one of them another path.",
-		Related: []finding.Related{{Message: "the backend is written here", Range: backend.pathRange}},
-	}
-	if backend.ifExists == refuse || backend.ifExists == overwriteSigned && block.unsigned && e.generates(name, block) {
-		fault.Severity = finding.Error
-		fault.Message = fmt.Sprintf("remote_state may not replace %s, which the generate block %q writes first", name, block.label)
-	}
-	e.report(fault)
-	e.forget(name)
-	e.unit.Partial, e.unit.leftOut = true, append(e.unit.leftOut, name)
-}
-
-func (e *evaluation) generates(name string, b generateBlock) bool {
-	return slices.ContainsFunc(e.unit.Generated, func(g Generated) bool { return g.Name == name && g.Label == b.label })
-}
-
-func (e *evaluation) forget(name string) {
-	e.unit.Generated = slices.DeleteFunc(e.unit.Generated, func(g Generated) bool { return g.Name == name })
+	return whole.file(filepath.Join(e.unit.Dir, cacheDir, name), isJSON)
 }
 
 // writeElsewhere handles a Terraform file that is not written at the top of the working directory.
