@@ -28,6 +28,9 @@ type cell struct {
 
 func newExcerpt(r text.Range, m mask, room int) excerpt {
 	cells, first := cellsOf(r, m, room)
+	if widthOf(cells[first:]) == 0 {
+		cells = append(cells, cell{shown: " "}) // the place of the line end
+	}
 	last := first
 	for last < len(cells) && cells[last].inRange {
 		last++

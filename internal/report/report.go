@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/source"
@@ -39,15 +40,6 @@ type Report struct {
 	Rules []Rule
 }
 
-// A Rule is the description of a rule.
-type Rule struct {
-	Name    finding.RuleName
-	Summary string
-	Gravest finding.Severity
-	// Page is the rule's manual page, in Markdown.
-	Page string
-}
-
 // Write renders the report. Only the text and compact formats have a style.
 func (r Report) Write(w io.Writer, format Format, style Style) error {
 	out, mask := bufio.NewWriter(w), newMask(r.Secrets)
@@ -78,6 +70,11 @@ type Paths struct {
 
 // Relative returns a path as seen from the working directory, with forward slashes.
 func (p Paths) Relative(path string) string { return relative(p.WorkDir, path) }
+
+// Shorten makes the paths in a message relative, if they lie below the working directory.
+func (p Paths) Shorten(message string) string {
+	return strings.ReplaceAll(" "+message, " "+p.WorkDir+string(filepath.Separator), " ")[1:]
+}
 
 // top returns where Git, and so a patch or a code host, starts its paths.
 func (p Paths) top() string {

@@ -26,7 +26,7 @@ func (s Style) columns() int {
 
 // Paint returns the text with the attributes, if the style has colour.
 func (s Style) Paint(text string, attributes ...color.Attribute) string {
-	if !s.Color || text == "" {
+	if !s.Color || text == "" || len(attributes) == 0 {
 		return text
 	}
 	paint := color.New(attributes...)
