@@ -22,8 +22,10 @@ type loader struct {
 	store      *source.Store
 	repository string
 	// exports holds, by path, each *export that is the same for every unit.
-	exports   sync.Map
-	hasStacks func() bool
+	exports sync.Map
+	// generatedFiles holds, by path, a function that gives each generated *source.File.
+	generatedFiles sync.Map
+	hasStacks      func() bool
 }
 
 // An evaluation is the work on one unit.

@@ -59,7 +59,7 @@ type Generated struct {
 	Header text.Range
 	// Path is the value of the path argument. It is nil if the block is computed.
 	Path *syntax.Expr
-	// File is nil when too little of the text is known.
+	// File is nil when too little of the text is known. Units that get the same text from the same lines share it.
 	File *source.File
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
@@ -176,7 +177,10 @@ func (e *evaluation) render(name string, b generateBlock) *source.File {
 	if len(whole.origins) == 0 {
 		whole.add("\n", b.header)
 	}
-	return whole.file(filepath.Join(e.unit.Dir, cacheDir, name), isJSON)
+	// Many units get the same text from one block. They share the file, so it is parsed once.
+	path := filepath.Join(filepath.Dir(b.header.File.Path), cacheDir, whole.digest(), name)
+	file, _ := e.generatedFiles.LoadOrStore(path, sync.OnceValue(func() *source.File { return whole.file(path, isJSON) }))
+	return file.(func() *source.File)()
 }
 
 // writeElsewhere handles a Terraform file that is not written at the top of the working directory.
