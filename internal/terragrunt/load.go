@@ -93,7 +93,10 @@ func (l *loader) evaluate(dir string) *evaluation {
 		e.own = e.open(path, file, dir)
 	}
 	if e.own == nil {
-		u.Partial, u.sourcePattern = true, anyPath
+		u.Partial = true
+		if len(u.Config.Bytes) == 0 || mentionsSource.Match(u.Config.Bytes) {
+			u.sourcePattern = anyPath
+		}
 	} else {
 		e.own.loadIncludes()
 		u.Partial = e.own.incomplete || e.own.hooksMayWrite() || l.store.Has(dir, "terragrunt.autoinclude.hcl")

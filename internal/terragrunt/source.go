@@ -21,6 +21,9 @@ const (
 // remoteSource matches a forced getter, a scheme, an SSH address and a leading host name.
 var remoteSource = regexp.MustCompile(`^([A-Za-z0-9]+::|[A-Za-z][A-Za-z0-9+.-]+:|[\w.-]+@[^/]+:|[\w-]+(\.[\w-]+)*\.[a-z]{2,}(:\d+)?/)`)
 
+// mentionsSource matches what could give a source to a unit whose file does not parse.
+var mentionsSource = regexp.MustCompile(`\b(source|include)\b`)
+
 // locateSource finds the module that the unit runs.
 func (e *evaluation) locateSource() {
 	u := e.unit

@@ -61,6 +61,8 @@ type Generated struct {
 	Path *syntax.Expr
 	// File is nil when too little of the text is known. Units that get the same text from the same lines share it.
 	File *source.File
+	// Replaces is set when the source or the unit has a file of that name.
+	Replaces bool
 }
 
 // A Fault is something that Terragrunt refuses, or whose effect is lost.
@@ -74,9 +76,10 @@ type Fault struct {
 	Syntax bool
 }
 
-// MaySource reports whether a unit that is not fully evaluated may run, or add files to, a resolved directory.
+// MaySource reports whether a unit that is not fully evaluated may run, or add files to,
+// a resolved directory other than its ModuleDir.
 func (u *Unit) MaySource(dir string) bool {
-	return dir == u.ModuleDir || slices.Contains(u.writesInto, dir) || u.sourcePattern.matches(dir)
+	return slices.Contains(u.writesInto, dir) || u.sourcePattern.matches(dir)
 }
 
 // Members returns the files that the engine gets, by name: the source's, the unit's own on top, then the generated ones.

@@ -113,6 +113,14 @@ func TestSourcesThatAreNotOnDisk(t *testing.T) {
 	}
 }
 
+func TestBrokenUnitCastsDoubtOnlyIfItMayHaveASource(t *testing.T) {
+	for config, want := range map[string]bool{"inputs = {": false, localSource + "inputs = {": true} {
+		if top, unit := loadApp(t, config, nil); unit.MaySource(filepath.Join(top, "modules", "app")) != want {
+			t.Errorf("%q: MaySource is not %v", config, want)
+		}
+	}
+}
+
 func TestPartial(t *testing.T) {
 	hook := func(kind, command, program string) string {
 		return fmt.Sprintf("terraform {\n  source = \"../../modules/app\"\n  %s \"h\" {\n    commands = [%q]\n    execute = [%q]\n  }\n}\n", kind, command, program)
