@@ -119,10 +119,9 @@ func (c *consumer) address() string {
 	return "data." + c.typeName + "." + c.name
 }
 
-func entriesOf(m *module) []*entry      { return m.entries }
-func configsOf(m *module) []*config     { return m.configs }
-func consumersOf(m *module) []*consumer { return m.consumers }
-func callsOf(m *module) []*call         { return m.calls }
+func entriesOf(m *module) []*entry  { return m.entries }
+func configsOf(m *module) []*config { return m.configs }
+func callsOf(m *module) []*call     { return m.calls }
 
 func passesOf(m *module) []*pass {
 	var passes []*pass
