@@ -2,6 +2,7 @@ package module
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
@@ -124,4 +125,9 @@ func (e *Entry) Means(item *Reference) string {
 		return item.Name
 	}
 	return item.Alias
+}
+
+// HasSourceForVersion reports whether the entry is a string that holds a source, where a constraint belongs.
+func (e *Entry) HasSourceForVersion() bool {
+	return e.Form == StringEntry && strings.Contains(e.Version.Text, "/")
 }

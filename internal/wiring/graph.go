@@ -1,0 +1,187 @@
+// Package wiring resolves a workspace: local names to addresses, consumers to configurations,
+// constraints to roots. Its work grows with modules and calls, never with the paths through them.
+// A Graph answers some questions lazily, so it is not safe for concurrent use.
+package wiring
+
+import (
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/workspace"
+)
+
+// A Graph is every loaded module tree.
+type Graph struct {
+	*workspace.Workspace
+	Settings settings.Settings
+	Roots    []*Root
+	// Modules lists each module after all that it calls.
+	Modules []*Module
+
+	built       map[*workspace.Module]*Module
+	constraints map[string]parsedConstraint
+}
+
+// A Root is one module tree under one engine.
+type Root struct {
+	*workspace.Root
+	Top *Module
+	// Modules holds the top, all below it, and the trees that its tests run.
+	Modules []*Module
+	Tests   []*Test
+
+	requirements []*Requirement
+}
+
+// Engine returns the engine that the root is judged for.
+func (r *Root) Engine() engine.Engine { return r.Top.Engine }
+
+// A Module is a module in its surroundings.
+type Module struct {
+	*workspace.Module
+	Graph *Graph
+	// Names holds every local name that the module declares or uses, in order of first use.
+	Names          []*Name
+	Configurations []*Configuration
+	Consumers      []*Consumer
+	Calls          []*Call
+	Callers        []*Call
+	// Heads holds the roots that have this module as their top; Roots those that have it anywhere.
+	Heads, Roots []*Root
+
+	bindings map[address.Slot][]Binding
+	scope    *eval.Scope
+	summed   *demand
+}
+
+// A Configuration is a provider block in its module.
+type Configuration struct {
+	*module.Configuration
+	Module *Module
+	Slot   address.Slot
+}
+
+// A Test is a test file of a root.
+type Test struct {
+	*workspace.Test
+	// Targets has the module of each of Runs, or nil where it cannot be seen.
+	Targets []*Module
+}
+
+// Build resolves a workspace.
+func Build(w *workspace.Workspace, s settings.Settings) *Graph {
+	g := &Graph{Workspace: w, Settings: s, built: map[*workspace.Module]*Module{}, constraints: map[string]parsedConstraint{}}
+	for _, loaded := range w.Roots {
+		root := &Root{Root: loaded, Top: g.module(loaded.Module)}
+		g.Roots = append(g.Roots, root)
+		root.Top.Heads = append(root.Top.Heads, root)
+		root.add(root.Top)
+		for _, test := range loaded.Tests {
+			root.addTest(g, test)
+		}
+	}
+	return g
+}
+
+func (g *Graph) module(loaded *workspace.Module) *Module {
+	if m := g.built[loaded]; m != nil {
+		return m
+	}
+	m := &Module{Module: loaded, Graph: g}
+	g.built[loaded] = m
+	m.resolveNames()
+	for i, written := range loaded.Calls {
+		call := &Call{Call: written, Link: loaded.Links[i], From: m}
+		if call.Link.Target != nil {
+			call.To = g.module(call.Link.Target)
+			call.To.Callers = append(call.To.Callers, call)
+		}
+		m.Calls = append(m.Calls, call)
+	}
+	for _, call := range m.Calls {
+		call.resolvePasses()
+	}
+	g.Modules = append(g.Modules, m)
+	return m
+}
+
+func (r *Root) add(m *Module) {
+	if len(m.Roots) > 0 && m.Roots[len(m.Roots)-1] == r {
+		return
+	}
+	m.Roots, r.Modules = append(m.Roots, r), append(r.Modules, m)
+	for _, call := range m.Calls {
+		if call.To != nil {
+			r.add(call.To)
+		}
+	}
+}
+
+func (r *Root) addTest(g *Graph, loaded *workspace.Test) {
+	test := &Test{Test: loaded, Targets: make([]*Module, len(loaded.Links))}
+	r.Tests = append(r.Tests, test)
+	for i, link := range loaded.Links {
+		if link.Target != nil {
+			test.Targets[i] = g.module(link.Target)
+			r.add(test.Targets[i])
+		}
+	}
+	if r.Engine() != engine.OpenTofu {
+		return
+	}
+	for _, c := range test.Configurations {
+		if !c.Mock() {
+			r.Top.use(c.Name, Use{Kind: ByTestBlock, Range: c.Block.Labels[0].Range})
+		}
+	}
+}
+
+// Above returns the modules that lead to this one, nearest first.
+func (m *Module) Above() []*Module {
+	return m.closure(func(m *Module) []*Call { return m.Callers }, func(c *Call) *Module { return c.From })
+}
+
+// Below returns the modules that this one leads to, nearest first.
+func (m *Module) Below() []*Module {
+	return m.closure(func(m *Module) []*Call { return m.Calls }, func(c *Call) *Module { return c.To })
+}
+
+func (m *Module) closure(calls func(*Module) []*Call, end func(*Call) *Module) []*Module {
+	found, seen := []*Module{m}, map[*Module]bool{m: true, nil: true}
+	for i := 0; i < len(found); i++ {
+		for _, call := range calls(found[i]) {
+			if next := end(call); !seen[next] {
+				seen[next] = true
+				found = append(found, next)
+			}
+		}
+	}
+	return found[1:]
+}
+
+// MayLack reports whether the module could hold something with this word in it that cannot be seen.
+func (m *Module) MayLack(word string) bool { return m.Open || m.MayHide(word) }
+
+// Scope evaluates the module's expressions from the files alone. Variables are unknown, and
+// path.module is "."; use ScopeIn where the working directory matters.
+func (m *Module) Scope() *eval.Scope {
+	if m.scope == nil {
+		m.scope = eval.New(m.Env(m.Dir))
+	}
+	return m.scope
+}
+
+// ScopeIn is Scope as the module runs in one root.
+func (m *Module) ScopeIn(root *Root) *eval.Scope {
+	if root.Top.Dir == m.Dir {
+		return m.Scope()
+	}
+	return eval.New(m.Env(root.Top.Dir))
+}
+
+// Env returns the surroundings of the module's expressions when the engine runs in a directory.
+func (m *Module) Env(workDir string) eval.Env {
+	return eval.Env{Store: m.Graph.Store, Repository: m.Graph.Repository, WorkDir: workDir, ModuleDir: m.Dir, Locals: m.Locals}
+}

@@ -1,0 +1,129 @@
+package workspace
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// An index is the result of a walk.
+type index struct {
+	// dirs is sorted.
+	dirs []string
+	// templates holds the directories that a scaffolding tool fills in. They are not entered.
+	templates []string
+}
+
+func (x *index) has(dir string) bool {
+	_, found := slices.BinarySearch(x.dirs, dir)
+	return found
+}
+
+// under returns the directory, if it is listed, and all listed below it.
+func (x *index) under(dir string) []string {
+	var dirs []string
+	start, _ := slices.BinarySearch(x.dirs, dir)
+	for _, candidate := range x.dirs[start:] {
+		if !strings.HasPrefix(candidate, dir) {
+			break
+		}
+		if source.Within(dir, candidate) {
+			dirs = append(dirs, candidate)
+		}
+	}
+	return dirs
+}
+
+func (x *index) with(other *index) *index {
+	join := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	return &index{dirs: join(x.dirs, other.dirs), templates: join(x.templates, other.templates)}
+}
+
+type walker struct {
+	store *source.Store
+	group errgroup.Group
+	mutex sync.Mutex
+	found index
+}
+
+// walk lists the directories from top down. It follows no links.
+func walk(store *source.Store, top string) *index {
+	w := &walker{store: store}
+	w.group.SetLimit(runtime.GOMAXPROCS(0))
+	w.enter(top, nil, readPatterns(store, filepath.Join(top, ".git", "info", "exclude"), nil))
+	_ = w.group.Wait()
+	slices.Sort(w.found.dirs)
+	slices.Sort(w.found.templates)
+	return &w.found
+}
+
+func (w *walker) enter(dir string, steps []string, patterns []gitignore.Pattern) {
+	w.record(&w.found.dirs, dir)
+	entries, _ := w.store.List(dir)
+	if w.store.Has(dir, ".gitignore") {
+		patterns = slices.Concat(patterns, readPatterns(w.store, filepath.Join(dir, ".gitignore"), steps))
+	}
+	for _, entry := range entries {
+		if !entry.Dir || strings.HasPrefix(entry.Name, ".") || entry.Name == "fixtures" || entry.Name == "testdata" {
+			continue
+		}
+		inner, innerSteps := filepath.Join(dir, entry.Name), append(slices.Clip(steps), entry.Name)
+		descend := func() error {
+			w.enter(inner, innerSteps, patterns)
+			return nil
+		}
+		switch {
+		case gitignore.NewMatcher(patterns).Match(innerSteps, true):
+		case strings.Contains(entry.Name, "{{"):
+			w.record(&w.found.templates, inner)
+		case !w.group.TryGo(descend):
+			_ = descend()
+		}
+	}
+}
+
+func (w *walker) record(list *[]string, dir string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	*list = append(*list, dir)
+}
+
+func readPatterns(store *source.Store, path string, domain []string) []gitignore.Pattern {
+	file, err := store.Read(path)
+	if err != nil {
+		return nil
+	}
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(strings.TrimPrefix(string(file.Bytes), text.BOM)) {
+		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+		}
+	}
+	return patterns
+}
+
+// GitIgnores reports whether Git would leave out a path of the repository, which need not exist.
+func (w *Workspace) GitIgnores(path string, isDir bool) bool {
+	relative, err := filepath.Rel(w.Repository, path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return false
+	}
+	steps := strings.Split(relative, string(filepath.Separator))
+	patterns := readPatterns(w.Store, filepath.Join(w.Repository, ".git", "info", "exclude"), nil)
+	for depth := range steps {
+		dir := filepath.Join(w.Repository, filepath.Join(steps[:depth]...))
+		patterns = append(patterns, readPatterns(w.Store, filepath.Join(dir, ".gitignore"), steps[:depth])...)
+		if gitignore.NewMatcher(patterns).Match(steps[:depth+1], isDir || depth+1 < len(steps)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/terragrunt"
+)
+
+// A place is a file set before an engine is chosen for it: a directory, or a Terragrunt unit's merged files.
+type place struct {
+	// dir is what the place is known by; moduleDir is where its local sources start.
+	dir, moduleDir string
+	unit           *terragrunt.Unit
+	members        []module.Member
+	// views holds its module under the engines that could read it differently.
+	views []*module.Module
+	// callees holds the directories that any view calls, or seems to call in a file that does not parse.
+	callees []string
+}
+
+func (l *loader) readDirectory(dir string) *place {
+	return l.read(&place{dir: dir, moduleDir: dir, members: module.List(l.Store, dir)})
+}
+
+func (l *loader) readUnit(unit *terragrunt.Unit) *place {
+	p := &place{dir: unit.Dir, moduleDir: unit.ModuleDir, unit: unit, members: unit.Members(l.Store)}
+	if p.moduleDir == "" {
+		p.moduleDir = unit.Dir
+	}
+	return l.read(p)
+}
+
+func (l *loader) read(p *place) *place {
+	engines := []engine.Engine{engine.Terraform}
+	if l.chosenEngine() != "" {
+		engines[0] = l.chosenEngine()
+	} else if p.tofuFiles() != noTofuFiles {
+		engines = engine.All
+	}
+	for _, e := range engines {
+		view := l.moduleOf(p, e)
+		p.views = append(p.views, view)
+		for _, call := range view.Calls {
+			if link := l.locate(view, call.Source); link.Dir != "" && link.Fault == NoFault {
+				p.callees = append(p.callees, link.Dir)
+			}
+		}
+		for _, file := range view.Files {
+			if file.Doc.Fault != nil && file.File != nil {
+				p.callees = append(p.callees, l.mentionedDirs(p.moduleDir, file.Member)...)
+			}
+		}
+	}
+	slices.Sort(p.callees)
+	p.callees = slices.Compact(p.callees)
+	return p
+}
+
+func (l *loader) moduleOf(p *place, e engine.Engine) *module.Module {
+	for _, view := range p.views {
+		if view.Engine == e {
+			return view
+		}
+	}
+	knownBy := p.dir
+	if p.unit != nil {
+		knownBy = p.unit.Config.Path
+	}
+	return l.request.Cache.module(knownBy, p.moduleDir, p.members, e)
+}
+
+// readPlaces reads the directories and units, and all that they call.
+func (l *loader) readPlaces(dirs []string, units []*terragrunt.Unit) {
+	for _, p := range inParallel(units, l.readUnit) {
+		l.unitPlaces = append(l.unitPlaces, p)
+		dirs = append(dirs, p.callees...)
+	}
+	for len(dirs) > 0 {
+		slices.Sort(dirs)
+		dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return l.places[dir] != nil })
+		var next []string
+		for _, p := range inParallel(dirs, l.readDirectory) {
+			l.places[p.dir] = p
+			next = append(next, p.callees...)
+		}
+		dirs = next
+	}
+}
+
+func (l *loader) place(dir string) *place {
+	if l.places[dir] == nil {
+		l.readPlaces([]string{dir}, nil)
+	}
+	return l.places[dir]
+}
+
+// locate finds the local directory that a source names. It has no Dir for a remote or unknown source.
+func (l *loader) locate(m *module.Module, source *module.Setting) Link {
+	written, known := sourceText(m, source)
+	if !known || written == "" {
+		return Link{}
+	}
+	path := localPath(m.Dir, written)
+	if !isLocal(written) {
+		if !looksRemote(written) && l.holdsModule(l.resolveAsFarAsPossible(path)) {
+			return Link{Dir: l.resolveAsFarAsPossible(path), Fault: MissingDotSlash}
+		}
+		return Link{}
+	}
+	link := Link{Dir: l.resolveAsFarAsPossible(path)}
+	if _, err := l.Store.List(link.Dir); err != nil {
+		link.Fault = MissingDirectory
+	}
+	return link
+}
+
+// sourceText also follows locals, which newer engines allow in a source.
+func sourceText(m *module.Module, source *module.Setting) (string, bool) {
+	switch {
+	case source == nil:
+		return "", false
+	case source.Constant:
+		return source.Text, true
+	}
+	return eval.New(eval.Env{Locals: m.Locals}).String(source.Value)
+}
+
+// looksRemote reports whether the engine takes a source for an address, even if a directory has that name.
+func looksRemote(source string) bool {
+	address, _, _ := strings.Cut(source, "//")
+	parts := strings.Split(address, "/")
+	isRegistry := len(parts) == 3 && !slices.Contains(parts, "") && parts[0] != "modules"
+	return isRegistry || parts[0] == "" || strings.Contains(source, ":") || strings.Contains(strings.Trim(parts[0], "."), ".")
+}

@@ -1,0 +1,193 @@
+package workspace
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/constraint"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+)
+
+// findRoots decides what kind of directory each place is, and builds the trees.
+func (l *loader) findRoots() {
+	places := l.sortedPlaces()
+	for _, p := range slices.Concat(places, l.unitPlaces) {
+		for _, dir := range p.callees {
+			l.called[dir] = true
+		}
+	}
+	tops := slices.DeleteFunc(places, func(p *place) bool {
+		return len(p.members) == 0 || l.sourced[p.dir] || l.called[p.dir] && !l.isDeployed(p)
+	})
+	tested := l.testedBy(tops)
+	for _, p := range slices.Concat(tops, l.unitPlaces) {
+		if p.unit != nil || !tested[p.dir] || l.isDeployed(p) {
+			l.addRoots(p, Deployable)
+		}
+	}
+	l.addFragments()
+}
+
+func (l *loader) sortedPlaces() []*place {
+	places := make([]*place, 0, len(l.places))
+	for _, dir := range slices.Sorted(maps.Keys(l.places)) {
+		places = append(places, l.places[dir])
+	}
+	return places
+}
+
+// isDeployed reports whether a directory shows that the engine is run in it.
+func (l *loader) isDeployed(p *place) bool {
+	return l.Store.Has(p.dir, module.LockName) || slices.ContainsFunc(p.views, func(m *module.Module) bool { return m.HasBackend })
+}
+
+func (l *loader) isReusable(p *place, m *module.Module) bool {
+	return p.unit == nil && len(m.Configurations) == 0 && !l.isDeployed(p) &&
+		slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.AliasList != nil && (len(e.Aliases) > 0 || !e.AliasList.Constant) })
+}
+
+func (l *loader) testedBy(tops []*place) map[string]bool {
+	tested := map[string]bool{}
+	for _, p := range tops {
+		for _, member := range module.ListTests(l.Store, p.dir) {
+			for _, run := range module.NewTestFile(member).Runs {
+				if dir := l.locate(p.views[0], run.Source).Dir; dir != p.dir {
+					tested[dir] = true
+				}
+			}
+		}
+	}
+	return tested
+}
+
+func (l *loader) addRoots(p *place, kind RootKind) {
+	if l.isLegacy(p) {
+		l.skipLegacy(p)
+		return
+	}
+	for _, e := range l.engines(p) {
+		root := &Root{Dir: p.dir, Kind: kind, Module: l.link(p, e), Unit: p.unit}
+		if len(root.Module.Files) == 0 && p.unit == nil {
+			l.skip(p.dir, finding.SkippedUnknown, e.Title()+" reads none of its files")
+			continue
+		}
+		if kind == Deployable && l.isReusable(p, root.Module.Module) {
+			root.Kind = Reusable
+		}
+		l.addRoot(root)
+		if kind == Deployable {
+			root.Lock = l.lock(p.dir, e)
+			l.addTests(root, e)
+		}
+	}
+}
+
+func (l *loader) addRoot(root *Root) {
+	l.Roots = append(l.Roots, root)
+	l.topped[root.Module] = true
+	l.reach(root.Module)
+}
+
+func (l *loader) reach(m *Module) {
+	if l.reached[m] {
+		return
+	}
+	l.reached[m], l.judged[m.Dir] = true, true
+	for _, link := range m.Links {
+		if link.Target != nil {
+			l.reach(link.Target)
+		}
+	}
+}
+
+func (l *loader) addTests(root *Root, e engine.Engine) {
+	for _, member := range module.Select(module.ListTests(l.Store, root.Module.Dir), e) {
+		test := &Test{TestFile: module.NewTestFile(member)}
+		for _, run := range test.Runs {
+			link := Link{Target: root.Module}
+			if run.Source != nil {
+				link = l.follow(root.Module, run.Source)
+			}
+			if target := link.Target; target != nil && !l.topped[target] && !l.isDeployed(l.place(target.Dir)) {
+				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target})
+			}
+			test.Links = append(test.Links, link)
+		}
+		root.Tests = append(root.Tests, test)
+	}
+}
+
+// addFragments makes a root of each module that no tree has reached: one in a loop of calls,
+// or one whose caller does not parse or is skipped. Callers go first.
+func (l *loader) addFragments() {
+	pending := func(p *place) bool { return len(p.members) > 0 && !l.judged[p.dir] && !l.sourced[p.dir] }
+	left := slices.DeleteFunc(l.sortedPlaces(), func(p *place) bool { return !pending(p) })
+	calledByLeft := map[string]bool{}
+	for _, p := range left {
+		for _, dir := range p.callees {
+			calledByLeft[dir] = true
+		}
+	}
+	for _, callersOnly := range []bool{true, false} {
+		for _, p := range left {
+			if pending(p) && (!callersOnly || !calledByLeft[p.dir]) {
+				l.addRoots(p, Fragment)
+			}
+		}
+	}
+}
+
+// A vintage is what a tree shows of its age.
+type vintage struct {
+	pinnedBefore013, hasSource, droppedSyntax bool
+}
+
+// isLegacy reports whether a tree was written for Terraform before 0.13, which had no source addresses.
+func (l *loader) isLegacy(p *place) bool {
+	v := l.vintageOf(p)
+	return v.pinnedBefore013 || v.droppedSyntax && !v.hasSource && !l.Store.Has(p.dir, module.LockName)
+}
+
+func (l *loader) vintageOf(p *place) vintage {
+	if v, seen := l.vintages[p]; seen {
+		return v
+	}
+	v := ownVintage(p.views[len(p.views)-1])
+	l.vintages[p] = v
+	for _, dir := range p.callees {
+		below := l.vintageOf(l.place(dir))
+		v.hasSource, v.droppedSyntax = v.hasSource || below.hasSource, v.droppedSyntax || below.droppedSyntax
+	}
+	l.vintages[p] = v
+	return v
+}
+
+func ownVintage(m *module.Module) vintage {
+	var required []string
+	for _, version := range m.RequiredVersions {
+		required = append(required, version.Text)
+	}
+	return vintage{
+		pinnedBefore013: len(required) > 0 && !constraint.EngineAdmits(required, "0.13.0"),
+		hasSource:       slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.Source != nil }) || m.MayHide("required_providers"),
+		droppedSyntax:   m.DroppedSyntax,
+	}
+}
+
+// skipLegacy leaves out a tree, but for any part of it that has source addresses of its own.
+func (l *loader) skipLegacy(top *place) {
+	l.skip(top.dir, finding.SkippedLegacy, "it is written for Terraform before 0.13, which has no source addresses")
+	spread(map[*place]bool{top: true}, func(p *place) []*place {
+		if p != top && l.vintageOf(p).hasSource && !l.isLegacy(p) {
+			return nil
+		}
+		l.judged[p.dir] = true
+		callees := make([]*place, len(p.callees))
+		for i, dir := range p.callees {
+			callees[i] = l.place(dir)
+		}
+		return callees
+	})
+}

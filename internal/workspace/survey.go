@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/syntax"
+)
+
+// A survey is what the whole repository shows of its habits. It is taken only when a fix needs it.
+type survey struct {
+	*Workspace
+	settings settings.Settings
+
+	once     sync.Once
+	entries  []*module.Entry
+	fileName string
+}
+
+// Declarations returns every entry with a source in the repository, whichever engine reads its file.
+func (w *Workspace) Declarations() []*module.Entry {
+	w.survey.once.Do(w.survey.take)
+	return w.survey.entries
+}
+
+// RequirementsFile returns the name, without extension, of the files that hold only terraform blocks.
+func (w *Workspace) RequirementsFile() string {
+	w.survey.once.Do(w.survey.take)
+	return cmp.Or(w.survey.fileName, "versions")
+}
+
+func (s *survey) take() {
+	counts := map[string]int{}
+	for _, members := range inParallel(s.index.dirs, s.declaringFiles) {
+		for _, member := range members {
+			alone := module.New(filepath.Dir(member.Path), []module.Member{member}, engine.OpenTofu)
+			for _, entry := range alone.Entries {
+				if entry.Source != nil && entry.Source.Constant {
+					s.entries = append(s.entries, entry)
+				}
+			}
+			doc := alone.Files[0].Doc
+			onlySettings := !slices.ContainsFunc(doc.Blocks, func(b *syntax.Block) bool { return b.Type != "terraform" })
+			if onlySettings && len(alone.Entries) > 0 && !module.IsOverride(member.Name) && !module.Generated(doc.File) {
+				name := strings.TrimSuffix(member.Name, ".json")
+				counts[strings.TrimSuffix(name, filepath.Ext(name))]++
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if name != "main" && counts[name] >= counts[s.fileName] {
+			s.fileName = name
+		}
+	}
+}
+
+func (s *survey) declaringFiles(dir string) []module.Member {
+	if s.settings.Excludes(dir) {
+		return nil
+	}
+	return slices.DeleteFunc(module.List(s.Store, dir), func(member module.Member) bool {
+		return member.File == nil || !member.File.Contains("required_providers") || member.Parse().Fault != nil
+	})
+}
