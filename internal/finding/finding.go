@@ -28,6 +28,8 @@ type Finding struct {
 	Subject string
 	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.
 	Dir string
+	// CalleeDir is set for a fault at a call: a change in that directory may have caused it.
+	CalleeDir string
 }
 
 // Related is another end of a fault.
@@ -67,4 +69,5 @@ const (
 	SkippedLegacy   SkipKind = "written for Terraform before 0.13"
 	SkippedTemplate SkipKind = "project template"
 	SkippedUnknown  SkipKind = "not known from the files"
+	SkippedFailure  SkipKind = "not checked, through a fault in tfwire"
 )

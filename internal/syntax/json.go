@@ -60,7 +60,7 @@ func (b *Body) addJSON(bodyType string, items []Item) {
 	for _, item := range items {
 		name, _ := item.Key.String()
 		if labels, isBlock := jsonBlocks[bodyType][name]; isBlock {
-			b.addJSONBlocks(Block{Type: name, Header: item.Key.Range, Dialect: JSON}, labels, item.Value)
+			b.addJSONBlocks(Block{Type: name, Header: item.Key.Range, Property: item.Range(), Dialect: JSON}, labels, item.Value)
 		} else if name != "//" {
 			b.Attributes = append(b.Attributes, &Attribute{Name: name, NameRange: item.Key.Range, Value: Expr{Range: item.Value.Range, json: item.Value.json}})
 		}

@@ -58,8 +58,10 @@ type Block struct {
 	// Header covers the type and the labels; in JSON, the innermost key.
 	Header text.Range
 	// Braces covers the body with both of its braces.
-	Braces  text.Range
-	Dialect Dialect
+	Braces text.Range
+	// Property is set in JSON: the key of the block's type with its value, which may hold several blocks.
+	Property text.Range
+	Dialect  Dialect
 	Body
 }
 

@@ -22,6 +22,7 @@ type Graph struct {
 
 	built       map[*workspace.Module]*Module
 	constraints map[string]parsedConstraint
+	byType      map[string][]address.Provider
 }
 
 // A Root is one module tree under one engine.

@@ -174,3 +174,16 @@ func (m *Module) meaningAmongCallees(key *Name) address.Provider {
 	}
 	return key.checkedAddress()
 }
+
+// Passes returns the items of providers maps that have the name on either side.
+func (n *Name) Passes() []*Pass {
+	var passes []*Pass
+	for _, call := range slices.Concat(n.Module.Callers, n.Module.Calls) {
+		for _, pass := range call.Passes {
+			if pass.Child == n || pass.Parent == n {
+				passes = append(passes, pass)
+			}
+		}
+	}
+	return passes
+}

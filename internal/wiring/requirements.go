@@ -128,3 +128,18 @@ func (m *Module) Mirrored(p address.Provider) bool {
 		return err == nil && mirrored == p
 	})
 }
+
+// HasTwin reports whether any loaded module means another provider of the same type.
+func (g *Graph) HasTwin(p address.Provider) bool {
+	if g.byType == nil {
+		g.byType = map[string][]address.Provider{}
+		for _, m := range g.Modules {
+			for _, n := range m.Names {
+				if same := g.byType[n.Address.Type]; !slices.Contains(same, n.Address) {
+					g.byType[n.Address.Type] = append(same, n.Address)
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(g.byType[p.Type], func(other address.Provider) bool { return other != p })
+}

@@ -15,7 +15,7 @@ import (
 func (l *loader) withContext(targets map[string]bool) []string {
 	modules := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool { return !l.holdsModule(dir) })
 	wanted := maps.Clone(targets)
-	if slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] }) {
+	if l.Whole = !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] }); !l.Whole {
 		leadsTo := map[string][]string{}
 		for i, mentioned := range inParallel(modules, l.mentions) {
 			for _, dir := range mentioned.calls {

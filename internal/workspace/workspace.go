@@ -46,6 +46,8 @@ type Workspace struct {
 	// Named holds the files that the request names, with links resolved.
 	Named   map[string]bool
 	Skipped []finding.Skipped
+	// Whole is set when every module of the repository is selected.
+	Whole bool
 
 	index  *index
 	survey *survey

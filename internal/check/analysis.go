@@ -1,0 +1,152 @@
+package check
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/ignore"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/rules"
+)
+
+// An analysis is one pass over one state of the files.
+type analysis struct {
+	graph   *wiring.Graph
+	outcome rules.Outcome
+	// shown holds what the request reports. Its fixes are neither vetted nor tidied.
+	shown []finding.Finding
+
+	comments   map[*text.File][]ignore.Comment
+	scopeFiles map[string]bool
+}
+
+func (s *Session) analyse(request Request, store *source.Store, context workspace.Context) (*analysis, error) {
+	loaded, err := workspace.Load(workspace.Request{
+		Store: store, Cache: &s.cache, Settings: request.Settings,
+		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Context: context,
+	})
+	if err != nil {
+		return nil, err
+	}
+	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]ignore.Comment{}}
+	a.outcome = rules.Run(a.graph, s.rules)
+	for _, verdict := range a.outcome.Verdicts {
+		if f := verdict.Finding; a.shows(verdict) {
+			if f.Fix != nil && !a.mayApply(f.Fix) {
+				f.Fix = nil
+			}
+			a.shown = append(a.shown, f)
+		}
+	}
+	a.shown = merge(a.shown)
+	for i, f := range a.shown {
+		if severity := request.Settings.Rules[f.Rule].Severity; severity != 0 {
+			a.shown[i].Severity = severity
+		}
+	}
+	return a, nil
+}
+
+func (a *analysis) shows(v rules.Verdict) bool {
+	s := a.graph.Settings
+	return s.Shows(v.Rule, v.Severity) && a.inScope(v) && !s.Excludes(v.Range.File.Path) && !s.Excludes(v.Dir) && !a.ignored(v.Finding)
+}
+
+// inScope reports whether a finding lies in a selected module or one that it calls, or has an end there.
+func (a *analysis) inScope(v rules.Verdict) bool {
+	g := a.graph
+	if g.Scope[v.Dir] || g.Scope[v.CalleeDir] || g.Named[v.Range.File.Path] {
+		return true
+	}
+	if a.scopeFiles == nil {
+		a.scopeFiles = map[string]bool{}
+		for _, m := range g.Modules {
+			for _, file := range m.Files {
+				if g.Scope[m.Dir] {
+					a.scopeFiles[file.Doc.File.Path] = true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(v.Related, func(r finding.Related) bool {
+		// Only a module that shares a tree with the finding can cause it; any other is just evidence.
+		return a.scopeFiles[r.Range.File.Path] && slices.ContainsFunc(v.Roots, func(root *wiring.Root) bool { return holdsPath(root, r.Range.File.Path) })
+	})
+}
+
+func (a *analysis) ignored(f finding.Finding) bool {
+	comments, read := a.comments[f.Range.File]
+	if !read {
+		comments = ignore.Comments(f.Range.File)
+		a.comments[f.Range.File] = comments
+	}
+	return slices.ContainsFunc(comments, func(c ignore.Comment) bool { return c.Covers(f) })
+}
+
+// mayApply reports whether a fix is well formed and edits only what is the repository's own.
+func (a *analysis) mayApply(fix *finding.Fix) bool {
+	separator := string(filepath.Separator)
+	return !slices.ContainsFunc(edit.Changes(fix.Edits), func(c edit.Change) bool {
+		below := strings.TrimPrefix(c.Path(), a.graph.Repository)
+		return !c.Valid() || module.Generated(c.Before) || !source.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
+			strings.Contains(below, separator+".terraform"+separator) || strings.Contains(below, separator+".git"+separator)
+	}) && !slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool { return e.Range.Generated() })
+}
+
+// merge sorts findings and keeps each fault once, however many modules, roots or engines have it.
+// The gravest wording stays, and the fixes are joined: twins and linked files need an edit each.
+func merge(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		a.Message, b.Message = "", ""
+		if order := finding.Compare(a, b); order != 0 {
+			return order
+		}
+		return int(b.Severity - a.Severity)
+	})
+	merged := findings[:0]
+	for _, f := range findings {
+		if last := len(merged) - 1; last >= 0 && sameFault(merged[last], f) {
+			merged[last].Fix = joinFixes(merged[last].Fix, f.Fix)
+		} else {
+			merged = append(merged, f)
+		}
+	}
+	return merged
+}
+
+func sameFault(a, b finding.Finding) bool {
+	return a.Rule == b.Rule && a.Subject == b.Subject && a.Range.Compare(b.Range) == 0
+}
+
+func joinFixes(first, second *finding.Fix) *finding.Fix {
+	if first == nil || second == nil {
+		return first
+	}
+	edits, compatible := joinEdits(first.Edits, second.Edits)
+	if !compatible {
+		edits = first.Edits
+	}
+	return &finding.Fix{Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits}
+}
+
+// joinEdits returns both lists as one, unless an edit of one meets a different edit of the other.
+func joinEdits(first, second []edit.Edit) ([]edit.Edit, bool) {
+	joined := slices.Clip(first)
+	for _, e := range second {
+		if slices.ContainsFunc(first, e.Equal) {
+			continue
+		}
+		if slices.ContainsFunc(first, e.Touches) {
+			return nil, false
+		}
+		joined = append(joined, e)
+	}
+	return joined, true
+}

@@ -1,0 +1,103 @@
+// Package check is one run: load, resolve, apply the rules and ignore comments, and fix to the fixed point.
+// It only reads; a front end writes the changes.
+package check
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/rules"
+)
+
+// A Session keeps what it has read and parsed for later runs. It serves one run at a time.
+type Session struct {
+	store *source.Store
+	cache workspace.Cache
+	rules []*rules.Rule
+}
+
+// NewSession returns a session that has read nothing.
+func NewSession() *Session { return &Session{store: source.NewStore(), rules: rules.All()} }
+
+// Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
+func (s *Session) Refresh() bool { return s.store.Refresh() }
+
+// A Request says what to check. Paths are absolute.
+type Request struct {
+	WorkDir string
+	// Paths holds directories, which are walked, and files, which stand for their modules.
+	Paths []string
+	// Dirs holds directories that stand for their own module only.
+	Dirs     []string
+	Settings settings.Settings
+	// Overlay holds text that is not on disk. Keep a file's value between runs to keep its parse.
+	Overlay source.Overlay
+	// Alone looks for no callers and takes what is selected for roots, under every engine that they could have.
+	Alone bool
+	// Unvetted skips trying the fixes in memory. A finding's Fix then only shows that Fix is worth asking.
+	Unvetted bool
+}
+
+// A Result is what a run found.
+type Result struct {
+	Repository string
+	// Findings is in a stable order and has each fault once.
+	Findings []finding.Finding
+	Skipped  []finding.Skipped
+	// Secrets holds the ranges that no output may show.
+	Secrets []text.Range
+	// Failures has a sentence for each rule that broke down. They are in Skipped too.
+	Failures []string
+	Engines  []engine.Engine
+	// Modules and Roots count the directories that were judged.
+	Modules, Roots int
+	Graph          *wiring.Graph
+}
+
+// Check runs the rules. It fails only for a path that does not exist.
+func (s *Session) Check(request Request) (*Result, error) {
+	a, err := s.analyse(request, s.store.With(request.Overlay), request.context())
+	if err != nil {
+		return nil, err
+	}
+	return s.publish(request, a), nil
+}
+
+func (r Request) context() workspace.Context {
+	if r.Alone {
+		return workspace.Alone
+	}
+	return workspace.Callers
+}
+
+func (s *Session) publish(request Request, a *analysis) *Result {
+	result := &Result{
+		Repository: a.graph.Repository, Findings: slices.Clone(a.shown), Skipped: slices.Clone(a.graph.Skipped),
+		Secrets: a.outcome.Secrets, Failures: a.outcome.Failures, Graph: a.graph,
+	}
+	for _, failure := range a.outcome.Failures {
+		result.Skipped = append(result.Skipped, finding.Skipped{Path: a.graph.Repository, Kind: finding.SkippedFailure, Reason: failure})
+	}
+	if !request.Unvetted {
+		s.vet(request, a, result.Findings)
+	}
+	modules, roots := map[string]bool{}, map[string]bool{}
+	for _, root := range a.graph.Roots {
+		roots[root.Dir] = true
+		if !slices.Contains(result.Engines, root.Engine()) {
+			result.Engines = append(result.Engines, root.Engine())
+		}
+	}
+	for _, m := range a.graph.Modules {
+		modules[m.Dir] = true
+	}
+	result.Modules, result.Roots = len(modules), len(roots)
+	slices.SortFunc(result.Engines, func(a, b engine.Engine) int { return slices.Index(engine.All, a) - slices.Index(engine.All, b) })
+	return result
+}

@@ -1,0 +1,117 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+)
+
+// FixOptions chooses the fixes of a run.
+type FixOptions struct {
+	// Unsafe lets the unsafe fixes follow the safe ones.
+	Unsafe bool
+	// Only, if set, picks the findings to fix. Others are fixed only where these fixes need them.
+	Only func(finding.Finding) bool
+	// Writable, if set, says why a file cannot be written. No fix that edits it is applied.
+	Writable func(repository, path string) error
+}
+
+// A Repair is the fixed point of a run. Nothing is written yet.
+type Repair struct {
+	// Changes leads from the files as they were read to the fixed point, in order of path.
+	Changes []edit.Change
+	// Applied holds the findings whose fixes went in. A range may refer to a state in between.
+	Applied []finding.Finding
+	// HeldBack counts the fixes that remain because they are unsafe.
+	HeldBack int
+	Refused  []Refusal
+	// Before is unvetted.
+	Before, After *Result
+}
+
+// A Refusal is a fix that was not applied although it was asked for.
+type Refusal struct {
+	Finding finding.Finding
+	Reason  string
+}
+
+// Fix applies fixes in memory until none is left that does no harm: none leaves a root with more errors,
+// and no safe one changes what serves a consumer in a root that worked.
+func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
+	first, err := s.analyse(request, s.store.With(request.Overlay), request.context())
+	if err != nil {
+		return nil, err
+	}
+	unvetted := request
+	unvetted.Unvetted = true
+	repair, last := &Repair{Before: s.publish(unvetted, first)}, first
+	if slices.ContainsFunc(first.shown, hasFix) {
+		x, err := s.newFixer(request, options, first)
+		if err == nil {
+			err = x.run()
+		}
+		if err == nil && len(x.current.changes) > 0 {
+			last, err = s.analyse(request, x.current.graph.Store, request.context())
+		}
+		if err != nil {
+			return nil, err
+		}
+		x.record(repair, last)
+	}
+	repair.After = s.publish(request, last)
+	for _, f := range repair.After.Findings {
+		if f.Fix != nil && !f.Fix.Safe && !options.Unsafe {
+			repair.HeldBack++
+		}
+	}
+	return repair, nil
+}
+
+func hasFix(f finding.Finding) bool { return f.Fix != nil }
+
+func (x *fixer) record(repair *Repair, last *analysis) {
+	repair.Applied = x.current.applied
+	for _, path := range slices.Sorted(maps.Keys(x.current.changes)) {
+		repair.Changes = append(repair.Changes, x.current.changes[path])
+	}
+	for _, f := range last.shown {
+		if refusal, refused := x.refused[identityOf(f)]; refused {
+			repair.Refused = append(repair.Refused, Refusal{f, refusal.Reason})
+		}
+	}
+}
+
+// mostVettingTrials bounds what a run that fixes nothing spends on trying fixes.
+const mostVettingTrials = 40
+
+// vet makes the fixes of findings say what Fix would do: it drops the harmful ones,
+// marks as unsafe those that proved so or could not be tried, and tidies their edits.
+func (s *Session) vet(request Request, a *analysis, findings []finding.Finding) {
+	if !slices.ContainsFunc(findings, hasFix) {
+		return
+	}
+	x, err := s.newFixer(request, FixOptions{Unsafe: true}, a)
+	if err == nil {
+		x.trials = mostVettingTrials
+		err = x.run()
+	}
+	for i, f := range findings {
+		if f.Fix == nil {
+			continue
+		}
+		findings[i].Fix = nil
+		if err != nil {
+			continue
+		}
+		id := identityOf(f)
+		if _, refused := x.refused[id]; refused {
+			continue
+		}
+		findings[i].Fix = &finding.Fix{Title: f.Fix.Title, Safe: f.Fix.Safe && !x.demoted[id] && x.mended[id] > 0}
+		for _, change := range tidy(a.graph.Store, f.Fix.Edits) {
+			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
+		}
+	}
+}

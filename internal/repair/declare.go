@@ -1,0 +1,224 @@
+package repair
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// A declaration is what a plan wants of one entry.
+type declaration struct {
+	name *wiring.Name
+	// source is empty if the name keeps its meaning.
+	source, version string
+	aliases         []string
+}
+
+func (p *Plan) declaration(n *wiring.Name) *declaration {
+	for _, d := range p.declarations {
+		if d.name.Module == n.Module && d.name.Local == n.Local {
+			return d
+		}
+	}
+	p.declarations = append(p.declarations, &declaration{name: n})
+	return p.declarations[len(p.declarations)-1]
+}
+
+// Declare gives a name an entry, if it has none, without changing what it means.
+func (p *Plan) Declare(n *wiring.Name) *Plan {
+	p.declaration(n)
+	return p
+}
+
+// DeclareSource makes a name mean a source.
+func (p *Plan) DeclareSource(n *wiring.Name, source string) *Plan {
+	p.declaration(n).source = source
+	return p
+}
+
+// DeclareVersion adds a constraint to a name's entry.
+func (p *Plan) DeclareVersion(n *wiring.Name, constraint string) *Plan {
+	d := p.declaration(n)
+	d.version = joinConstraints(d.version, constraint)
+	return p
+}
+
+// DeclareAlias lists an alias in a name's configuration_aliases.
+func (p *Plan) DeclareAlias(n *wiring.Name, alias string) *Plan {
+	d, item := p.declaration(n), address.Local{Name: n.Local, Alias: alias}.String()
+	if !slices.Contains(d.aliases, item) && (n.Entry == nil || !n.Entry.Lists(alias)) {
+		d.aliases = append(d.aliases, item)
+	}
+	return p
+}
+
+func joinConstraints(first, second string) string {
+	if first == "" || first == second {
+		return second
+	}
+	return first + ", " + second
+}
+
+func (p *Plan) writeDeclarations() {
+	var modules []*wiring.Module
+	added := map[*wiring.Module][]Member{}
+	for _, d := range p.declarations {
+		switch m, entry := d.name.Module, d.name.Entry; {
+		case d.source == "" && !d.name.Address.Known():
+			p.Abandon()
+		case entry == nil:
+			if added[m] == nil {
+				modules = append(modules, m)
+			}
+			added[m] = append(added[m], Member{d.name.Local, d.object(d.version)})
+		case entry.Form == module.ObjectEntry:
+			p.amend(entry, d)
+		case entry.HasSourceForVersion():
+			p.Set(entry.Value, d.object(d.version))
+		case entry.Form == module.StringEntry:
+			p.Set(entry.Value, d.object(strings.TrimSuffix(joinConstraints(entry.Version.Text, d.version), ", ")))
+		default:
+			p.Abandon()
+		}
+	}
+	for _, m := range modules {
+		p.addEntries(m, added[m])
+	}
+	p.declarations = nil
+}
+
+func (d *declaration) object(version string) Value {
+	members := []Member{{"source", String(d.source)}}
+	if d.source == "" {
+		members[0].Value = String(d.name.Source())
+	}
+	if version != "" {
+		members = append(members, Member{"version", String(version)})
+	}
+	if len(d.aliases) > 0 {
+		members = append(members, Member{"configuration_aliases", references(d.aliases)})
+	}
+	return Object(members...)
+}
+
+func (p *Plan) amend(entry *module.Entry, d *declaration) {
+	var missing []Member
+	switch {
+	case d.source == "":
+	case entry.Source == nil:
+		missing = append(missing, Member{"source", String(d.source)})
+	default:
+		p.Set(entry.Source.Value, String(d.source))
+	}
+	switch {
+	case d.version == "":
+	case entry.Version == nil:
+		missing = append(missing, Member{"version", String(d.version)})
+	case !entry.Version.Constant:
+		p.Abandon()
+	case entry.Version.Text != d.version:
+		p.Set(entry.Version.Value, String(joinConstraints(entry.Version.Text, d.version)))
+	}
+	switch {
+	case len(d.aliases) == 0:
+	case entry.AliasList == nil:
+		missing = append(missing, Member{"configuration_aliases", references(d.aliases)})
+	case !entry.AliasList.Constant:
+		p.Abandon()
+	default:
+		var items []Value
+		for _, alias := range d.aliases {
+			items = append(items, Reference(alias))
+		}
+		p.AddElements(entry.AliasList.Value, items...)
+	}
+	if len(missing) == 1 && missing[0].Key == "source" {
+		p.Add(objectContainer(entry.Value).prepend(memberLines(missing, dialectOf(entry.Value)))...)
+	} else if len(missing) > 0 {
+		p.AddItems(entry.Value, missing...)
+	}
+}
+
+// A home is where a module's new entries go: the first of its fields that is set.
+type home struct {
+	requirements, settings *syntax.Block
+	file                   *text.File
+	newPath                string
+}
+
+func homeOf(m *wiring.Module) home {
+	for _, r := range m.Requirements {
+		if !r.Override && r.Parent != nil {
+			return home{requirements: r.Block}
+		}
+	}
+	// A linked file is shared, and the modules that share it may have a required_providers block already.
+	own := slices.DeleteFunc(slices.Clone(m.Files), func(f module.File) bool {
+		return f.Doc.Fault != nil || f.File.Path != filepath.Join(m.Dir, f.Name) || module.Generated(f.File.File)
+	})
+	for _, block := range m.Settings {
+		if slices.ContainsFunc(own, func(f module.File) bool { return f.File.File == block.Header.File }) {
+			return home{settings: block}
+		}
+	}
+	extension := ".tf"
+	if len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f module.File) bool { return module.SharedName(f.Name) == "" }) {
+		extension = ".tofu"
+	}
+	for _, stem := range []string{m.Graph.RequirementsFile(), "versions", "required_providers"} {
+		named := func(f module.File) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
+		if i := slices.IndexFunc(own, named); i >= 0 {
+			return home{file: own[i].File.File}
+		}
+		if !slices.ContainsFunc(m.Files, named) && !m.Graph.Store.Has(m.Dir, stem+extension) && !m.Graph.GitIgnores(filepath.Join(m.Dir, stem+extension), false) {
+			return home{newPath: filepath.Join(m.Dir, stem+extension)}
+		}
+	}
+	return home{}
+}
+
+// EntryFile returns the base name of the file where a name's entry is, or would go.
+func EntryFile(n *wiring.Name) string {
+	if n.Entry != nil {
+		return filepath.Base(n.Entry.Range.File.Path)
+	}
+	switch h := homeOf(n.Module); {
+	case h.requirements != nil:
+		return filepath.Base(h.requirements.Header.File.Path)
+	case h.settings != nil:
+		return filepath.Base(h.settings.Header.File.Path)
+	case h.file != nil:
+		return filepath.Base(h.file.Path)
+	default:
+		return filepath.Base(h.newPath)
+	}
+}
+
+func (p *Plan) addEntries(m *wiring.Module, entries []Member) {
+	requirements := Member{"required_providers", Block(entries...)}
+	settings := Member{"terraform", Block(requirements)}
+	switch h := homeOf(m); {
+	case h.requirements != nil:
+		p.Append(h.requirements, entries...)
+	case h.settings != nil:
+		p.Append(h.settings, requirements)
+	case h.file != nil:
+		p.AppendToFile(h.file, settings)
+	case h.newPath != "":
+		// A new file is formatted, and takes only its line ends from the module.
+		manner := &text.File{}
+		if len(m.Files) > 0 {
+			manner.Bytes = []byte(" " + m.Files[0].Doc.File.LineEnd())
+		}
+		p.Add(edit.Create(h.newPath, layOut(manner, "", memberLines([]Member{settings}, syntax.Native))+manner.LineEnd()))
+	default:
+		p.Abandon()
+	}
+}

@@ -1,0 +1,129 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// ReplaceWord replaces the first occurrence of a word in a range.
+func (p *Plan) ReplaceWord(r text.Range, old, with string) *Plan {
+	at := bytes.Index(r.Bytes(), []byte(old))
+	if at < 0 {
+		return p.Abandon()
+	}
+	return p.Replace(r.File.Range(r.Start+at, r.Start+at+len(old)), with)
+}
+
+// Rename changes a local name wherever the module, its tests and its callers write it.
+func (p *Plan) Rename(m *wiring.Module, old, with string) *Plan {
+	var places []text.Range
+	for _, r := range m.Requirements {
+		for _, entry := range r.Entries {
+			if entry.Name == old {
+				places = append(places, entry.NameRange)
+			}
+		}
+	}
+	configurations := slices.Clone(m.WrittenConfigurations)
+	references := slices.DeleteFunc(slices.Clone(m.References), func(r *module.Reference) bool { return r.Site == module.PassedKey })
+	for _, call := range m.Callers {
+		for _, pass := range call.Passes {
+			references = append(references, pass.Key)
+		}
+	}
+	for _, root := range m.Heads {
+		for _, test := range root.Tests {
+			configurations, references = append(configurations, test.Configurations...), append(references, test.References...)
+		}
+	}
+	for _, c := range configurations {
+		if c.Name == old {
+			places = append(places, c.Block.Labels[0].Range)
+		}
+	}
+	for _, r := range references {
+		if r.Readable() && r.Name == old {
+			places = append(places, r.Range())
+		}
+	}
+	for _, f := range m.Functions {
+		if f.Name == old {
+			places = append(places, f.Range.File.Range(f.Range.Start+len("provider"), f.Range.End))
+		}
+	}
+	for _, meta := range m.Metas {
+		if meta.Label(0) == old {
+			places = append(places, meta.Labels[0].Range)
+		}
+	}
+	for _, place := range places {
+		p.ReplaceWord(place, old, with)
+	}
+	return p
+}
+
+// Select makes all that uses a name without an entry use a declared name instead.
+func (p *Plan) Select(n, declared *wiring.Name) *Plan {
+	for _, use := range n.Uses {
+		switch c := use.Consumer; {
+		case use.Kind == wiring.ByImport && !slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Consumer != nil }):
+			return p.Abandon()
+		case use.Kind == wiring.ByImport:
+			p.selectInImport(n.Module, use, declared)
+		case c == nil || c.Reference != nil:
+		case c.Resource != nil:
+			p.SetArgument(c.Resource.Block, "provider", Reference(declared.Local))
+		default:
+			p.SetArgument(c.Import.Block, "provider", Reference(declared.Local))
+		}
+	}
+	return p.Rename(n.Module, n.Local, declared.Local)
+}
+
+// selectInImport follows the target's new provider argument, since OpenTofu resolves an import on its own.
+func (p *Plan) selectInImport(m *wiring.Module, use wiring.Use, declared *wiring.Name) {
+	for _, i := range m.Imports {
+		if i.To.Value.Range == use.Range && len(i.Modules) == 0 {
+			p.SetArgument(i.Block, "provider", Reference(declared.Local))
+		}
+	}
+}
+
+// CorrectPrefix respells a misspelt name: in resource types, in every expression that refers to those
+// resources, and wherever it stands as a local name.
+func (p *Plan) CorrectPrefix(n *wiring.Name, meant string) *Plan {
+	types := map[string]bool{}
+	for _, use := range n.Uses {
+		if c := use.Consumer; c != nil && c.Reference == nil && c.Resource != nil {
+			types[c.Resource.Type] = true
+		}
+	}
+	for _, file := range n.Module.Files {
+		for _, block := range file.Doc.Blocks {
+			for _, candidate := range append(slices.Clip(block.Blocks), block) {
+				if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
+					p.ReplaceWord(candidate.Labels[0].Range, n.Local, meant)
+				}
+			}
+			for attribute := range block.AllAttributes() {
+				if !strings.Contains(attribute.Value.Range.Text(), n.Local) {
+					continue
+				}
+				for _, traversal := range attribute.Value.Code().Node().Variables() {
+					place := attribute.Value.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
+					if steps := strings.Split(place.Text(), "."); types[steps[0]] || len(steps) > 2 && types[steps[1]] && steps[0] != "var" && steps[0] != "local" {
+						p.ReplaceWord(place, n.Local+"_", meant+"_")
+					}
+				}
+			}
+		}
+	}
+	return p.Rename(n.Module, n.Local, meant)
+}

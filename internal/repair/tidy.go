@@ -1,0 +1,60 @@
+package repair
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// Tidy adds to a change the white space that keeps formatted blocks formatted.
+// The document is the file before the change. A block that was not formatted is left as it is.
+func Tidy(doc *syntax.Document, change edit.Change) edit.Change {
+	after := &text.File{Path: change.Path(), Bytes: change.After()}
+	spacing := edit.Change{Before: after}
+	next, grown := 0, 0
+	skipTo := func(limit int) {
+		for ; next < len(change.Edits) && change.Edits[next].Range.Start < limit; next++ {
+			e := change.Edits[next]
+			grown += len(e.Text) - (e.Range.End - e.Range.Start)
+		}
+	}
+	for _, block := range doc.Blocks {
+		whole := block.Range()
+		skipTo(whole.Start)
+		first, start := next, whole.Start+grown
+		straddled := first > 0 && change.Edits[first-1].Range.End > whole.Start
+		skipTo(whole.End)
+		if next == first || straddled || change.Edits[next-1].Range.End > whole.End || !bytes.Equal(hclwrite.Format(whole.Bytes()), whole.Bytes()) {
+			continue
+		}
+		spacing.Edits = append(spacing.Edits, respace(after.Range(start, whole.End+grown))...)
+	}
+	if len(spacing.Edits) == 0 {
+		return change
+	}
+	return change.Then(spacing)
+}
+
+// respace returns the edits that format a range, each a run of blanks.
+func respace(r text.Range) []edit.Edit {
+	var edits []edit.Edit
+	have, want := r.Bytes(), hclwrite.Format(r.Bytes())
+	for len(have) > 0 || len(want) > 0 {
+		haveRest, wantRest := bytes.TrimLeft(have, blanks), bytes.TrimLeft(want, blanks)
+		if run := want[:len(want)-len(wantRest)]; !bytes.Equal(have[:len(have)-len(haveRest)], run) {
+			edits = append(edits, edit.Replace(r.File.Range(r.End-len(have), r.End-len(haveRest)), string(run)))
+		}
+		if len(haveRest) == 0 && len(wantRest) == 0 {
+			break
+		}
+		if len(haveRest) == 0 || len(wantRest) == 0 || haveRest[0] != wantRest[0] {
+			return nil // the formatter changed more than blanks
+		}
+		have, want = haveRest[1:], wantRest[1:]
+	}
+	return edits
+}

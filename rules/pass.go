@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// A Verdict is a finding and the roots that have its fault.
+type Verdict struct {
+	finding.Finding
+	Roots []*wiring.Root
+}
+
+// An Outcome is what the rules made of a graph, before settings and ignore comments are applied.
+// One fault may be in it several times.
+type Outcome struct {
+	Verdicts []Verdict
+	// Secrets holds the ranges that no output may show.
+	Secrets []text.Range
+	// Failures holds a sentence for each rule that broke down.
+	Failures []string
+}
+
+// A Pass is one rule's view of a run.
+type Pass struct {
+	*wiring.Graph
+
+	rule    *Rule
+	outcome *Outcome
+}
+
+// Run applies the rules. Those that the settings turn off run too, unless they give only notices:
+// a fix is judged by all errors, and a secret stays concealed.
+func Run(graph *wiring.Graph, rules []*Rule) Outcome {
+	var outcome Outcome
+	for _, last := range []bool{false, true} {
+		for _, rule := range rules {
+			if p := (&Pass{Graph: graph, rule: rule, outcome: &outcome}); rule.last == last && (rule.Gravest > finding.Notice || p.WantsNotices()) {
+				p.run()
+			}
+		}
+	}
+	return outcome
+}
+
+func (p *Pass) run() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.outcome.Failures = append(p.outcome.Failures, fmt.Sprintf("the rule %s broke down: %v. This is a fault in tfwire, not in the configuration", p.rule.Name, cause))
+		}
+	}()
+	p.rule.Check(p)
+}
+
+// WantsNotices reports whether the rule's notices would be shown, so that it need not work them out otherwise.
+func (p *Pass) WantsNotices() bool { return p.Settings.Shows(p.rule.Name, finding.Notice) }
+
+// Conceal keeps a range out of every output.
+func (p *Pass) Conceal(secret text.Range) {
+	p.outcome.Secrets = append(p.outcome.Secrets, secret.Written())
+}
+
+// Report records a fault of a module. It counts against the given roots, or else against all that reach the module.
+// A place in generated text moves to the lines that generate it, and one in an installed module to its call.
+func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root) {
+	if len(roots) == 0 {
+		roots = m.Roots
+	}
+	if m.Installed {
+		call := callOfInstalled(m)
+		if call == nil || f.Severity == finding.Notice {
+			return
+		}
+		m, f = call.From, movedTo(call, f)
+	}
+	if f.Dir == "" {
+		f.Dir = m.Dir
+	}
+	p.ReportOutside(f, roots...)
+}
+
+// ReportOutside records a fault that belongs to no module. The finding must have its Dir.
+func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
+	f.Rule, f.Range = p.rule.Name, f.Range.Written()
+	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Range.IsZero() })
+	for i := range f.Related {
+		f.Related[i].Range = f.Related[i].Range.Written()
+	}
+	p.outcome.Verdicts = append(p.outcome.Verdicts, Verdict{Finding: f, Roots: roots})
+}
+
+// callOfInstalled returns the repository's own call that brings in an installed module.
+func callOfInstalled(m *wiring.Module) *wiring.Call {
+	for _, installed := range append([]*wiring.Module{m}, m.Above()...) {
+		for _, call := range installed.Callers {
+			if installed.Installed && !call.From.Installed {
+				return call
+			}
+		}
+	}
+	return nil
+}
+
+func movedTo(call *wiring.Call, f finding.Finding) finding.Finding {
+	f.Related = append([]finding.Related{{Message: f.Label, Range: f.Range}}, f.Related...)
+	f.Range, f.Label, f.Fix = call.Block.Header, "this remote module has the fault", nil
+	f.Message = fmt.Sprintf("in the installed module %q: %s", call.Name, f.Message)
+	f.Help = "tfwire does not edit remote modules. Use a release that is free of the fault, or mend it upstream."
+	return f
+}

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// mostRelated keeps a finding readable when a module has hundreds of callers.
+const mostRelated = 5
+
+func related(r text.Range, format string, args ...any) finding.Related {
+	return finding.Related{Message: fmt.Sprintf(format, args...), Range: r}
+}
+
+func firstFew(all []finding.Related) []finding.Related { return all[:min(len(all), mostRelated)] }
+
+// list joins items for a sentence: "a, b and c".
+func list[T any](items []T, conjunction string) string {
+	const most = 8
+	words := make([]string, 0, len(items))
+	for _, item := range items[:min(len(items), most)] {
+		words = append(words, fmt.Sprint(item))
+	}
+	if len(items) > most {
+		words = append(words, fmt.Sprintf("%d more", len(items)-most))
+	}
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+// shortPath returns a path as the repository knows it.
+func shortPath(g *wiring.Graph, path string) string {
+	if relative, err := filepath.Rel(g.Repository, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+// describe names a module by its directory.
+func describe(m *wiring.Module) string {
+	if m.Dir == m.Graph.Repository {
+		return "the top module"
+	}
+	return shortPath(m.Graph, m.Dir)
+}
+
+// entryExample shows a required_providers entry in a help text.
+func entryExample(name, source string) string {
+	return fmt.Sprintf("  %s = { source = %q }", name, source)
+}
+
+// replaceProviderHelp says how state follows resources to another provider.
+func replaceProviderHelp(e engine.Engine, from, to address.Provider) string {
+	return fmt.Sprintf("If state already has resources of the old provider, move them:\n  %s state replace-provider %s %s", e.Command(), from, to)
+}
+
+func lines(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+// choices names the configurations of one provider that a module holds.
+func choices(n *wiring.Name) []address.Local {
+	var held []address.Local
+	for _, local := range n.Module.Held() {
+		if n.Module.Meaning(local.Name).Address == n.Address {
+			held = append(held, local)
+		}
+	}
+	return held
+}

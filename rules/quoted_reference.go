@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_quoted_reference",
+	Summary: "A reference to a provider configuration is in quotes",
+	Gravest: finding.Error,
+	Fixable: true,
+	Check:   checkQuotedReference,
+})
+
+func checkQuotedReference(p *Pass) {
+	for _, m := range p.Modules {
+		for _, r := range references(m) {
+			if r.Form != module.Quoted || !m.NamesConfiguration(r) {
+				continue
+			}
+			spelt, _ := r.Expr.String()
+			bare := strings.TrimSpace(spelt)
+			f := finding.Finding{
+				Severity: finding.Warning, Subject: bare, Range: r.Range(),
+				Message: fmt.Sprintf("the reference %s is in quotes, which is deprecated", bare),
+				Label:   "write it as " + bare,
+				Fix:     new(repair.Plan).Replace(r.Range(), bare).Fix("remove the quotes", true),
+			}
+			if r.Site == module.AliasItem {
+				f.Severity, f.Message = finding.Error, fmt.Sprintf("the reference %s is in quotes, which configuration_aliases does not allow", bare)
+			}
+			p.Report(m, f)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+// Package rules holds tfwire's checks. A rule is a value and a function over the resolved model.
+// To add one, write a file here that registers it, a page under docs/rules and its cases.
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+)
+
+// A Rule finds one kind of fault.
+type Rule struct {
+	Name finding.RuleName
+	// Summary is one line for the list of rules.
+	Summary string
+	// Gravest is the highest severity that the rule gives.
+	Gravest finding.Severity
+	// Fixable is set when some of its findings have a fix.
+	Fixable bool
+	Check   func(*Pass)
+
+	// last is set for a rule that judges the findings of the others.
+	last bool
+}
+
+var registered []*Rule
+
+func register(rule *Rule) *Rule {
+	registered = append(registered, rule)
+	slices.SortFunc(registered, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
+	return rule
+}
+
+// All returns every rule, by name.
+func All() []*Rule { return slices.Clone(registered) }
+
+// Names returns the name of every rule, in order.
+func Names() []finding.RuleName {
+	names := make([]finding.RuleName, len(registered))
+	for i, rule := range registered {
+		names[i] = rule.Name
+	}
+	return names
+}

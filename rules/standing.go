@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// validName reports whether the engine takes a local name. Only the old string entry may have capitals.
+func validName(n *wiring.Name) bool {
+	return address.ValidName(n.Local) || n.Entry != nil && n.Entry.Form == module.StringEntry && address.ValidPart(n.Local)
+}
+
+// sound reports whether a name leads to a provider that can be installed, as far as is known.
+// What follows from an unsound one is not reported again.
+func sound(n *wiring.Name) bool {
+	return n != nil && n.Address.Known() && n.Address.Namespace != address.LegacyNamespace && !n.Module.Missing(n.Address)
+}
+
+// isHashiCorps reports whether both registries serve the provider as HashiCorp's own, now or once.
+func isHashiCorps(p address.Provider) bool {
+	listing := catalog.Lookup(p)
+	return p.Namespace == address.HashiCorp && listing.Source != "" && listing.OnlyIn == ""
+}
+
+// spells reports whether a source is the one that a name means.
+func spells(source string, n *wiring.Name) bool {
+	p, err := address.Parse(source, n.Module.Engine)
+	return err == nil && p == n.Address
+}
+
+// references returns a module's references and those of its test files.
+func references(m *wiring.Module) []*module.Reference {
+	all := m.References
+	for _, root := range m.Heads {
+		for _, test := range root.Tests {
+			all = append(all[:len(all):len(all)], test.References...)
+		}
+	}
+	return all
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+	"github.com/tfwire/tfwire/internal/workspace"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_syntax",
+	Summary: "A file does not parse, or a local module cannot be found",
+	Gravest: finding.Error,
+	Fixable: true,
+	Check:   checkSyntax,
+})
+
+func checkSyntax(p *Pass) {
+	for _, m := range p.Modules {
+		for _, file := range m.Files {
+			reportFault(p, m, file)
+		}
+		for _, call := range m.Calls {
+			reportLink(p, m, call.Link, call.Source, fmt.Sprintf("module %q", call.Name))
+		}
+	}
+	for _, root := range p.Roots {
+		for _, test := range root.Tests {
+			reportFault(p, root.Top, test.File, root)
+			for i, run := range test.Runs {
+				reportLink(p, root.Top, test.Links[i], run.Source, fmt.Sprintf("run %q", run.Block.Label(0)), root)
+			}
+		}
+	}
+	for _, unit := range p.Units {
+		for _, fault := range unit.Faults {
+			if fault.Syntax {
+				reportUnitFault(p, unit, fault)
+			}
+		}
+	}
+}
+
+func reportFault(p *Pass, m *wiring.Module, file module.File, roots ...*wiring.Root) {
+	if file.Doc.Fault != nil {
+		p.Report(m, faultFinding(p, file), roots...)
+	}
+}
+
+func faultFinding(p *Pass, file module.File) finding.Finding {
+	fault := file.Doc.Fault
+	f := finding.Finding{Severity: finding.Error, Message: fault.Message, Help: fault.Detail, Range: fault.Range}
+	if file.File != nil && file.File.Path != file.Path && !fault.Range.Generated() && !source.Within(p.Repository, file.File.Path) {
+		// A link may lead to any file of the machine, so neither its text nor the parser's words are shown.
+		f.Message, f.Help = "the file is a link out of the repository, to something that does not parse", ""
+		f.Range = (&text.File{Path: file.Path}).Range(0, 0)
+	}
+	return f
+}
+
+func reportLink(p *Pass, m *wiring.Module, link workspace.Link, written *module.Setting, caller string, roots ...*wiring.Root) {
+	if link.Fault == workspace.NoFault {
+		return
+	}
+	f := finding.Finding{Severity: finding.Error, Subject: caller, Range: written.Value.Range, CalleeDir: link.Dir}
+	switch dir := shortPath(p.Graph, link.Dir); link.Fault {
+	case workspace.MissingDirectory:
+		f.Message, f.Label = fmt.Sprintf("%s names the directory %s, which does not exist or cannot be read", caller, dir), "no such directory"
+		f.Help = "A local source starts at the directory of the module that holds it: " + filepath.ToSlash(shortPath(p.Graph, m.Dir))
+	case workspace.Loop:
+		f.Message, f.Label = fmt.Sprintf("%s leads back to %s, so the modules call each other without end", caller, dir), "this call closes the loop"
+	default:
+		f.Message, f.Label = fmt.Sprintf("the source of %s lacks its ./, so it is not read as the directory %s", caller, dir), `a local source starts with "./" or "../"`
+		mended := "./" + written.Text
+		if written.Text == "." || written.Text == ".." {
+			mended = written.Text + "/"
+		}
+		if written.Constant {
+			f.Fix = new(repair.Plan).Set(written.Value, repair.String(mended)).Fix(fmt.Sprintf("write %q", mended), true)
+		}
+	}
+	p.Report(m, f, roots...)
+}

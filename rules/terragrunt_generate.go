@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_terragrunt_generate",
+	Summary: "Terragrunt refuses a generate block, or its effect is lost",
+	Gravest: finding.Error,
+	Check:   checkTerragruntGenerate,
+})
+
+func checkTerragruntGenerate(p *Pass) {
+	for _, unit := range p.Units {
+		for _, fault := range unit.Faults {
+			if !fault.Syntax {
+				reportUnitFault(p, unit, fault)
+			}
+		}
+	}
+}
+
+func reportUnitFault(p *Pass, unit *terragrunt.Unit, fault terragrunt.Fault) {
+	roots := slices.DeleteFunc(slices.Clone(p.Roots), func(root *wiring.Root) bool { return root.Unit != unit })
+	p.ReportOutside(finding.Finding{
+		Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
+		Range: fault.Range, Related: fault.Related, Subject: fault.Subject, Dir: unit.Dir,
+	}, roots...)
+}
