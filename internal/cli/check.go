@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/settings"
+)
+
+type checkFlags struct {
+	settings          settingsFlags
+	outputs           outputs
+	format            report.Format
+	failOn            string
+	fix, unsafe, diff bool
+}
+
+func checkCommand() *cobra.Command {
+	flags := checkFlags{format: report.Text, failOn: finding.Warning.String()}
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report faults in the provider wiring, and fix them",
+		Long: `Report faults in the provider wiring, and fix them.
+
+A directory is searched for modules; a file stands for its module. The default
+is the working directory. Callers are found from the top of the Git repository.
+
+The exit status is 0 if nothing at or above --fail-on remains, 1 if something
+does, and 2 if tfwire could not do its job.`,
+		Example: `  tfwire check                              all modules here and below
+  tfwire check modules/net/main.tf          one module, in its context
+  tfwire check --fix                        apply the safe fixes
+  tfwire check --diff --unsafe-fixes        show every fix as a patch
+  tfwire check --output sarif=tfwire.sarif  write a report file too`,
+		Args: cobra.ArbitraryArgs,
+		RunE: flags.run,
+	}
+	command.Flags().SortFlags = false
+	command.Flags().BoolVar(&flags.fix, "fix", false, "apply the safe fixes, and report what is left")
+	command.Flags().BoolVar(&flags.diff, "diff", false, "print the fixes as a patch, and change nothing")
+	command.Flags().BoolVar(&flags.unsafe, "unsafe-fixes", false, "with --fix or --diff: include the fixes that need a review")
+	addChoice(command, &flags.format, "format", "how to print findings", report.Formats)
+	flags.outputs.add(command)
+	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", settings.SeverityNames())
+	flags.settings.addRules(command)
+	flags.settings.addReading(command)
+	return command
+}
+
+func (f *checkFlags) run(command *cobra.Command, args []string) error {
+	if f.unsafe && !f.fix && !f.diff {
+		return errors.New("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them")
+	}
+	request, err := f.settings.request(args)
+	if err != nil {
+		return err
+	}
+	summary, err := f.analyse(request)
+	if err != nil {
+		return err
+	}
+	if err := f.outputs.check(summary.Paths); err != nil {
+		return err
+	}
+	if err := f.deliver(command, summary); err != nil {
+		return err
+	}
+	if err := summary.Write(command.ErrOrStderr(), styleOf(command, command.ErrOrStderr())); err != nil {
+		return err
+	}
+	return f.verdict(summary)
+}
+
+// analyse works in memory only.
+func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err error) {
+	session := check.NewSession()
+	if f.fix || f.diff {
+		if summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: edit.Writable}); err != nil {
+			return summary, err
+		}
+		summary.Result, summary.DryRun = summary.Repair.After, f.diff
+	} else if summary.Result, err = session.Check(request); err != nil {
+		return summary, err
+	}
+	summary.Paths = report.Paths{WorkDir: request.WorkDir, Repository: summary.Result.Repository}
+	return summary, nil
+}
+
+// deliver writes the fixes or their patch, and the findings of the files as they then are.
+func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) error {
+	out, style := command.OutOrStdout(), styleOf(command, command.OutOrStdout())
+	if f.diff {
+		patch := report.Patch{Paths: summary.Paths, Changes: summary.Repair.Changes, Secrets: summary.Repair.Before.Secrets}
+		if err := patch.Write(out, style); err != nil {
+			return err
+		}
+		return f.outputs.write(reportOf(summary.Paths, summary.Repair.Before))
+	}
+	if f.fix {
+		if err := edit.Write(summary.Repository, summary.Repair.Changes); err != nil {
+			return err
+		}
+	}
+	left := reportOf(summary.Paths, summary.Result)
+	if err := left.Write(out, f.format, style); err != nil {
+		return err
+	}
+	return f.outputs.write(left)
+}
+
+func (f *checkFlags) verdict(summary report.Summary) error {
+	least, err := settings.ParseSeverity(f.failOn)
+	if err != nil {
+		return err
+	}
+	if f.diff && len(summary.Repair.Changes) > 0 ||
+		slices.ContainsFunc(summary.Result.Findings, func(left finding.Finding) bool { return left.Severity >= least }) {
+		return errFindings
+	}
+	return nil
+}
+
+func reportOf(paths report.Paths, result *check.Result) report.Report {
+	return report.Report{Paths: paths, Findings: result.Findings, Skipped: result.Skipped, Secrets: result.Secrets, Rules: describeRules()}
+}

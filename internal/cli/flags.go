@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/spelling"
+)
+
+// A parsedFlag hands each value to a function at once, so that a bad one is refused before any work.
+type parsedFlag struct {
+	placeholder, value string
+	set                func(string) error
+}
+
+func (f *parsedFlag) String() string { return f.value }
+
+func (f *parsedFlag) Type() string { return f.placeholder }
+
+func (f *parsedFlag) Set(value string) error {
+	f.value = value
+	return f.set(value)
+}
+
+// addChoice adds a flag that takes one of a few words, and completes them. What target holds is the default.
+func addChoice[Word ~string](command *cobra.Command, target *Word, name, usage string, choices []Word) {
+	command.Flags().Var(choiceFlag(target, choices), name, usage+": "+strings.Join(words(choices), ", "))
+	completeFlag(command, name, completeWords(choices))
+}
+
+func choiceFlag[Word ~string](target *Word, choices []Word) *parsedFlag {
+	return &parsedFlag{placeholder: "WORD", value: string(*target), set: func(word string) (err error) {
+		*target, err = spelling.Choose("value", word, choices)
+		return err
+	}}
+}
+
+func words[Word ~string](choices []Word) []string {
+	plain := make([]string, len(choices))
+	for i, choice := range choices {
+		plain[i] = string(choice)
+	}
+	return plain
+}
+
+func completeWords[Word ~string](choices []Word) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words(choices), cobra.ShellCompDirectiveNoFileComp)
+}
+
+func completeFlag(command *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := command.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // the flag is missing, or has a function already
+	}
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/spelling"
+)
+
+// An output is a report that goes to a file.
+type output struct {
+	format report.Format
+	file   string
+}
+
+type outputs []output
+
+func (o *outputs) add(command *cobra.Command) {
+	const name = "output"
+	command.Flags().Var(&parsedFlag{placeholder: "FORMAT=FILE", set: o.parse}, name, "also write a report to a file (may be repeated)")
+	completeFlag(command, name, func(*cobra.Command, []string, string) (starts []cobra.Completion, _ cobra.ShellCompDirective) {
+		for _, format := range report.Formats {
+			starts = append(starts, string(format)+"=")
+		}
+		return starts, cobra.ShellCompDirectiveNoSpace
+	})
+}
+
+func (o *outputs) parse(value string) error {
+	word, file, _ := strings.Cut(value, "=")
+	if file == "" {
+		return fmt.Errorf("%q is not FORMAT=FILE, such as sarif=tfwire.sarif", value)
+	}
+	format, err := spelling.Choose("format", word, report.Formats)
+	*o = append(*o, output{format: format, file: file})
+	return err
+}
+
+// check finds a report that cannot be written before any fix is. A link in a repository
+// that is not trusted must not lead a report over a file elsewhere.
+func (o outputs) check(paths report.Paths) error {
+	for _, out := range o {
+		path := absolute(paths.WorkDir, out.file)
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err != nil {
+			return out.failure(err)
+		}
+		info, err := os.Lstat(path)
+		linked := err == nil && info.Mode()&fs.ModeSymlink != 0
+		if source.Within(paths.Repository, path) && (linked || !source.Within(paths.Repository, dir)) {
+			return out.failure(errors.New("its path goes through a symbolic link in the repository"))
+		}
+	}
+	return nil
+}
+
+func (o outputs) write(r report.Report) error {
+	for _, out := range o {
+		var content bytes.Buffer
+		if err := r.Write(&content, out.format, report.Style{}); err != nil {
+			return err
+		}
+		if err := os.WriteFile(absolute(r.WorkDir, out.file), content.Bytes(), 0o666); err != nil {
+			return out.failure(err)
+		}
+	}
+	return nil
+}
+
+func (o output) failure(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot write the %s report to %s: %w", o.format, o.file, err)
+}

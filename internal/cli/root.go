@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/project"
+)
+
+// newRoot returns the command "tfwire", which by itself does what "tfwire check" does.
+func newRoot() *cobra.Command {
+	root := checkCommand()
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	root.Use = project.Name + " [PATH...]"
+	root.Long = `tfwire finds and repairs faults in the provider wiring of Terraform and
+OpenTofu: which provider, in which configuration, each block really gets.
+It works offline and needs no init. Without a command it runs "check".`
+	root.Example = `  tfwire                        check all modules here and below
+  tfwire check --fix            apply the safe fixes
+  tfwire check --help           see the flags of a command
+  tfwire explain lock_file      read about a rule`
+	root.Args = misspeltCommand
+	root.Version = project.Version()
+	root.SetVersionTemplate(versionLine())
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlagError)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
+	addColorFlag(root)
+	root.AddCommand(commands()...)
+	return root
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+// misspeltCommand refuses a first argument that is a plain word and names no file.
+func misspeltCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+		return nil
+	}
+	if _, err := os.Lstat(args[0]); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var names []string
+	for _, command := range root.Commands() {
+		if !command.Hidden {
+			names = append(names, command.Name())
+		}
+	}
+	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], spelling.Suggest(args[0], names))
+}
+
+func explainFlagError(command *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Value.Type() != "bool" {
+		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+	}
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return fmt.Errorf("--%s needs a value: %s", missing.GetFlag().Name, missing.GetFlag().Value.Type())
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	// Terraform's own flags have one dash, so "-fix" is a likely slip.
+	dashes, name := "--", unknown.GetSpecifiedName()
+	if letters := unknown.GetSpecifiedShortnames(); letters != "" {
+		dashes = "-"
+		name, _, _ = strings.Cut(letters, "=")
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %q)", dashes, name, spelling.Suggest(name, names), command.CommandPath()+" --help")
+}
+
+// atMost refuses further arguments by showing the command's form.
+func atMost(count int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) > count {
+			return fmt.Errorf("unexpected argument %q; usage: %s", args[count], command.UseLine())
+		}
+		return nil
+	}
+}

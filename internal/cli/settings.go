@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/rules"
+)
+
+// settingsFlags are the flags that choose the settings file or win over it.
+type settingsFlags struct {
+	file     string
+	exclude  []string
+	disabled []finding.RuleName
+	over     settings.Settings
+}
+
+// addReading adds the flags that decide how files are read.
+func (f *settingsFlags) addReading(command *cobra.Command) {
+	addChoice(command, &f.over.Engine, "engine", "the engine to judge for", settings.Engines)
+	command.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the paths that match a `GLOB` (may be repeated)")
+	command.Flags().StringVar(&f.file, "config", "", "read settings from `FILE`, not the nearest "+settings.FileName)
+}
+
+// addRules adds the flags that decide which findings are shown.
+func (f *settingsFlags) addRules(command *cobra.Command) {
+	addChoice(command, &f.over.Preset, "preset", `the findings to show ("all" adds notices)`, settings.Presets)
+	addRuleList(command, &f.over.Only, "only", "run only this rule (may be repeated)")
+	addRuleList(command, &f.disabled, "disable", "turn off this rule (may be repeated)")
+}
+
+func addRuleList(command *cobra.Command, target *[]finding.RuleName, name, usage string) {
+	command.Flags().Var(&parsedFlag{placeholder: "RULE", set: func(list string) error {
+		for word := range strings.SplitSeq(list, ",") {
+			rule, err := settings.ParseRuleName(strings.TrimSpace(word), rules.Names())
+			if err != nil {
+				return err
+			}
+			*target = append(*target, rule)
+		}
+		return nil
+	}}, name, usage)
+	completeFlag(command, name, completeRules)
+}
+
+// request returns the work that the flags and some PATH arguments ask for. Without any it is the working directory.
+func (f *settingsFlags) request(args []string) (request check.Request, err error) {
+	if request.WorkDir, err = workDir(); err != nil {
+		return request, err
+	}
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	for _, arg := range args {
+		request.Paths = append(request.Paths, absolute(request.WorkDir, arg))
+	}
+	over, err := f.overlay(request.WorkDir)
+	if err != nil {
+		return request, err
+	}
+	if f.file != "" {
+		request.Settings, err = settings.Read(absolute(request.WorkDir, f.file), rules.Names())
+	} else {
+		request.Settings, err = settings.Load(commonPath(request.Paths), rules.Names())
+	}
+	request.Settings = request.Settings.Merge(over)
+	return request, err
+}
+
+func (f *settingsFlags) overlay(workDir string) (settings.Settings, error) {
+	over := f.over
+	for _, glob := range f.exclude {
+		parsed, err := settings.ParseGlob(workDir, glob)
+		if err != nil {
+			return over, fmt.Errorf("--exclude: %w", err)
+		}
+		over.Exclude = append(over.Exclude, parsed)
+	}
+	for _, rule := range f.disabled {
+		if slices.Contains(over.Only, rule) {
+			return over, fmt.Errorf("both --only and --disable name %s; drop one", rule)
+		}
+		over = over.WithRule(rule, settings.Rule{Enabled: new(false)})
+	}
+	return over, nil
+}
+
+// commonPath returns the deepest path that is, or lies above, each of the paths.
+func commonPath(paths []string) string {
+	common := paths[0]
+	for _, path := range paths {
+		for !source.Within(common, path) && common != filepath.Dir(common) {
+			common = filepath.Dir(common)
+		}
+	}
+	return common
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tfwire/tfwire/internal/report"
+)
+
+type colorChoice string
+
+const (
+	colorFlag = "color"
+
+	colorAuto   colorChoice = "auto"
+	colorAlways colorChoice = "always"
+	colorNever  colorChoice = "never"
+
+	// widestText keeps sentences readable in a very wide terminal.
+	widestText = 120
+)
+
+func addColorFlag(root *cobra.Command) {
+	choices := []colorChoice{colorAuto, colorAlways, colorNever}
+	root.PersistentFlags().Var(choiceFlag(new(colorAuto), choices), colorFlag, "when to use colour: "+strings.Join(words(choices), ", "))
+	completeFlag(root, colorFlag, completeWords(choices))
+}
+
+// styleOf returns how text for people should look on one of a command's outputs.
+func styleOf(command *cobra.Command, w io.Writer) report.Style {
+	var style report.Style
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		columns, _, _ := term.GetSize(int(file.Fd())) // 0, the usual width, if it is not known
+		style = report.Style{Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: min(columns, widestText)}
+	}
+	if choice := colorChoice(command.Flag(colorFlag).Value.String()); choice != colorAuto {
+		style.Color = choice == colorAlways
+	}
+	return style
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/source"
+)
+
+// A Summary closes a run: what was found, what was fixed, and what could not be seen.
+type Summary struct {
+	Paths
+	// Result is what is left after any fixes.
+	Result *check.Result
+	// Repair is nil unless fixes were asked for.
+	Repair *check.Repair
+	// DryRun says that the fixes were only shown.
+	DryRun bool
+}
+
+// Write renders the summary for people.
+func (s Summary) Write(w io.Writer, style Style) error {
+	const indent = 2
+	var out strings.Builder
+	m := newMask(s.Result.Secrets)
+	say := func(sentence string, attributes ...color.Attribute) {
+		for i, line := range wrap(m.text(sentence), style.columns(), style.columns()-indent) {
+			out.WriteString(spaces(min(i, 1)*indent) + style.Paint(line, attributes...) + "\n")
+		}
+	}
+	for _, sentence := range s.changes() {
+		say(sentence)
+	}
+	say(s.counts(), color.Bold)
+	for _, sentence := range slices.Concat(s.offers(), s.refusals(), s.unseen()) {
+		say(sentence)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (s Summary) changes() []string {
+	if s.Repair == nil || len(s.Repair.Changes) == 0 {
+		return nil
+	}
+	var files []string
+	for _, change := range s.Repair.Changes {
+		switch file := s.Relative(change.Path()); {
+		case change.Creates():
+			files = append(files, file+" (new)")
+		case change.Deletes():
+			files = append(files, file+" (deleted)")
+		default:
+			files = append(files, file)
+		}
+	}
+	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(files), "file")
+	if !s.DryRun {
+		return []string{"Applied " + fixes + ": " + some(files) + "."}
+	}
+	sentences := []string{"The patch makes " + fixes + ". Nothing was written."}
+	if slices.ContainsFunc(s.Repair.Changes, func(c edit.Change) bool { return !source.Within(s.WorkDir, c.Path()) }) {
+		sentences = append(sentences, fmt.Sprintf("Run git apply in %s/: here it would skip the files outside this directory.", s.Relative(s.top())))
+	}
+	return sentences
+}
+
+func (s Summary) counts() string {
+	result := s.Result
+	if result.Modules == 0 && len(result.Findings) == 0 {
+		return "No module was checked."
+	}
+	var found []string
+	for _, severity := range finding.Severities {
+		if number := s.countFindings(func(f finding.Finding) bool { return f.Severity == severity }); number > 0 {
+			found = append(found, count(number, severity.String()))
+		}
+	}
+	sentence := "No findings"
+	if len(found) > 0 {
+		sentence = strings.Join(found, ", ")
+	}
+	if s.Repair != nil && len(s.Repair.Changes) > 0 {
+		if s.DryRun {
+			sentence += " would be"
+		}
+		sentence += " left"
+	}
+	sentence += fmt.Sprintf(" in %s (%s)", count(result.Modules, "module"), count(result.Roots, "root"))
+	joint := ", judged for "
+	for _, e := range result.Engines {
+		sentence, joint = sentence+joint+e.Title(), " and "
+	}
+	return sentence + "."
+}
+
+func (s Summary) countFindings(match func(finding.Finding) bool) (number int) {
+	for _, f := range s.Result.Findings {
+		if match(f) {
+			number++
+		}
+	}
+	return number
+}
+
+func (s Summary) offers() (sentences []string) {
+	if s.Repair != nil {
+		if s.Repair.HeldBack > 0 {
+			sentences = append(sentences, count(s.Repair.HeldBack, "fix")+" held back as unsafe: review with --diff --unsafe-fixes.")
+		}
+		return sentences
+	}
+	for _, safe := range []bool{true, false} {
+		if number := s.countFindings(func(f finding.Finding) bool { return f.Fix != nil && f.Fix.Safe == safe }); number > 0 {
+			sentences = append(sentences, fmt.Sprintf("%d can be fixed with: %s", number, FixCommand(safe)))
+		}
+	}
+	return sentences
+}
+
+func (s Summary) refusals() (sentences []string) {
+	if s.Repair == nil {
+		return nil
+	}
+	for _, refusal := range s.Repair.Refused {
+		f := refusal.Finding
+		reason := s.Shorten(strings.TrimSuffix(refusal.Reason, "."))
+		sentences = append(sentences, fmt.Sprintf("Not fixed: %s at %s: %s.", f.Rule, location(s.Relative(f.Range.File.Path), f.Range), reason))
+	}
+	return sentences
+}
+
+func (s Summary) unseen() (sentences []string) {
+	paths := map[finding.SkipKind][]string{}
+	for _, skipped := range s.Result.Skipped {
+		paths[skipped.Kind] = append(paths[skipped.Kind], s.Relative(skipped.Path))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(paths)) {
+		number := len(paths[kind])
+		slices.Sort(paths[kind])
+		sentences = append(sentences, fmt.Sprintf("Not checked: %s (%d): %s", kind, number, some(slices.Compact(paths[kind]))))
+	}
+	return sentences
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const most = 3
+	if len(names) <= most+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
