@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 	if f.file != "" {
 		request.Settings, err = settings.Read(absolute(request.WorkDir, f.file), rules.Names())
 	} else {
-		request.Settings, err = settings.Load(commonPath(request.Paths), rules.Names())
+		request.Settings, err = settings.Load(source.Common(request.Paths), rules.Names())
 	}
 	request.Settings = request.Settings.Merge(over)
 	return request, err
@@ -91,15 +90,4 @@ func (f *settingsFlags) overlay(workDir string) (settings.Settings, error) {
 		over = over.WithRule(rule, settings.Rule{Enabled: new(false)})
 	}
 	return over, nil
-}
-
-// commonPath returns the deepest path that is, or lies above, each of the paths.
-func commonPath(paths []string) string {
-	common := paths[0]
-	for _, path := range paths {
-		for !source.Within(common, path) && common != filepath.Dir(common) {
-			common = filepath.Dir(common)
-		}
-	}
-	return common
 }

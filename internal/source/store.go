@@ -119,3 +119,14 @@ func Within(dir, path string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
 }
+
+// Common returns the deepest path that is, or lies above, each of one or more clean paths.
+func Common(paths []string) string {
+	common := paths[0]
+	for _, path := range paths {
+		for !Within(common, path) && common != filepath.Dir(common) {
+			common = filepath.Dir(common)
+		}
+	}
+	return common
+}

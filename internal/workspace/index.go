@@ -65,6 +65,11 @@ func walk(store *source.Store, top string) *index {
 	return &w.found
 }
 
+// SkipsDir reports whether a walk leaves out every directory of this name.
+func SkipsDir(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "fixtures" || name == "testdata"
+}
+
 func (w *walker) enter(dir string, steps []string, patterns []gitignore.Pattern) {
 	w.record(&w.found.dirs, dir)
 	entries, _ := w.store.List(dir)
@@ -72,7 +77,7 @@ func (w *walker) enter(dir string, steps []string, patterns []gitignore.Pattern)
 		patterns = slices.Concat(patterns, readPatterns(w.store, filepath.Join(dir, ".gitignore"), steps))
 	}
 	for _, entry := range entries {
-		if !entry.Dir || strings.HasPrefix(entry.Name, ".") || entry.Name == "fixtures" || entry.Name == "testdata" {
+		if !entry.Dir || SkipsDir(entry.Name) {
 			continue
 		}
 		inner, innerSteps := filepath.Join(dir, entry.Name), append(slices.Clip(steps), entry.Name)

@@ -25,12 +25,7 @@ func GitTop(dir string) (string, bool) {
 func findRepository(workDir string, selected []string) (top string, searchable bool) {
 	common := workDir
 	if len(selected) > 0 {
-		common = selected[0]
-	}
-	for _, dir := range selected {
-		for !source.Within(common, dir) && common != filepath.Dir(common) {
-			common = filepath.Dir(common)
-		}
+		common = source.Common(selected)
 	}
 	if top, ok := GitTop(common); ok {
 		return top, true
