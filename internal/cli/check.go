@@ -19,6 +19,7 @@ type checkFlags struct {
 	format            report.Format
 	failOn            string
 	fix, unsafe, diff bool
+	preCommit         bool
 }
 
 func checkCommand() *cobra.Command {
@@ -50,12 +51,21 @@ does, and 2 if tfwire could not do its job.`,
 	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", settings.SeverityNames())
 	flags.settings.addRules(command)
 	flags.settings.addReading(command)
+	command.Flags().BoolVar(&flags.preCommit, "pre-commit", false, "run as a hook: add the files that the commit deletes, and do nothing if there is no file")
 	return command
 }
 
 func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if f.unsafe && !f.fix && !f.diff {
 		return errors.New("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them")
+	}
+	var call hook
+	if f.preCommit {
+		var err error
+		if call, err = newHook(args); err != nil || len(call.paths) == 0 {
+			return err
+		}
+		args = call.paths
 	}
 	request, err := f.settings.request(args)
 	if err != nil {
@@ -65,6 +75,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	summary.Result.Findings = slices.DeleteFunc(summary.Result.Findings, call.leavesToAnother)
 	if err := f.outputs.check(summary.Paths); err != nil {
 		return err
 	}
@@ -119,7 +130,8 @@ func (f *checkFlags) verdict(summary report.Summary) error {
 	if err != nil {
 		return err
 	}
-	if f.diff && len(summary.Repair.Changes) > 0 ||
+	// pre-commit sees no file that a fix creates, and would let the commit pass without it.
+	if (f.diff || f.fix && f.preCommit) && len(summary.Repair.Changes) > 0 ||
 		slices.ContainsFunc(summary.Result.Findings, func(left finding.Finding) bool { return left.Severity >= least }) {
 		return errFindings
 	}

@@ -55,6 +55,9 @@ func (o outputs) check(paths report.Paths) error {
 			return out.failure(err)
 		}
 		info, err := os.Lstat(path)
+		if err == nil && info.IsDir() {
+			return out.failure(errors.New("it is a directory"))
+		}
 		linked := err == nil && info.Mode()&fs.ModeSymlink != 0
 		if source.Within(paths.Repository, path) && (linked || !source.Within(paths.Repository, dir)) {
 			return out.failure(errors.New("its path goes through a symbolic link in the repository"))

@@ -34,6 +34,7 @@ It works offline and needs no init. Without a command it runs "check".`
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
 	addColorFlag(root)
 	root.AddCommand(commands()...)
+	refuseUnknownTopics(root)
 	return root
 }
 
@@ -47,13 +48,29 @@ func misspeltCommand(root *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var names []string
+	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], spelling.Suggest(args[0], commandNames(root)))
+}
+
+func commandNames(root *cobra.Command) (names []string) {
 	for _, command := range root.Commands() {
 		if !command.Hidden {
 			names = append(names, command.Name())
 		}
 	}
-	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], spelling.Suggest(args[0], names))
+	return names
+}
+
+// refuseUnknownTopics keeps "help chek" from printing the general help as if all were well.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, args []string) (err error) {
+			if len(args) > 0 {
+				_, err = spelling.Choose("command", args[0], commandNames(root))
+			}
+			return err
+		}
+	}
 }
 
 func explainFlagError(command *cobra.Command, err error) error {
@@ -61,7 +78,7 @@ func explainFlagError(command *cobra.Command, err error) error {
 		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return fmt.Errorf("--%s needs a value: %s", missing.GetFlag().Name, missing.GetFlag().Value.Type())
+		return fmt.Errorf("--%s needs a value (see %s)", missing.GetFlag().Name, helpOf(command))
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -75,7 +92,15 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %q)", dashes, name, spelling.Suggest(name, names), command.CommandPath()+" --help")
+	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, spelling.Suggest(name, names), helpOf(command))
+}
+
+// helpOf returns the command line that lists a command's flags.
+func helpOf(command *cobra.Command) string {
+	if !command.HasParent() {
+		return project.Name + " check --help"
+	}
+	return command.CommandPath() + " --help"
 }
 
 // atMost refuses further arguments by showing the command's form.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,6 +60,9 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 		args = []string{"."}
 	}
 	for _, arg := range args {
+		if arg == "" { // most likely a shell variable that is not set
+			return request, errors.New("a PATH is empty")
+		}
 		request.Paths = append(request.Paths, absolute(request.WorkDir, arg))
 	}
 	over, err := f.overlay(request.WorkDir)

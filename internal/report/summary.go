@@ -141,7 +141,11 @@ func (s Summary) refusals() (sentences []string) {
 func (s Summary) unseen() (sentences []string) {
 	paths := map[finding.SkipKind][]string{}
 	for _, skipped := range s.Result.Skipped {
-		paths[skipped.Kind] = append(paths[skipped.Kind], s.Relative(skipped.Path))
+		if skipped.Kind == finding.SkippedFailure {
+			sentences = append(sentences, "Not checked: "+skipped.Reason)
+		} else {
+			paths[skipped.Kind] = append(paths[skipped.Kind], s.Relative(skipped.Path))
+		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(paths)) {
 		number := len(paths[kind])

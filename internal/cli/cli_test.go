@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tfwire/tfwire/internal/testkit/tools"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"tfwire": func() { os.Exit(Run(os.Args[1:])) }})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+	})
+}
+
+// status is the script command "status N PROGRAM ARG...": exec, for one exit status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+func TestPanicEndsWithStatusTwoAndSaysWhoseFaultItIs(t *testing.T) {
+	var stderr strings.Builder
+	root := newRoot()
+	root.AddCommand(&cobra.Command{Use: "break", Run: func(*cobra.Command, []string) { panic("\x1b[2J") }})
+	root.SetArgs([]string{"break"})
+	root.SetErr(&stderr)
+	if got := execute(root); got != statusFailed || !strings.HasPrefix(stderr.String(), "tfwire: internal error: \\x1b[2J\nThis is a fault in tfwire") {
+		t.Errorf("status %d:\n%s", got, stderr.String())
+	}
+}
+
+func TestHelpFitsEightyColumns(t *testing.T) {
+	root := newRoot()
+	for _, command := range append(root.Commands(), root) {
+		var help strings.Builder
+		command.SetOut(&help)
+		if err := command.Help(); err != nil {
+			t.Fatal(err)
+		}
+		if slices.ContainsFunc(strings.Split(help.String(), "\n"), func(line string) bool { return len(line) > 80 }) {
+			t.Errorf("too wide:\n%s", help.String())
+		}
+	}
+}
+
+func TestManualNamesEveryCommandAndEveryFlagOfCheck(t *testing.T) {
+	page, err := os.ReadFile(tools.Root(t) + "/docs/command-line.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	row := func(start string) {
+		if !strings.Contains(string(page), "\n| `"+start) {
+			t.Errorf("no row for %s", start)
+		}
+	}
+	for _, command := range commands() {
+		row("tfwire " + command.Name())
+	}
+	checkCommand().Flags().VisitAll(func(flag *pflag.Flag) { row("--" + flag.Name) })
+}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+)
+
+func TestSummaryOfARunWithFixes(t *testing.T) {
+	left := sample("").Findings[0]
+	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: engine.All}
+	for i := range 6 {
+		result.Skipped = append(result.Skipped, finding.Skipped{Path: fmt.Sprintf("/repo/%d.tf", min(i, 4)), Kind: finding.SkippedRemote})
+	}
+	result.Skipped = append(result.Skipped,
+		finding.Skipped{Path: "/repo/\x1b[2J", Kind: finding.SkippedExcluded},
+		finding.Skipped{Path: "/repo", Kind: finding.SkippedFailure, Reason: "a rule broke down"})
+	repair := &check.Repair{
+		Changes: edit.Changes([]edit.Edit{edit.Create("/repo/new.tf", ""), edit.Delete(fileOf("old.tf", ""))}),
+		Applied: []finding.Finding{left}, HeldBack: 2,
+		Refused: []check.Refusal{{Finding: left, Reason: "cannot write /repo/a.tf: it is read-only"}},
+	}
+	var out strings.Builder
+	must(t, Summary{Paths: atRepo, Result: result, Repair: repair}.Write(&out, Style{}))
+	equal(t, out.String(), `
+Applied 1 fix to 2 files: new.tf (new), old.tf (deleted).
+2 errors, 1 notice left in 7 modules (1 root), judged for Terraform and
+  OpenTofu.
+2 fixes held back as unsafe: review with --diff --unsafe-fixes.
+Not fixed: tfwire_implicit_namespace at modules/compute/main.tf:1:10: cannot
+  write a.tf: it is read-only.
+Not checked: a rule broke down
+Not checked: excluded (1): \x1b[2J
+Not checked: remote module not installed (6): 0.tf, 1.tf, 2.tf and 2 more
+`)
+}
