@@ -82,6 +82,14 @@ error[tfwire_implicit_namespace]: "openstack" means hashicorp/openstack here,
 `)
 }
 
+func TestOnlyACommandIsContinuedOnAnotherLine(t *testing.T) {
+	equal(t, strings.Join(codeLines("  tofu state replace-provider example.com/old/a example.com/new/a", 50), "\n"), `
+  tofu state replace-provider example.com/old/a \
+    example.com/new/a`)
+	const block = `  terraform { required_providers { a = { source = "example.com/new/a" } } }`
+	equal(t, strings.Join(codeLines(block, 50), "\n"), block)
+}
+
 func TestOnlyAStyleAddsColour(t *testing.T) {
 	if got := render(t, sample(""), Text, Style{Color: true}); !strings.HasPrefix(got, "\x1b[1;31merror[tfwire_implicit_namespace]") {
 		t.Errorf("got %q", got)

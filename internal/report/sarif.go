@@ -43,7 +43,7 @@ func (r Report) sarifLog(m mask) sarifLog {
 	for _, skipped := range r.Skipped {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{
 			Level:     sarifLevel(finding.Notice),
-			Message:   b.message("Not checked: " + skipped.Reason),
+			Message:   b.message("Not seen: " + skipped.Reason),
 			Locations: []sarifLocation{{PhysicalLocation: sarifPhysicalLocation{ArtifactLocation: b.artifact(skipped.Path)}}},
 		})
 	}

@@ -71,7 +71,7 @@ func TestSARIFCarriesHelpRelatedPlacesAndFixes(t *testing.T) {
 	equal(t, *run.Tool.Driver.Rules[0].Help.Markdown, "# Page\n")
 	equal(t, *run.Results[0].RelatedLocations[0].PhysicalLocation.ArtifactLocation.URI, "providers.tf")
 	equal(t, *run.Results[0].Fixes[0].ArtifactChanges[0].Replacements[0].InsertedContent.Text, "terraform {}\n")
-	equal(t, *run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "Not checked: it is excluded")
+	equal(t, *run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "Not seen: it is excluded")
 }
 
 func TestFingerprintsSurviveMovedLinesAndTellFindingsApart(t *testing.T) {

@@ -15,6 +15,12 @@ import (
 	"github.com/tfwire/tfwire/internal/source"
 )
 
+// How many paths a sentence of the summary names.
+const (
+	mostChanged = 8
+	mostSkipped = 1
+)
+
 // A Summary closes a run: what was found, what was fixed, and what could not be seen.
 type Summary struct {
 	Paths
@@ -64,7 +70,7 @@ func (s Summary) changes() []string {
 	}
 	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(files), "file")
 	if !s.DryRun {
-		return []string{"Applied " + fixes + ": " + some(files) + "."}
+		return []string{"Applied " + fixes + ": " + some(files, mostChanged) + "."}
 	}
 	sentences := []string{"The patch makes " + fixes + ". Nothing was written."}
 	if slices.ContainsFunc(s.Repair.Changes, func(c edit.Change) bool { return !source.Within(s.WorkDir, c.Path()) }) {
@@ -142,7 +148,7 @@ func (s Summary) unseen() (sentences []string) {
 	paths := map[finding.SkipKind][]string{}
 	for _, skipped := range s.Result.Skipped {
 		if skipped.Kind == finding.SkippedFailure {
-			sentences = append(sentences, "Not checked: "+skipped.Reason)
+			sentences = append(sentences, "Not seen: "+skipped.Reason)
 		} else {
 			paths[skipped.Kind] = append(paths[skipped.Kind], s.Relative(skipped.Path))
 		}
@@ -150,14 +156,13 @@ func (s Summary) unseen() (sentences []string) {
 	for _, kind := range slices.Sorted(maps.Keys(paths)) {
 		number := len(paths[kind])
 		slices.Sort(paths[kind])
-		sentences = append(sentences, fmt.Sprintf("Not checked: %s (%d): %s", kind, number, some(slices.Compact(paths[kind]))))
+		sentences = append(sentences, fmt.Sprintf("Not seen: %s (%d), at %s", kind, number, some(slices.Compact(paths[kind]), mostSkipped)))
 	}
 	return sentences
 }
 
-// some lists the first few names.
-func some(names []string) string {
-	const most = 3
+// some lists the first few names. The rest is counted, unless it is only one.
+func some(names []string, most int) string {
 	if len(names) <= most+1 {
 		return strings.Join(names, ", ")
 	}

@@ -34,8 +34,8 @@ Applied 1 fix to 2 files: new.tf (new), old.tf (deleted).
 2 fixes held back as unsafe: review with --diff --unsafe-fixes.
 Not fixed: tfwire_implicit_namespace at modules/compute/main.tf:1:10: cannot
   write a.tf: it is read-only.
-Not checked: a rule broke down
-Not checked: excluded (1): \x1b[2J
-Not checked: remote module not installed (6): 0.tf, 1.tf, 2.tf and 2 more
+Not seen: a rule broke down
+Not seen: excluded (1), at \x1b[2J
+Not seen: remote module not installed (6), at 0.tf and 4 more
 `)
 }

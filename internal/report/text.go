@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -105,7 +106,7 @@ func (w textWriter) place(arrow string, r text.Range, label, mark string, paint 
 	}
 }
 
-// note writes paragraphs under a title. Code, which starts with two spaces, and the ending are never broken.
+// note writes paragraphs under a title. One that starts with two spaces is code. The ending is never broken.
 func (w textWriter) note(title, body, ending string) {
 	lead := spaces(w.gutter+1) + w.style.paintFrame("=") + " " + w.style.Paint(title, color.Bold) + ": "
 	indent := w.gutter + len(" = ")
@@ -118,14 +119,29 @@ func (w textWriter) note(title, body, ending string) {
 		}
 		lines := wrapWords(words, first, rest)
 		if strings.HasPrefix(paragraph, "  ") {
-			code := strings.ReplaceAll(strings.TrimSuffix(paragraph, "\r"), "\t", spaces(tabWidth))
-			lines = []string{w.style.Paint(EscapeLine(code), color.FgGreen)}
+			lines = codeLines(paragraph, rest)
+			for i, line := range lines {
+				lines[i] = w.style.Paint(line, color.FgGreen)
+			}
 		}
 		for _, line := range lines {
 			w.line(lead, line)
 			lead, first = spaces(indent), rest
 		}
 	}
+}
+
+// engineCommand matches a command that a shell reads the same when a backslash continues it.
+var engineCommand = regexp.MustCompile(`^  (terraform|tofu) [\w ./:=-]+$`)
+
+// codeLines keeps code on one line so that it can be copied, unless it can be continued.
+func codeLines(code string, room int) []string {
+	const indent, continued = "  ", ` \`
+	if len(code) <= room || !engineCommand.MatchString(code) {
+		return []string{EscapeLine(strings.ReplaceAll(strings.TrimSuffix(code, "\r"), "\t", spaces(tabWidth)))}
+	}
+	room -= len(indent + continued)
+	return strings.Split(indent+strings.Join(wrap(code, room, room-len(indent)), continued+"\n"+indent+indent), "\n")
 }
 
 func location(path string, r text.Range) string {
