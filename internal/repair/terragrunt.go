@@ -1,0 +1,125 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/constraint"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// GenerateAsOverride makes an override file of a generated file that holds a second required_providers block of m,
+// a unit's module. It returns nil if the file would break or mean something else as an override.
+// The fix is unsafe if the file would then loosen a version constraint of the module.
+func GenerateAsOverride(unit *terragrunt.Unit, m *module.Module, file *text.File) *finding.Fix {
+	i := slices.IndexFunc(unit.Generated, func(g terragrunt.Generated) bool { return g.File != nil && g.File.File == file })
+	if i < 0 {
+		return nil
+	}
+	generated := unit.Generated[i]
+	name := overrideName(generated.Name)
+	if generated.Path == nil || generated.Replaces || module.IsOverride(generated.Name) ||
+		slices.ContainsFunc(unit.Generated, func(g terragrunt.Generated) bool { return g.Name == name }) {
+		return nil
+	}
+	if _, constant := generated.Path.String(); !constant || strings.ContainsAny(name, "$%") {
+		return nil
+	}
+	var own, others []module.Member
+	for _, f := range m.Files {
+		switch {
+		case f.Name == name || f.Doc.Fault != nil:
+			return nil
+		case f.Doc.File == file:
+			own = append(own, f.Member)
+		default:
+			others = append(others, f.Member)
+		}
+	}
+	override, base := module.New(m.Dir, own, m.Engine), module.New(m.Dir, others, m.Engine)
+	if len(override.Requirements) != 1 || !needsNoBase(override, base) ||
+		slices.ContainsFunc(override.Entries, func(e *module.Entry) bool { return !keepsBinding(e, base) }) {
+		return nil
+	}
+	return &finding.Fix{
+		Title: fmt.Sprintf("generate it as %s, which merges with the module's block", name),
+		Safe:  keepsConstraints(override, base),
+		Edits: []edit.Edit{edit.Replace(generated.Path.Range, strconv.Quote(name))},
+	}
+}
+
+// overrideName also turns round a name such as override_pins.tf, which only looks like one of an override file.
+func overrideName(name string) string {
+	rest, isJSON := strings.CutSuffix(name, ".json")
+	dot := strings.LastIndexByte(rest, '.')
+	name = strings.TrimPrefix(rest[:dot], "override_") + "_override" + rest[dot:]
+	if isJSON {
+		name += ".json"
+	}
+	return name
+}
+
+// needsNoBase reports whether each block of a file stands in an override file as it does now.
+func needsNoBase(override, base *module.Module) bool {
+	for _, block := range override.Files[0].Doc.Blocks {
+		if block.Type != "terraform" && block.Type != "provider" {
+			return false
+		}
+	}
+	for _, settings := range override.Settings {
+		if slices.ContainsFunc(settings.Attributes, func(a *syntax.Attribute) bool { return a.Name != "required_version" }) ||
+			slices.ContainsFunc(settings.Blocks, func(b *syntax.Block) bool {
+				return b.Type != "required_providers" && (base.HasBackend || b.Type != "backend" && b.Type != "cloud")
+			}) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(override.Configurations, func(c *module.Configuration) bool {
+		return c.AliasSetting != nil || slices.ContainsFunc(base.Configurations, func(b *module.Configuration) bool { return b.Local == c.Local })
+	})
+}
+
+// keepsBinding reports whether an entry can take the place of the module's, which it replaces as a whole.
+func keepsBinding(entry *module.Entry, base *module.Module) bool {
+	replaced := base.Entry(entry.Name)
+	if replaced == nil {
+		return true
+	}
+	provider := func(e *module.Entry) address.Provider {
+		if e.Source == nil {
+			return address.Implied(e.Name, base.Engine)
+		}
+		parsed, _ := address.Parse(e.Source.Text, base.Engine)
+		return parsed
+	}
+	return !replaced.In.Override && provider(entry).Known() && provider(entry) == provider(replaced) &&
+		!slices.ContainsFunc(replaced.Aliases, func(r *module.Reference) bool { return !entry.Lists(replaced.Means(r)) })
+}
+
+func keepsConstraints(override, base *module.Module) bool {
+	for _, entry := range override.Entries {
+		if replaced := base.Entry(entry.Name); replaced != nil && !implies(entry.Version, replaced.Version) {
+			return false
+		}
+	}
+	return len(override.RequiredVersions) == 0 || len(override.RequiredVersions) == 1 &&
+		!slices.ContainsFunc(base.RequiredVersions, func(replaced *module.Setting) bool { return !implies(override.RequiredVersions[0], replaced) })
+}
+
+// implies compares two version constraints. Either may be absent.
+func implies(setting, other *module.Setting) bool {
+	if setting == nil || other == nil {
+		return other == nil
+	}
+	first, firstErr := constraint.Parse(setting.Text)
+	second, secondErr := constraint.Parse(other.Text)
+	return firstErr == nil && secondErr == nil && first.Implies(second)
+}
