@@ -66,7 +66,7 @@ func newExcerpt(r text.Range, m mask, room int) excerpt {
 func cellsOf(r text.Range, m mask, room int) (cells []cell, first int) {
 	const bytesPerColumn = 16
 	line := r.File.Line(r.StartPosition().Line)
-	content, hidden := line.Text(), m.within(line)
+	content, hidden := line.Text(), joined(append(m.within(line), likelySecrets(line.Text())...))
 	start, end := r.Start-line.Start, r.End-line.Start
 	for at := max(start-room*bytesPerColumn, 0); at < len(content) && len(cells)-first < room*bytesPerColumn; {
 		for len(hidden) > 0 && hidden[0].end <= at {

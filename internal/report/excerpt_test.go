@@ -16,6 +16,8 @@ func TestExcerpt(t *testing.T) {
 		"mark":          {text.BOM + "X = 1", "X", "X = 1", "^"},
 		"control":       {"\x1b X", "X", `\x1b X`, "     ^"},
 		"several lines": {"a = {\n}\n", "{\n}", "a = {", "    ^"},
+		"open password": {`password = "a\"$b`, "=", `password = "********`, spaces(9) + "^"},
+		"variable":      {`token = "${var.t}"`, "=", `token = "${var.t}"`, spaces(6) + "^"},
 		"line end":      {"a =\n", "\n", "a =", "   ^"},
 		"clipped right": {"X " + long, "X", "X abcdefghi abcdefghi abcdefg…", "^"},
 		"clipped left":  {long + "X", "X", "…" + long[len(long)-28:] + "X", spaces(29) + "^"},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -121,6 +122,16 @@ func (m mask) within(r text.Range) []interval {
 		}
 	}
 	return joined(found)
+}
+
+var assignedSecret = regexp.MustCompile(`(?i)(?:password|secret|token|(?:secret|access|api)_?key)"?\s*[=:]\s*"((?:[^"\\$]|\\.|\$[^{"])+)`)
+
+// likelySecrets finds credentials by their names, for a line that no rule could read because its file does not parse.
+func likelySecrets(line string) (found []interval) {
+	for _, at := range assignedSecret.FindAllStringSubmatchIndex(line, -1) {
+		found = append(found, interval{at[2], at[3]})
+	}
+	return found
 }
 
 func joined(intervals []interval) []interval {
