@@ -1,23 +1,28 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/terragrunt"
 )
+
+// atmosInImage is where a repository keeps Atmos's settings when it runs Atmos in a container that it builds.
+const atmosInImage = "rootfs/usr/local/etc/atmos/atmos.yaml"
 
 // unitIsOpen reports whether the place is a Terragrunt unit with files that cannot be seen.
 func (l *loader) unitIsOpen(p *place) bool {
-	return p.unit != nil && (p.unit.Partial || p.unit.ModuleDir == "")
+	return p.unit != nil && p.unit.Partial
 }
 
-// mayGainFiles reports whether another tool may write into a directory's module before the engine reads it.
-func (l *loader) mayGainFiles(dir string) bool {
-	for _, unit := range l.vagueUnits {
-		if unit.MaySource(dir) {
-			return true
-		}
+// mayGainFiles reports whether another tool may write into a place's module before the engine reads it.
+func (l *loader) mayGainFiles(p *place) bool {
+	dir := p.moduleDir
+	// A unit has its own copy of the module, which gains nothing from another unit.
+	if p.unit == nil && slices.ContainsFunc(l.vagueUnits, func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }) {
+		return true
 	}
 	if l.called[dir] {
 		return l.hasGeneratorInput(dir) // Terramate and Atmos write into what they run, not into its children
@@ -29,7 +34,8 @@ func (l *loader) hasGeneratorInput(dir string) bool {
 	has, seen := l.generatorInput[dir]
 	if !seen {
 		entries, _ := l.Store.List(dir)
-		has = slices.ContainsFunc(entries, isGeneratorInput)
+		has = slices.ContainsFunc(entries, isGeneratorInput) ||
+			l.Store.Has(dir, "rootfs") && l.Store.Exists(filepath.Join(dir, atmosInImage))
 		l.generatorInput[dir] = has
 	}
 	return has

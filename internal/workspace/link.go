@@ -17,24 +17,24 @@ type linkKey struct {
 
 // link returns a place's module with its local calls resolved, once for each engine.
 func (l *loader) link(p *place, e engine.Engine) *Module {
-	if p.unit != nil && !l.unitIsOpen(p) && slices.Equal(p.members, l.place(p.moduleDir).members) {
+	if p.unit != nil && !l.unitIsOpen(p) && slices.Equal(p.members, l.place(p.moduleDir).members) &&
+		slices.Equal(p.callees, l.place(p.moduleDir).callees) && !l.mayGainFiles(l.place(p.moduleDir)) {
 		p = l.place(p.moduleDir) // units that add nothing share their module
 	}
 	key := linkKey{p, e}
 	if m := l.linked[key]; m != nil {
 		return m
 	}
-	m := &Module{Module: l.moduleOf(p, e), Open: l.unitIsOpen(p) || l.mayGainFiles(p.moduleDir)}
+	m := &Module{Module: l.moduleOf(p, e), Open: l.unitIsOpen(p) || l.mayGainFiles(p)}
 	l.linked[key], l.linking[m] = m, true
 	for _, call := range m.Calls {
-		m.Links = append(m.Links, l.follow(m, call.Source))
+		m.Links = append(m.Links, l.follow(m, l.locateFrom(p, m.Module, call.Source)))
 	}
 	delete(l.linking, m)
 	return m
 }
 
-func (l *loader) follow(from *Module, source *module.Setting) Link {
-	link := l.locate(from.Module, source)
+func (l *loader) follow(from *Module, link Link) Link {
 	switch {
 	case link.Fault == MissingDirectory && (from.Open || l.mayBeFetched(link.Dir)):
 		link.Fault = NoFault

@@ -14,7 +14,7 @@ type loader struct {
 	*Workspace
 	request Request
 
-	// units holds every unit of the repository; vagueUnits those whose source is not fully known.
+	// units holds every unit of the repository; vagueUnits those that are not fully evaluated.
 	units, vagueUnits []*terragrunt.Unit
 	unitIn            map[string]*terragrunt.Unit
 	// sourced holds the directories that Terragrunt runs, which are no roots on their own.
@@ -79,9 +79,10 @@ func (l *loader) findUnits() {
 	l.units = terragrunt.Load(l.Store, l.Repository, candidates)
 	for _, unit := range l.units {
 		l.unitIn[unit.Dir], l.sourced[unit.Dir] = unit, true
-		if unit.ModuleDir == "" {
+		if unit.Partial {
 			l.vagueUnits = append(l.vagueUnits, unit)
-		} else {
+		}
+		if unit.ModuleDir != "" {
 			l.sourced[unit.ModuleDir] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func (l *loader) read(p *place) *place {
 		view := l.moduleOf(p, e)
 		p.views = append(p.views, view)
 		for _, call := range view.Calls {
-			if link := l.locate(view, call.Source); link.Dir != "" && link.Fault == NoFault {
+			if link := l.locateFrom(p, view, call.Source); link.Dir != "" && link.Fault == NoFault {
 				p.callees = append(p.callees, link.Dir)
 			}
 		}
@@ -96,6 +97,20 @@ func (l *loader) place(dir string) *place {
 		l.readPlaces([]string{dir}, nil)
 	}
 	return l.places[dir]
+}
+
+// locateFrom also looks among a unit's own directories, which Terragrunt copies on top of its source.
+func (l *loader) locateFrom(p *place, m *module.Module, source *module.Setting) Link {
+	link := l.locate(m, source)
+	if link.Fault != MissingDirectory || p.unit == nil {
+		return link
+	}
+	if below, err := filepath.Rel(p.moduleDir, link.Dir); err == nil && filepath.IsLocal(below) {
+		if dir, err := l.Store.Resolve(filepath.Join(p.dir, below)); err == nil {
+			return Link{Dir: dir}
+		}
+	}
+	return link
 }
 
 // locate finds the local directory that a source names. It has no Dir for a remote or unknown source.

@@ -108,7 +108,7 @@ func (l *loader) addTests(root *Root, e engine.Engine) {
 		for _, run := range test.Runs {
 			link := Link{Target: root.Module}
 			if run.Source != nil {
-				link = l.follow(root.Module, run.Source)
+				link = l.follow(root.Module, l.locate(root.Module.Module, run.Source))
 			}
 			if target := link.Target; target != nil && !l.topped[target] && !l.isDeployed(l.place(target.Dir)) {
 				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target})
