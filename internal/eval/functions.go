@@ -43,6 +43,9 @@ var pure = map[string]function.Function{
 	"coalesce":     untyped(coalesce),
 	"length":       untyped(length),
 	"replace":      untyped(replace),
+	"startswith":   onStrings(strings.HasPrefix),
+	"endswith":     onStrings(strings.HasSuffix),
+	"strcontains":  onStrings(strings.Contains),
 }
 
 // provideFunctions defines the functions that an expression calls. One that tfwire lacks gives an
@@ -145,6 +148,16 @@ func onString(impl func(string) string) function.Function {
 	return untyped(func(args []cty.Value) cty.Value {
 		if word, ok := asString(args[0]); ok {
 			return cty.StringVal(impl(word))
+		}
+		return cty.DynamicVal
+	})
+}
+
+func onStrings(holds func(string, string) bool) function.Function {
+	return untyped(func(args []cty.Value) cty.Value {
+		subject, subjectKnown := asString(args[0])
+		if part, partKnown := asString(args[1]); subjectKnown && partKnown {
+			return cty.BoolVal(holds(subject, part))
 		}
 		return cty.DynamicVal
 	})
