@@ -6,6 +6,8 @@ import (
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -36,6 +38,8 @@ func adviseSource(f *finding.Finding, n *wiring.Name, evidence repair.Evidence, 
 	case !agreed:
 		f.Message += "; it could be " + list(sources, "or")
 		f.Help = lines("Give the one that you mean in this module's required_providers:", entryExample(n.Local, sources[0]))
+	case replacedByGenerated(n.Module, clue.Range) != nil:
+		adviseReplaced(f, n, clue)
 	default:
 		f.Message += fmt.Sprintf("; %s %s", witnesses[clue.Witness], clue.Source)
 		f.Help = lines("Each module needs the source in its own required_providers:", entryExample(n.Local, clue.Source))
@@ -44,6 +48,33 @@ func adviseSource(f *finding.Finding, n *wiring.Name, evidence repair.Evidence, 
 		}
 		f.Fix = declareFix(n, clue.Source, clue.Trusted() && !works)
 	}
+	for _, requirements := range n.Module.Requirements {
+		if header := requirements.Block.Header; header.Generated() && n.Entry == nil {
+			f.Related = append(f.Related, related(header, "Terragrunt generates the module's required_providers here"))
+		}
+	}
+}
+
+// replacedByGenerated returns the generated file that takes the place of the module's own file with that range, or nil.
+func replacedByGenerated(m *wiring.Module, r text.Range) *terragrunt.Generated {
+	for _, root := range m.Roots {
+		if root.Top != m || root.Unit == nil || r.IsZero() {
+			continue
+		}
+		for i, generated := range root.Unit.Generated {
+			if generated.Replaces && filepath.Join(m.Dir, generated.Name) == r.File.Path {
+				return &root.Unit.Generated[i]
+			}
+		}
+	}
+	return nil
+}
+
+func adviseReplaced(f *finding.Finding, n *wiring.Name, clue repair.Clue) {
+	generated := replacedByGenerated(n.Module, clue.Range)
+	f.Message += fmt.Sprintf("; the %s that declares %s is replaced by a generated one", generated.Name, clue.Source)
+	f.Related = []finding.Related{related(clue.Range, "the engine never sees this"), related(generated.Header, "this block replaces the file")}
+	f.Help = lines("Generate an override file, such as versions_override.tf, or add the entry to what is generated:", entryExample(n.Local, clue.Source))
 }
 
 func declareFix(n *wiring.Name, source string, safe bool) *finding.Fix {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/terragrunt"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -26,7 +24,12 @@ func checkTerragruntGenerate(p *Pass) {
 }
 
 func reportUnitFault(p *Pass, unit *terragrunt.Unit, fault terragrunt.Fault) {
-	roots := slices.DeleteFunc(slices.Clone(p.Roots), func(root *wiring.Root) bool { return root.Unit != unit })
+	var roots []*wiring.Root
+	for _, root := range p.Roots {
+		if root.Unit == unit {
+			roots = append(roots, root)
+		}
+	}
 	p.ReportOutside(finding.Finding{
 		Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
 		Range: fault.Range, Related: fault.Related, Subject: fault.Subject, Dir: unit.Dir,

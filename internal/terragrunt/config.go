@@ -145,10 +145,10 @@ func (c *config) lookup(root, attribute string) cty.Value {
 		return cty.DynamicVal
 	}
 	for _, include := range c.includes {
-		switch label := include.block.Label(0); {
-		case label == attribute:
+		switch include.block.Label(0) {
+		case attribute:
 			return include.config.exposed().value
-		case label == "":
+		case "":
 			if shown := include.config.exposed().value; shown.Type().HasAttribute(attribute) {
 				return shown.GetAttr(attribute)
 			}
