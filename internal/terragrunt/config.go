@@ -30,7 +30,8 @@ type config struct {
 	// incomplete is set when an included file is unknown, missing or broken.
 	incomplete bool
 	// shown is what exposed returns.
-	shown *export
+	shown     *export
+	draftCost int
 }
 
 // A mergeStrategy says how an included file joins the one that includes it.

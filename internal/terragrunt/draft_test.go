@@ -80,6 +80,16 @@ func TestHoles(t *testing.T) {
 	}
 }
 
+func TestLoopsCannotWriteWithoutEnd(t *testing.T) {
+	config := localSource + "locals {\n  all = range(1000)\n}\n"
+	for _, label := range strings.Split("abcdefghij", "") {
+		config += generating(label, label+".tf", "overwrite", `"%{ for a in local.all }#`+strings.Repeat("x", 4000)+`%{ endfor }"`)
+	}
+	if _, unit := loadApp(t, config, nil); !unit.Partial || unit.Generated[0].File == nil || unit.Generated[9].File != nil {
+		t.Error("the first file should be within the budget, and the last one past it")
+	}
+}
+
 // FuzzContents holds the generated text against HCL's own value, and its map against the configuration.
 func FuzzContents(f *testing.F) {
 	for _, seed := range []string{

@@ -16,7 +16,8 @@ type drafter struct {
 	locals map[string]*syntax.Attribute
 	top    *eval.Scope
 	depth  int
-	steps  int
+	// spent is what all drafts of the file have cost, in about the bytes that they hold.
+	spent *int
 }
 
 // A place is where an expression is evaluated.
@@ -27,7 +28,7 @@ type place struct {
 }
 
 func (c *config) draft(contents *syntax.Expr) draft {
-	d := drafter{locals: c.locals, top: c.scope}
+	d := drafter{locals: c.locals, top: c.scope, spent: &c.draftCost}
 	if contents.IsJSON() { // a JSON string is one line, and its escapes shift every offset
 		d.addValue(place{scope: c.scope}, contents)
 	} else {
@@ -37,10 +38,10 @@ func (c *config) draft(contents *syntax.Expr) draft {
 }
 
 func (d *drafter) addExpr(at place, expr *syntax.Expr) {
-	const mostSteps = 1 << 16
+	const budget, stepCost = 4 * eval.MaxValueSize, 256
 	d.depth++
 	defer func() { d.depth-- }()
-	if d.steps++; d.shapeless || d.steps > mostSteps || d.depth > syntax.MaxNesting || len(d.text) > eval.MaxValueSize {
+	if *d.spent += stepCost; d.shapeless || *d.spent > budget || d.depth > syntax.MaxNesting || len(d.text) > eval.MaxValueSize {
 		d.shapeless = true
 	} else if !d.addParts(at, expr) {
 		d.addValue(at, expr)
@@ -105,6 +106,7 @@ func (d *drafter) addTemplate(at place, expr *syntax.Expr, template *hclsyntax.T
 	}
 	for _, part := range template.Parts {
 		if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String && literal.Val.IsKnown() {
+			*d.spent += len(literal.Val.AsString())
 			d.addLiteral(literal.Val.AsString(), expr.Part(part).Range, at.quoted)
 		} else {
 			d.addExpr(at, expr.Part(part))
@@ -138,6 +140,7 @@ func (d *drafter) addElements(at place, list *syntax.Expr, separator string) boo
 	count := 0
 	add := func(at place, element hclsyntax.Expression) {
 		if count++; count > 1 {
+			*d.spent += len(separator)
 			d.add(separator, list.Range)
 		}
 		d.addExpr(at, list.Part(element))
