@@ -149,6 +149,7 @@ func describeImplied(n *wiring.Name, fault impliedFault) finding.Finding {
 	if fault.pass != nil {
 		f.Related = append(f.Related, related(fault.pass.Range(), "joined here"))
 	}
+	f.Related = append(f.Related, lockedTwins(n)...)
 	works := fault.severity < finding.Error
 	if declared := declaredUnderAnotherName(n); declared != nil {
 		adviseSelecting(&f, n, declared, works)

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/address"
@@ -73,13 +74,7 @@ func lines(parts ...string) string {
 	return strings.Join(kept, "\n")
 }
 
-// choices names the configurations of one provider that a module holds.
-func choices(n *wiring.Name) []address.Local {
-	var held []address.Local
-	for _, local := range n.Module.Held() {
-		if n.Module.Meaning(local.Name).Address == n.Address {
-			held = append(held, local)
-		}
-	}
-	return held
+// heldFor returns the configurations of one provider that can be named in a module.
+func heldFor(m *wiring.Module, provider address.Provider) []address.Local {
+	return slices.DeleteFunc(m.Held(), func(local address.Local) bool { return m.Meaning(local.Name).Address != provider })
 }

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -39,4 +42,27 @@ func references(m *wiring.Module) []*module.Reference {
 		}
 	}
 	return all
+}
+
+// failsToInstall reports whether init stops at a name, which some rule then reports as an error.
+func failsToInstall(n *wiring.Name) bool {
+	return n != nil && n.Address.Known() && n.Required() && !sound(n)
+}
+
+// seesAll reports whether every module that a root calls can be seen in full.
+func seesAll(modules []*wiring.Module) bool {
+	return !slices.ContainsFunc(modules, func(m *wiring.Module) bool {
+		return m.MayLack("") || slices.ContainsFunc(m.Calls, func(c *wiring.Call) bool { return c.To == nil })
+	})
+}
+
+// lockedTwins shows the lock entry of a name's provider where the lock has another provider of that type too.
+func lockedTwins(n *wiring.Name) []finding.Related {
+	for _, root := range n.Module.Roots {
+		own := root.Lock.Entry(n.Address)
+		if own != nil && slices.ContainsFunc(root.Lock.Entries, func(e *module.LockEntry) bool { return e != own && e.Provider.Type == n.Address.Type }) {
+			return []finding.Related{related(own.Block.Header, "the lock file has both providers")}
+		}
+	}
+	return nil
 }

@@ -20,17 +20,18 @@ type Constraint constraints.IntersectionSpec
 // A Version is one version of a provider.
 type Version = versions.Version
 
-var errSyntax = errors.New(`write terms such as ">= 5.0" or "~> 5.1", joined by commas`)
+// ErrSyntax is for a constraint that the engines refuse as they load a file, even if an override replaces it.
+var ErrSyntax = errors.New(`write terms such as ">= 5.0" or "~> 5.1", joined by commas`)
 
 // Parse reads a provider's constraint. The engines put it through two parsers, and both must take it.
 func Parse(written string) (c Constraint, err error) {
 	defer func() {
 		if recover() != nil { // the library panics on a number that overflows
-			c, err = nil, errSyntax
+			c, err = nil, ErrSyntax
 		}
 	}()
 	if _, err := goversion.NewConstraint(written); err != nil {
-		return nil, errSyntax
+		return nil, ErrSyntax
 	}
 	spec, err := constraints.ParseRubyStyleMulti(written)
 	return Constraint(spec), err

@@ -172,3 +172,20 @@ func Step(traversal hcl.Traversal, index int) string {
 	}
 	return ""
 }
+
+// Keys returns the instance keys of a for_each that is known: those of a map, or the strings of a set.
+func (s *Scope) Keys(forEach *syntax.Expr) ([]string, bool) {
+	value := s.Value(forEach)
+	if kind := value.Type(); !value.IsKnown() || value.IsNull() || !kind.IsMapType() && !kind.IsObjectType() && !kind.IsSetType() {
+		return nil, false
+	}
+	var keys []string
+	for key := range value.Elements() {
+		word, known := asString(key)
+		if !known {
+			return nil, false
+		}
+		keys = append(keys, word)
+	}
+	return keys, true
+}

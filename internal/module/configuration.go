@@ -30,6 +30,13 @@ type Configuration struct {
 // Empty reports whether the engine takes the block for a stand-in that a caller may pass over.
 func (c *Configuration) Empty() bool { return !c.Configured || c.Merged }
 
+// HasSettings reports whether the block tells the provider anything. A version does not.
+func (c *Configuration) HasSettings() bool {
+	return len(c.Block.Blocks) > 0 || slices.ContainsFunc(c.Block.Attributes, func(a *syntax.Attribute) bool {
+		return a.Name != "alias" && a.Name != "for_each" && a.Name != "version"
+	})
+}
+
 func readConfiguration(block *syntax.Block) *Configuration {
 	c := &Configuration{
 		Local: address.Local{Name: block.Label(0)}, Block: block,
@@ -40,17 +47,16 @@ func readConfiguration(block *syntax.Block) *Configuration {
 			c.Alias = c.AliasSetting.Text
 		}
 	}
-	c.Configured = len(block.Blocks) > 0 || slices.ContainsFunc(block.Attributes, func(a *syntax.Attribute) bool {
-		return a.Name != "alias" && a.Name != "for_each"
-	})
+	c.Configured = c.HasSettings() || c.Version != nil
 	return c
 }
 
 func (m *Module) addConfiguration(block *syntax.Block, override bool) {
-	if len(block.Labels) != 1 {
+	if len(block.Labels) == 0 {
 		return
 	}
 	c := readConfiguration(block)
+	c.BadAlias = c.BadAlias || len(block.Labels) > 1
 	c.Override = override
 	m.WrittenConfigurations = append(m.WrittenConfigurations, c)
 	i := slices.IndexFunc(m.Configurations, func(base *Configuration) bool { return base.Local == c.Local })

@@ -112,3 +112,6 @@ func (r *Reference) read(node hclsyntax.Expression) bool {
 	}
 	return true
 }
+
+// ReadReference reads an expression that stands where no reference belongs as if one did.
+func ReadReference(expr *syntax.Expr) *Reference { return readReference(expr, PassedValue, nil) }

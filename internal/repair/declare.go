@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
@@ -71,7 +73,7 @@ func (p *Plan) writeDeclarations() {
 	added := map[*wiring.Module][]Member{}
 	for _, d := range p.declarations {
 		switch m, entry := d.name.Module, d.name.Entry; {
-		case d.source == "" && !d.name.Address.Known():
+		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name):
 			p.Abandon()
 		case entry == nil:
 			if added[m] == nil {
@@ -92,6 +94,12 @@ func (p *Plan) writeDeclarations() {
 		p.addEntries(m, added[m])
 	}
 	p.declarations = nil
+}
+
+// worthSpelling reports whether what a name means without a source may be written down as its source.
+func worthSpelling(n *wiring.Name) bool {
+	listing := catalog.Lookup(n.Address)
+	return n.Address.Known() && !n.Module.Missing(n.Address) && listing.OnlyIn != engine.OpenTofu && (listing.Successor == "" || listing.Archived)
 }
 
 func (d *declaration) object(version string) Value {

@@ -68,9 +68,11 @@ func layOut(file *text.File, indent string, lines []string) string {
 	unit, laid := indentUnit(file), make([]string, len(lines))
 	for i, line := range lines {
 		content := strings.TrimLeft(line, "\t")
-		laid[i] = strings.Repeat(unit, len(line)-len(content)) + content
+		if laid[i] = strings.Repeat(unit, len(line)-len(content)) + content; i > 0 && line != "" {
+			laid[i] = indent + laid[i]
+		}
 	}
-	return strings.Join(laid, file.LineEnd()+indent)
+	return strings.Join(laid, file.LineEnd())
 }
 
 // oneLine joins lines of JSON for a file that keeps them on one.

@@ -60,6 +60,7 @@ func (p *Plan) SetArgument(block *syntax.Block, name string, value Value) *Plan 
 func (p *Plan) Fix(title string, safe bool) *finding.Fix {
 	p.writePassings()
 	p.writeDeclarations()
+	p.joinRemovals()
 	if p.abandoned || len(p.edits) == 0 {
 		return nil
 	}

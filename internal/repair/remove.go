@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/ignore"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -34,6 +36,20 @@ func (p *Plan) RemoveBlock(from *syntax.Body, block *syntax.Block) *Plan {
 	default:
 		return p.Remove(block.Range(), syntax.JSON)
 	}
+}
+
+// joinRemovals makes one edit of removals that overlap, as two blocks do that both claim the blank line between them.
+func (p *Plan) joinRemovals() {
+	slices.SortStableFunc(p.edits, func(a, b edit.Edit) int { return a.Range.Compare(b.Range) })
+	var joined []edit.Edit
+	for _, e := range p.edits {
+		if last := len(joined) - 1; last >= 0 && e.Text == "" && joined[last].Text == "" && joined[last].Touches(e) {
+			joined[last].Range.End = max(joined[last].Range.End, e.Range.End)
+		} else {
+			joined = append(joined, e)
+		}
+	}
+	p.edits = joined
 }
 
 func withSurroundings(r text.Range, dialect syntax.Dialect) text.Range {
@@ -69,4 +85,20 @@ func withSpareBlankLine(lines text.Range) text.Range {
 		lines.Start = above.Start
 	}
 	return lines
+}
+
+// DropIgnore takes a rule out of an ignore comment, and the comment too if that was its only rule.
+func (p *Plan) DropIgnore(comment ignore.Comment, rule ignore.Rule) *Plan {
+	if len(comment.Rules) > 1 {
+		return p.Remove(rule.Range, syntax.Native)
+	}
+	file, line := comment.Range.File, lineAt(comment.Range.File, comment.Range.Start)
+	marker := strings.TrimSpace(strings.Split(comment.Range.Text(), "tflint-ignore")[0])
+	if marker != "#" && marker != "//" {
+		return p.Abandon() // it shares a comment with other text
+	}
+	if startsLine(file, comment.Range.Start) {
+		return p.Replace(file.Range(line.Start, nextLineStart(file, line.End)), "")
+	}
+	return p.Replace(file.Range(trimmed(file.Range(line.Start, comment.Range.Start)).End, line.End), "")
 }

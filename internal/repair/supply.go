@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/wiring"
 	"github.com/tfwire/tfwire/internal/workspace"
 )
@@ -51,7 +53,7 @@ func (p *Plan) nameFor(m *wiring.Module, other *wiring.Name) *wiring.Name {
 		return nil
 	}
 	same.Address = other.Address
-	p.Declare(same)
+	p.DeclareSource(same, other.Source())
 	return same
 }
 
@@ -65,7 +67,11 @@ func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
 		p.supplied = map[supply]bool{}
 	}
 	p.supplied[supply{m, slot}] = true
-	for _, entrance := range m.Lacking(slot) {
+	lacking := m.Lacking(slot)
+	if len(lacking) == 0 && !slices.ContainsFunc(m.Held(), func(held address.Local) bool { return held.Alias == alias && m.Meaning(held.Name).Address == n.Address }) {
+		return p.Abandon() // it may be held in what cannot be seen, but nothing shows it
+	}
+	for _, entrance := range lacking {
 		switch {
 		case alias == "":
 			p.Declare(n)
@@ -91,4 +97,52 @@ func (p *Plan) writePassings() {
 		}
 	}
 	p.passings = nil
+}
+
+// PassAsMap rewrites as a providers map an argument that holds one reference or a list of them,
+// or a map under the wrong name. Each goes to the child's alias of the same name, or else to its default.
+func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *Plan {
+	misnamed := argument.Name != "providers"
+	if misnamed && call.Providers != nil {
+		return p.Abandon()
+	}
+	if misnamed {
+		p.ReplaceWord(argument.NameRange, argument.Name, "providers")
+	}
+	if _, isMap := argument.Value.Items(); isMap {
+		return p
+	}
+	values, isList := argument.Value.Elements()
+	if !isList {
+		values = []*syntax.Expr{&argument.Value}
+	}
+	var items []Member
+	for _, value := range values {
+		r := module.ReadReference(value)
+		key := keyFor(call, r.Local).String()
+		if !call.From.NamesConfiguration(r) || r.Key != nil || slices.ContainsFunc(items, func(item Member) bool { return item.Key == key }) {
+			return p.Abandon()
+		}
+		items = append(items, Member{key, Reference(r.String())})
+	}
+	if len(items) == 0 {
+		return p.Set(&argument.Value, Literal("{}"))
+	}
+	return p.Set(&argument.Value, Object(items...))
+}
+
+func keyFor(call *wiring.Call, value address.Local) address.Local {
+	if call.To == nil {
+		return address.Local{Name: value.Name}
+	}
+	for _, n := range call.To.Names {
+		if n.Address != call.From.Meaning(value.Name).Address {
+			continue
+		}
+		if n.Entry != nil && n.Entry.Lists(value.Alias) {
+			return address.Local{Name: n.Local, Alias: value.Alias}
+		}
+		return address.Local{Name: n.Local}
+	}
+	return address.Local{Name: value.Name}
 }

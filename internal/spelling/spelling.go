@@ -1,7 +1,12 @@
 // Package spelling finds the word that a misspelt one was meant to be.
 package spelling
 
-import "github.com/agext/levenshtein"
+import (
+	"regexp"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
 
 // typoEdits is how far a word may be from the one that it is taken for.
 const typoEdits = 2
@@ -10,7 +15,7 @@ const typoEdits = 2
 func Meant(word string, choices []string) (string, bool) {
 	var meant string
 	for _, choice := range choices {
-		if choice == word || choice == meant || levenshtein.Distance(word, choice, nil) > typoEdits {
+		if choice == word || choice == meant || !slip(word, choice) {
 			continue
 		}
 		if meant != "" {
@@ -20,6 +25,19 @@ func Meant(word string, choices []string) (string, bool) {
 	}
 	return meant, meant != ""
 }
+
+// slip reports whether two words differ as a typo does. Names that differ in a number or
+// in a point of the compass are close in spelling, but stand for different places.
+func slip(word, other string) bool {
+	edits := levenshtein.Distance(word, other, nil)
+	otherPlace := numbers.ReplaceAllString(word, "0") == numbers.ReplaceAllString(other, "0") || compass.Replace(word) == compass.Replace(other)
+	return edits <= typoEdits && edits < min(len(word), len(other)) && !otherPlace
+}
+
+var (
+	numbers = regexp.MustCompile(`[0-9]+`)
+	compass = strings.NewReplacer("east", "west", "north", "south")
+)
 
 // Nearest returns the choice with the fewest edits from word, however many those are.
 func Nearest[Word ~string](word Word, choices []Word) Word {

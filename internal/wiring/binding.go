@@ -83,7 +83,7 @@ func (r *Root) Ends(slot address.Slot) Binding {
 	switch {
 	case b.Configuration != nil:
 		b.Outcome = Configured
-	case r.Top.mayConfigure(slot) || r.Kind != workspace.Deployable && (slot.Alias == "" || r.supplies(slot)):
+	case r.Top.mayConfigure(slot) || (r.Kind != workspace.Deployable || r.MainlyCalled()) && (slot.Alias == "" || r.supplies(slot)):
 		b.Outcome = Unseen
 	case slot.Alias == "":
 		b.Outcome = Implicit

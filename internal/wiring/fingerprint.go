@@ -40,7 +40,7 @@ func endHash(b Binding) Fingerprint {
 		slot    address.Slot
 		outcome Outcome
 	}
-	if b.Configuration != nil && !b.Configuration.Configured {
+	if b.Configuration != nil && !b.Configuration.HasSettings() {
 		b.Outcome = Implicit
 	}
 	return hash(end{b.Module.Dir, b.Slot, b.Outcome})

@@ -22,6 +22,8 @@ type Graph struct {
 
 	built       map[*workspace.Module]*Module
 	constraints map[string]parsedConstraint
+	serving     map[*Configuration]Service
+	satisfiable map[string]bool
 	byType      map[string][]address.Provider
 }
 
@@ -54,7 +56,10 @@ type Module struct {
 
 	bindings map[address.Slot][]Binding
 	scope    *eval.Scope
-	summed   *demand
+	flow     *flow
+	// configuresAtOrBelow is set when the module, or one that it leads to, has a provider block.
+	configuresAtOrBelow bool
+	summed              *demand
 }
 
 // A Configuration is a provider block in its module.
@@ -73,7 +78,7 @@ type Test struct {
 
 // Build resolves a workspace.
 func Build(w *workspace.Workspace, s settings.Settings) *Graph {
-	g := &Graph{Workspace: w, Settings: s, built: map[*workspace.Module]*Module{}, constraints: map[string]parsedConstraint{}}
+	g := &Graph{Workspace: w, Settings: s, built: map[*workspace.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{}}
 	for _, loaded := range w.Roots {
 		root := &Root{Root: loaded, Top: g.module(loaded.Module)}
 		g.Roots = append(g.Roots, root)
@@ -93,11 +98,13 @@ func (g *Graph) module(loaded *workspace.Module) *Module {
 	m := &Module{Module: loaded, Graph: g}
 	g.built[loaded] = m
 	m.resolveNames()
+	m.configuresAtOrBelow = len(m.Configurations) > 0
 	for i, written := range loaded.Calls {
 		call := &Call{Call: written, Link: loaded.Links[i], From: m}
 		if call.Link.Target != nil {
 			call.To = g.module(call.Link.Target)
 			call.To.Callers = append(call.To.Callers, call)
+			m.configuresAtOrBelow = m.configuresAtOrBelow || call.To.configuresAtOrBelow
 		}
 		m.Calls = append(m.Calls, call)
 	}

@@ -52,8 +52,14 @@ func (m *Module) Lacking(slot address.Slot) []Entrance {
 }
 
 func (r *Root) supplies(slot address.Slot) bool {
-	return r.Kind == workspace.Fragment || r.Kind == workspace.Reusable && r.Top.ListsAlias(slot) ||
+	return r.Kind == workspace.Fragment || r.MainlyCalled() || r.Kind == workspace.Reusable && r.Top.ListsAlias(slot) ||
 		slot.Alias == "" && slices.ContainsFunc(r.Top.Names, func(n *Name) bool { return n.Entry != nil && n.Address == slot.Provider })
+}
+
+// MainlyCalled reports whether the root is a called module that merely has a lock file, as an init in it leaves.
+// What its callers supply is then not held against it.
+func (r *Root) MainlyCalled() bool {
+	return len(r.Top.Callers) > 0 && r.Lock != nil && !r.Top.HasBackend && r.Unit == nil
 }
 
 // ListsAlias reports whether configuration_aliases asks the module's callers for a slot, or may be meant to.

@@ -122,6 +122,8 @@ func (m *Module) Meaning(local string) *Name {
 			n.Address, _ = address.Parse(n.Entry.Source.Text, m.Engine)
 		}
 	case n.Entry != nil && (n.Entry.Form == module.MalformedEntry || len(n.Entry.Strays) > 0 || n.Entry.HasSourceForVersion()):
+	case slices.ContainsFunc(m.Module.Configurations, func(c *module.Configuration) bool { return c.Name == local && c.Block.Attribute("source") != nil }):
+		// The source is there, in the wrong place.
 	case address.ValidPart(local) && !m.MayLack("required_providers"):
 		n.Address = address.Implied(local, m.Engine)
 	}

@@ -73,7 +73,7 @@ func (r *Root) addTestLimits(byProvider map[address.Provider]*Requirement) {
 
 func (n *Name) limits() []Limit {
 	var limits []Limit
-	if n.Entry != nil {
+	if n.Entry != nil && !n.Module.Open { // an override file that is still to come may replace the entry
 		limits = n.Module.appendLimit(limits, n.Entry.Version)
 	}
 	for _, c := range n.Module.Configurations {
@@ -142,4 +142,29 @@ func (g *Graph) HasTwin(p address.Provider) bool {
 		}
 	}
 	return slices.ContainsFunc(g.byType[p.Type], func(other address.Provider) bool { return other != p })
+}
+
+// Distinct returns the first limit of each wording.
+func Distinct(limits []Limit) []Limit {
+	var distinct []Limit
+	for _, limit := range limits {
+		if !slices.ContainsFunc(distinct, func(other Limit) bool { return other.Setting.Text == limit.Setting.Text }) {
+			distinct = append(distinct, limit)
+		}
+	}
+	return distinct
+}
+
+// Satisfiable reports whether some version meets all the limits. Roots tend to repeat each other, so answers are kept.
+func (g *Graph) Satisfiable(limits []Limit) bool {
+	distinct, key := Distinct(limits), ""
+	for _, limit := range distinct {
+		key += limit.Setting.Text + ","
+	}
+	answer, seen := g.satisfiable[key]
+	if !seen {
+		answer = (&Requirement{Limits: distinct}).Constraint().Satisfiable()
+		g.satisfiable[key] = answer
+	}
+	return answer
 }

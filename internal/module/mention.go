@@ -1,0 +1,97 @@
+package module
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// A Mention is a named value that an expression refers to.
+type Mention struct {
+	// Root is "var", "local", "module", a resource's type, "data.TYPE" and so on.
+	Root, Name string
+	// Output is set when just one output of a module is meant.
+	Output string
+	Range  text.Range
+}
+
+// Address returns the name of the value, without the output.
+func (m Mention) Address() string { return m.Root + "." + m.Name }
+
+// Mentions returns the named values that an argument refers to.
+func Mentions(argument *syntax.Attribute) []Mention {
+	exprs := []*syntax.Expr{&argument.Value}
+	if !bytes.ContainsAny(argument.Value.Range.Bytes(), ".[") {
+		return nil
+	}
+	if argument.Name == "depends_on" && argument.Value.IsJSON() {
+		exprs, _ = argument.Value.Elements()
+		for i, element := range exprs {
+			exprs[i] = element.Code()
+		}
+	}
+	var mentions []Mention
+	for _, expr := range exprs {
+		for _, traversal := range expr.Node().Variables() {
+			if mention := readMention(traversal); mention.Name != "" {
+				mention.Range = expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
+				mentions = append(mentions, mention)
+			}
+		}
+	}
+	return mentions
+}
+
+func readMention(traversal hcl.Traversal) Mention {
+	attribute := func(index int) string {
+		if index < len(traversal) {
+			if step, ok := traversal[index].(hcl.TraverseAttr); ok {
+				return step.Name
+			}
+		}
+		return ""
+	}
+	switch root := traversal.RootName(); root {
+	case string(Data), string(Ephemeral), string(Action):
+		return Mention{Root: root + "." + attribute(1), Name: attribute(2)}
+	case string(Managed):
+		return Mention{Root: attribute(1), Name: attribute(2)}
+	case "module":
+		mention := Mention{Root: root, Name: attribute(1), Output: attribute(2)}
+		if mention.Output == "" {
+			mention.Output = attribute(3) // after a constant key
+		}
+		return mention
+	default:
+		return Mention{Root: root, Name: attribute(1)}
+	}
+}
+
+// Spelling returns an expression without what does not change its meaning: blanks, comments and parentheses.
+func Spelling(expr *syntax.Expr) string {
+	tokens, _ := hclsyntax.LexExpression(expr.Range.Bytes(), "", hcl.InitialPos)
+	var spelling []byte
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOParen, hclsyntax.TokenCParen, hclsyntax.TokenNewline, hclsyntax.TokenComment, hclsyntax.TokenComma:
+		default:
+			spelling = append(append(spelling, token.Bytes...), ' ')
+		}
+	}
+	return string(spelling)
+}
+
+// MakesList reports whether an expression is a list or a for expression that makes one.
+func MakesList(expr *syntax.Expr) bool {
+	switch node := syntax.Unwrap(expr.Node()).(type) {
+	case *hclsyntax.ForExpr:
+		return node.KeyExpr == nil
+	case *hclsyntax.TupleConsExpr:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,133 @@
+package repair
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// Wrap puts a required_providers block that stands at the top level into a terraform block.
+func (p *Plan) Wrap(r *module.Requirements) *Plan {
+	whole, file := r.Block.Range(), r.Block.Header.File
+	if r.Block.Dialect == syntax.JSON {
+		return p.Add(edit.Replace(r.Block.Property.Head(), `"terraform": { `), edit.Replace(r.Block.Property.Tail(), " }"))
+	}
+	lineEnd, unit := file.LineEnd(), indentUnit(file)
+	wrapped := unit + strings.ReplaceAll(whole.Text(), "\n", "\n"+unit)
+	wrapped = strings.ReplaceAll(wrapped, "\n"+unit+lineEnd, "\n"+lineEnd)
+	return p.Add(edit.Replace(whole, "terraform {"+lineEnd+wrapped+lineEnd+"}"))
+}
+
+// Merge moves the entries of one required_providers block into another and removes it.
+// It is abandoned if both have an entry of one name that differs.
+func (p *Plan) Merge(m *wiring.Module, from, into *module.Requirements) *Plan {
+	var moving []*module.Entry
+	for _, entry := range from.Entries {
+		i := slices.IndexFunc(into.Entries, func(e *module.Entry) bool { return e.Name == entry.Name })
+		switch {
+		case entry.Value == nil || i >= 0 && !SameEntry(entry, into.Entries[i]):
+			return p.Abandon()
+		case i < 0:
+			moving = append(moving, entry)
+		}
+	}
+	content := trimmed(inside(from.Block.Braces))
+	keepsComments := from.Block.Dialect == syntax.Native && into.Block.Dialect == syntax.Native && len(moving) == len(from.Entries)
+	switch {
+	case keepsComments && content.Start < content.End:
+		p.Add(blockContainer(into.Block).append(dedented(content))...)
+	case len(moving) > 0:
+		p.Append(into.Block, copyEntries(moving)...)
+	}
+	wasRisky := p.risky
+	for _, file := range m.Files {
+		switch {
+		case file.Doc.File != from.Block.Header.File:
+		case from.Parent == nil:
+			p.RemoveBlock(&file.Doc.Body, from.Block)
+		case from.Parent != into.Parent && holdsOnly(from.Parent, from.Block):
+			p.RemoveBlock(&file.Doc.Body, from.Parent)
+		default:
+			p.RemoveBlock(&from.Parent.Body, from.Block)
+		}
+	}
+	p.risky = wasRisky || p.risky && !keepsComments
+	return p
+}
+
+// SameEntry reports whether two entries say the same.
+func SameEntry(a, b *module.Entry) bool {
+	same := func(first, second *module.Setting) bool {
+		if first == nil || second == nil {
+			return first == second
+		}
+		return module.Spelling(first.Value) == module.Spelling(second.Value)
+	}
+	return a.Form == b.Form && a.Form != module.MalformedEntry && len(a.Strays)+len(b.Strays) == 0 &&
+		same(a.Source, b.Source) && same(a.Version, b.Version) && same(a.AliasList, b.AliasList)
+}
+
+func holdsOnly(parent, block *syntax.Block) bool {
+	if parent.Dialect == syntax.JSON {
+		return len(parent.Attributes) == 0 && len(parent.Blocks) == 1
+	}
+	return trimmed(inside(parent.Braces)) == block.Range()
+}
+
+// dedented returns native lines with one tab for each level below the first line's.
+func dedented(content text.Range) []string {
+	indent, unit := indentAt(content.File, content.Start), indentUnit(content.File)
+	var lines []string
+	for line := range strings.Lines(content.Text()) {
+		line, tabs := strings.TrimPrefix(strings.TrimRight(line, "\r\n"), indent), ""
+		for ; strings.HasPrefix(line, unit); tabs += "\t" {
+			line = line[len(unit):]
+		}
+		lines = append(lines, tabs+line)
+	}
+	return lines
+}
+
+// copyEntries writes entries anew, in any dialect.
+func copyEntries(entries []*module.Entry) []Member {
+	var members []Member
+	for _, entry := range entries {
+		var items []Member
+		if entry.Source != nil {
+			items = append(items, Member{"source", String(entry.Source.Text)})
+		}
+		if entry.Version != nil {
+			items = append(items, Member{"version", String(entry.Version.Text)})
+		}
+		var aliases []string
+		for _, alias := range entry.Aliases {
+			aliases = append(aliases, alias.String())
+		}
+		if aliases != nil {
+			items = append(items, Member{"configuration_aliases", references(aliases)})
+		}
+		value := Literal("{}")
+		if items != nil {
+			value = Object(items...)
+		}
+		members = append(members, Member{entry.Name, value})
+	}
+	return members
+}
+
+// AddEquals turns a block that was meant as an argument into one.
+func (p *Plan) AddEquals(name text.Range) *Plan { return p.Add(edit.Replace(name.Tail(), " =")) }
+
+// RemoveConfiguration takes out a provider block. It is abandoned if the block has settings: state may need them.
+func (p *Plan) RemoveConfiguration(c *wiring.Configuration) *Plan {
+	i := slices.IndexFunc(c.Module.Files, func(f module.File) bool { return slices.Contains(f.Doc.Blocks, c.Block) })
+	if i < 0 || c.Configured || c.ForEach != nil {
+		return p.Abandon()
+	}
+	return p.RemoveBlock(&c.Module.Files[i].Doc.Body, c.Block)
+}

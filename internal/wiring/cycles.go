@@ -1,0 +1,123 @@
+package wiring
+
+import (
+	"maps"
+	"slices"
+)
+
+// longestChain keeps what is remembered of a chain small, however deep the tree is.
+const longestChain = 24
+
+// A reach is what a node needs, in the end.
+type reach struct {
+	// exits lead to the module's variables and to the slots that its callers fill.
+	exits []edge
+	// managed leads to the nearest managed resource, or is nil.
+	managed []Dependency
+	// back leads to the node itself through a provider block, or is nil.
+	back []Dependency
+}
+
+// reach searches breadth first, so each chain is a shortest one. A node is visited twice at most:
+// before and after the chain has gone through a provider block.
+func (f *flow) reach(start node) *reach {
+	if r := f.reaches[start]; r != nil {
+		return r
+	}
+	type visit struct {
+		node       node
+		configured bool
+	}
+	r := &reach{}
+	f.reaches[start] = r
+	seen := map[visit]bool{{node: start}: true}
+	for queue := []edge{{to: start}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if f.isExit(at.to) {
+			r.exits = append(r.exits, at)
+		}
+		for _, e := range f.edgesOf(at.to) {
+			next := visit{e.to, Through(at.chain) != nil || Through(e.chain) != nil}
+			if r.managed == nil && len(e.chain) > 0 && e.chain[len(e.chain)-1].Managed {
+				r.managed = extend(at.chain, e.chain)
+			}
+			if r.back == nil && e.to == start && next.configured {
+				r.back = extend(at.chain, e.chain)
+			}
+			if !seen[next] {
+				seen[next] = true
+				queue = append(queue, edge{e.to, extend(at.chain, e.chain)})
+			}
+		}
+	}
+	return r
+}
+
+func (f *flow) isExit(n node) bool {
+	if n.kind != slotNode {
+		return n.kind == variableNode
+	}
+	own := f.module.Configuration(n.slot)
+	return n.slot.Provider.Known() && (own == nil || own.Empty())
+}
+
+// extend joins two chains. Past the limit it drops steps from the middle, but none that leaves a provider block first.
+func extend(chain, more []Dependency) []Dependency {
+	joined := slices.Concat(chain, more)
+	for first := Through(joined); len(joined) > longestChain; {
+		drop := longestChain / 2
+		if first != nil && joined[drop].Configuration == first {
+			drop++
+		}
+		joined = slices.Delete(joined, drop, drop+1)
+	}
+	return joined
+}
+
+// Through returns the first provider block that a chain goes through, or nil.
+func Through(chain []Dependency) *Configuration {
+	for _, d := range chain {
+		if d.Configuration != nil {
+			return d.Configuration
+		}
+	}
+	return nil
+}
+
+// Cycles returns the loops through a provider block that close in this module, each starting at that block.
+func (m *Module) Cycles() [][]Dependency {
+	var starts []node
+	for _, c := range m.Configurations {
+		if c.HasSettings() {
+			starts = append(starts, node{kind: slotNode, slot: c.Slot})
+		}
+	}
+	// A block below may be configured from a variable that the caller takes from the module's own output.
+	for _, call := range m.Calls {
+		if call.To != nil && call.To.configuresAtOrBelow {
+			starts = append(starts, node{kind: callWholeNode, call: call})
+			for _, name := range slices.Sorted(maps.Keys(call.To.Outputs)) {
+				starts = append(starts, node{kind: callOutputNode, call: call, name: name})
+			}
+		}
+	}
+	var cycles [][]Dependency
+	looped := map[*Configuration]bool{}
+	for _, start := range starts {
+		chain := m.dependencies().reach(start).back
+		if chain == nil || looped[Through(chain)] {
+			continue
+		}
+		for _, d := range chain {
+			looped[d.Configuration] = true
+		}
+		first := slices.IndexFunc(chain, func(d Dependency) bool { return d.Configuration != nil })
+		cycles = append(cycles, slices.Concat(chain[first:], chain[:first]))
+	}
+	return cycles
+}
+
+// FromResource returns a chain from the block's settings to a managed resource of its module or below, or nil.
+func (c *Configuration) FromResource() []Dependency {
+	return c.Module.dependencies().reach(node{kind: slotNode, slot: c.Slot}).managed
+}

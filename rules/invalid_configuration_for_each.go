@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+func checkForEach(p *Pass, c *wiring.Configuration) {
+	switch {
+	case c.BadAlias:
+	case c.ForEach == nil:
+		checkStrayEach(p, c)
+	case c.Module.Engine == engine.OpenTofu && c.Alias != "":
+		checkForEachValue(p, c)
+		checkSharedForEach(p, c)
+	}
+}
+
+func checkStrayEach(p *Pass, c *wiring.Configuration) {
+	if !strings.Contains(c.Block.Braces.Text(), "each.") || c.Block.Block("dynamic") != nil {
+		return
+	}
+	for argument := range c.Block.AllAttributes() {
+		for _, mention := range module.Mentions(argument) {
+			// The engine evaluates only a block that something uses.
+			if mention.Root == "each" && c.Service() == wiring.Serves {
+				f := blockFault(c.Configuration, mention.Range, "not in scope", "%s is used in a provider block without for_each", mention.Address())
+				f.Help = loopAdvice(c.Module, c.Name)
+				p.Report(c.Module, f)
+				return
+			}
+		}
+	}
+}
+
+func checkForEachValue(p *Pass, c *wiring.Configuration) {
+	m, value := c.Module, &c.ForEach.Value
+	f := blockFault(c.Configuration, value.Range, "", "a provider's for_each must be a map or a set of strings")
+	known, variable := m.Scope().Value(value), soleVariable(m, c.ForEach)
+	switch kind, dynamic := known.Type(), m.NotStatic(c.ForEach); {
+	case dynamic != nil:
+		f.Message = fmt.Sprintf("a provider's for_each must be known before planning, but this needs %s", dynamic.Needs)
+		f.Help = "It may use only constants, variables, locals and built-in functions."
+		f.Label, f.Related = "not static", []finding.Related{related(dynamic.Range, "known only at plan or apply")}
+	case variable != nil && writtenAs(variable, "sensitive", "true"):
+		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive variable"
+	case kind.IsTupleType() || kind.IsListType() || module.MakesList(value) || variable != nil && writtenAs(variable, "type", "list("):
+		if f.Label = "a list"; !value.IsJSON() && !holdsOtherThanStrings(known) {
+			f.Fix = new(repair.Plan).Add(edit.Replace(value.Range.Head(), "toset("), edit.Replace(value.Range.Tail(), ")")).Fix("wrap it in toset()", true)
+		}
+	case kind.IsPrimitiveType() || known.IsNull() || kind.IsSetType() && holdsOtherThanStrings(known):
+		f.Label = "a value of another kind"
+	default:
+		return
+	}
+	p.Report(m, f)
+}
+
+func holdsOtherThanStrings(collection cty.Value) bool {
+	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
+		return false
+	}
+	return slices.ContainsFunc(collection.AsValueSlice(), func(element cty.Value) bool { return element.IsKnown() && element.Type() != cty.String })
+}
+
+// soleVariable returns the variable that is an argument's whole value, or nil.
+func soleVariable(m *wiring.Module, argument *syntax.Attribute) *syntax.Block {
+	name, _ := strings.CutPrefix(argument.Value.Range.Text(), "var.")
+	return m.Variables[name]
+}
+
+func writtenAs(block *syntax.Block, name, prefix string) bool {
+	argument := block.Attribute(name)
+	return argument != nil && strings.HasPrefix(argument.Value.Range.Text(), prefix)
+}
+
+func checkSharedForEach(p *Pass, c *wiring.Configuration) {
+	if len(module.Mentions(c.ForEach)) == 0 {
+		return
+	}
+	spelling := module.Spelling(&c.ForEach.Value)
+	for _, r := range c.Module.References {
+		if r.Local != c.Local || r.Key == nil || r.Block == nil || r.Block.Type != "resource" && r.Block.Type != "module" {
+			continue
+		}
+		if forEach := r.Block.Attribute("for_each"); forEach != nil && module.Spelling(&forEach.Value) == spelling {
+			p.Report(c.Module, finding.Finding{
+				Severity: finding.Warning, Subject: r.Block.Header.Text(), Range: forEach.Value.Range, Label: "the same as its provider's",
+				Message: fmt.Sprintf("this shares its for_each with %s, so removing a key also removes the provider that has to destroy it", c),
+				Help:    "Loop here over a subset, such as the keys whose value is not null, so that a provider instance can outlive its resources for one apply.",
+				Related: []finding.Related{related(c.ForEach.Value.Range, "the provider's for_each")},
+			})
+		}
+	}
+}

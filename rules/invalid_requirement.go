@@ -1,0 +1,200 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_invalid_requirement",
+	Summary: "A required_providers block, an entry or a local name is malformed or missing",
+	Gravest: finding.Error,
+	Fixable: true,
+	Check:   checkInvalidRequirement,
+})
+
+func checkInvalidRequirement(p *Pass) {
+	for _, m := range p.Modules {
+		checkRequirementBlocks(p, m)
+		for _, r := range m.Requirements {
+			for _, entry := range r.Entries {
+				checkEntry(p, m, entry)
+			}
+		}
+		for _, c := range m.WrittenConfigurations {
+			if c.Version != nil {
+				checkConstraint(p, m, c.Name, c.Version, true)
+			}
+		}
+		for _, n := range m.Names {
+			checkLocalName(p, n)
+		}
+		checkPassedNames(p, m)
+		checkFunctions(p, m)
+		checkMetas(p, m)
+	}
+}
+
+func checkRequirementBlocks(p *Pass, m *wiring.Module) {
+	primary := slices.DeleteFunc(slices.Clone(m.Requirements), func(r *module.Requirements) bool { return r.Override || r.Parent == nil })
+	for _, r := range m.Requirements {
+		f := finding.Finding{Severity: finding.Error, Subject: "required_providers", Range: r.Block.Header}
+		switch {
+		case len(r.Block.Labels) > 0:
+			f.Message, f.Label = "a required_providers block takes no label", "the provider's name belongs inside"
+		case r.Parent == nil:
+			f.Message, f.Label = "required_providers must stand inside a terraform block", "this is at the top level"
+			if f.Fix = new(repair.Plan).Wrap(r).Fix("wrap it in a terraform block", true); len(primary) > 0 && !r.Override {
+				f.Fix = new(repair.Plan).Merge(m, r, primary[0]).Fix("move its entries to the module's required_providers", true)
+			}
+		case !r.Override && len(primary) > 1 && r != blockToKeep(m, primary):
+			f = describeSecondBlock(m, r, blockToKeep(m, primary))
+		default:
+			continue
+		}
+		p.Report(m, f)
+	}
+}
+
+// blockToKeep prefers a block that a person wrote, in the file kept for that purpose.
+func blockToKeep(m *wiring.Module, blocks []*module.Requirements) *module.Requirements {
+	rank := func(r *module.Requirements) int {
+		switch file := r.Block.Header.File; {
+		case module.Generated(file):
+			return 2
+		case strings.HasPrefix(filepath.Base(file.Path), m.Graph.RequirementsFile()+"."):
+			return 0
+		}
+		return 1
+	}
+	return slices.MinFunc(blocks, func(a, b *module.Requirements) int { return rank(a) - rank(b) })
+}
+
+func describeSecondBlock(m *wiring.Module, second, kept *module.Requirements) finding.Finding {
+	return finding.Finding{
+		Severity: finding.Error, Subject: "required_providers", Range: second.Block.Header, Label: "a second block",
+		Message: "a module may have only one required_providers block",
+		Help:    "Merge the two, or put one in an override file, whose name ends in _override.tf.",
+		Related: []finding.Related{related(kept.Block.Header, "the other one")},
+		Fix:     new(repair.Plan).Merge(m, second, kept).Fix("merge the two blocks", true),
+	}
+}
+
+func checkLocalName(p *Pass, n *wiring.Name) {
+	if address.ValidName(n.Local) {
+		return
+	}
+	var place text.Range
+	for _, use := range slices.Backward(n.Uses) {
+		// The engine puts the prefix of a type in lower case itself.
+		byPrefix := use.Kind == wiring.ByImport || use.Consumer != nil && use.Consumer.Reference == nil
+		if use.Kind != wiring.ByFunction && (!byPrefix || !address.ValidPart(n.Local)) {
+			place = use.Range
+		}
+	}
+	if n.Entry != nil && !validName(n) {
+		place = n.Entry.NameRange
+	}
+	if place.IsZero() {
+		return
+	}
+	f := invalidName(n.Local, place)
+	if mended := mendName(n.Local); address.ValidName(mended) && (n.Entry == nil || n.Module.Entry(mended) == nil) {
+		f.Fix = new(repair.Plan).Rename(n.Module, n.Local, mended).Fix(fmt.Sprintf("rename it to %q", mended), true)
+	}
+	p.Report(n.Module, f)
+}
+
+// checkPassedNames reports a malformed key of a providers map, unless the child has that very name.
+func checkPassedNames(p *Pass, m *wiring.Module) {
+	for _, call := range m.Calls {
+		for _, pass := range call.Passes {
+			name := pass.Key.Name
+			if !pass.Key.Readable() || address.ValidName(name) || call.To != nil && call.To.Name(name) != nil && !validName(call.To.Name(name)) {
+				continue
+			}
+			f := invalidName(name, pass.Key.Range())
+			if mended := mendName(name); address.ValidName(mended) {
+				f.Fix = new(repair.Plan).ReplaceWord(pass.Key.Range(), name, mended).Fix(fmt.Sprintf("write %q", mended), true)
+			}
+			p.Report(m, f)
+		}
+	}
+}
+
+func mendName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
+
+func invalidName(name string, place text.Range) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Error, Subject: name, Range: place, Label: "not a local name",
+		Message: fmt.Sprintf("%q cannot be a provider's local name", name),
+		Help:    "A local name has lower-case letters, digits and single dashes between them.",
+	}
+	if strings.Contains(name, ".") {
+		f.Help = "The alias belongs in the block's alias argument only. In JSON, several blocks of one provider form an array under its name."
+	}
+	return f
+}
+
+func checkFunctions(p *Pass, m *wiring.Module) {
+	reported := map[string]bool{}
+	for _, surely := range []bool{true, false} {
+		for _, function := range m.Functions {
+			n := m.Name(function.Name)
+			if n.Entry != nil || reported[n.Local] || m.MayLack("required_providers") || evaluatedByValidate(m, function) != surely ||
+				impliedFaultOf(n).severity == finding.Error {
+				continue
+			}
+			reported[n.Local] = true
+			p.Report(m, describeFunction(n, function, surely))
+		}
+	}
+}
+
+// evaluatedByValidate reports whether validate surely stumbles over the call. OpenTofu checks each; Terraform only evaluates.
+func evaluatedByValidate(m *wiring.Module, f module.Function) bool {
+	return m.Engine == engine.OpenTofu || !f.Guarded && slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral"}, f.Block.Type)
+}
+
+func describeFunction(n *wiring.Name, function module.Function, refused bool) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Error, Subject: n.Local, Range: function.Range, Label: "no entry of this name",
+		Message: fmt.Sprintf("a provider function needs an entry %q in this module's own required_providers", n.Local),
+		Help:    "A resource that implies the provider, or an entry in a caller, is not enough.",
+	}
+	if !refused {
+		f.Severity, f.Help = finding.Warning, "validate may not evaluate this call, but it can never succeed."
+	}
+	if another, _ := meantByTree(n); another || n.Address != address.BuiltIn && (!isHashiCorps(n.Address) || catalog.Lookup(n.Address).Successor != "") {
+		adviseSource(&f, n, repair.SourceFor(n), n.Required())
+	} else {
+		f.Fix = declareFix(n, n.Source(), true)
+	}
+	return f
+}
+
+func checkMetas(p *Pass, m *wiring.Module) {
+	for i, meta := range m.Metas {
+		provider := m.Meaning(meta.Label(0)).Address
+		earlier := slices.IndexFunc(m.Metas[:i], func(other *syntax.Block) bool { return m.Meaning(other.Label(0)).Address == provider })
+		if earlier >= 0 && provider.Known() {
+			p.Report(m, finding.Finding{
+				Severity: finding.Error, Subject: "provider_meta " + meta.Label(0), Range: meta.Header, Label: "a second block",
+				Message: "a module may have only one provider_meta block for " + provider.Source(m.Engine),
+				Related: []finding.Related{related(m.Metas[earlier].Header, "the first one")},
+			})
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/constraint"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+const entryShape = "An entry is an object with source, version and configuration_aliases:"
+
+func checkEntry(p *Pass, m *wiring.Module, entry *module.Entry) {
+	f := finding.Finding{Severity: finding.Error, Subject: entry.Name, Range: entry.NameRange}
+	switch {
+	case entry.Repeats != nil && entry.Repeats.In == entry.In:
+		f.Message, f.Label = fmt.Sprintf("required_providers has the entry %q twice", entry.Name), "a second entry"
+		f.Related = []finding.Related{related(entry.Repeats.NameRange, "the first one")}
+		if entry.Value != nil && repair.SameEntry(entry, entry.Repeats) {
+			f.Fix = new(repair.Plan).RemoveValue(entry.Range, entry.Value).Fix("drop the copy", true)
+		}
+	case entry.Form == module.BlockEntry:
+		f.Message, f.Label = fmt.Sprintf("the entry %q lacks its equals sign", entry.Name), "this is read as a block"
+		if entry.NameRange.Text() == entry.Name {
+			f.Fix = new(repair.Plan).AddEquals(entry.NameRange).Fix("add the equals sign", true)
+		}
+	case entry.Form == module.MalformedEntry:
+		f.Message, f.Label = fmt.Sprintf("the entry %q is not an object that is written out", entry.Name), "a malformed entry"
+		f.Help = lines(entryShape, entryExample(entry.Name, "NAMESPACE/TYPE"))
+	case entry.HasSourceForVersion():
+		f.Range, f.Label = entry.Value.Range, "a string here is read as a version constraint"
+		f.Message = fmt.Sprintf("the source of %q must stand in an object", entry.Name)
+		if _, err := address.Parse(entry.Version.Text, m.Engine); err == nil && m.Entry(entry.Name) == entry {
+			f.Fix = declareFix(m.Name(entry.Name), entry.Version.Text, true)
+		}
+	default:
+		checkEntryItems(p, m, entry)
+		return
+	}
+	p.Report(m, f)
+}
+
+func checkEntryItems(p *Pass, m *wiring.Module, entry *module.Entry) {
+	if len(entry.Strays) > 0 {
+		p.Report(m, describeStrays(entry))
+	}
+	if entry.Source != nil {
+		checkSource(p, m, entry)
+	}
+	inForce := m.Entry(entry.Name) == entry
+	if entry.Version != nil {
+		checkConstraint(p, m, entry.Name, entry.Version, inForce)
+	}
+	if entry.AliasList != nil {
+		checkAliasList(p, m, entry)
+	}
+	if n := m.Name(entry.Name); inForce && n.Address.IsBuiltIn() {
+		checkBuiltIn(p, n)
+	}
+}
+
+func describeStrays(entry *module.Entry) finding.Finding {
+	stray := entry.Strays[0]
+	key, _ := stray.Key.String()
+	f := finding.Finding{
+		Severity: finding.Error, Subject: entry.Name, Range: stray.Key.Range, Label: "not a key of an entry",
+		Message: fmt.Sprintf("the entry %q may hold only source, version and configuration_aliases", entry.Name),
+		Help:    "A provider's settings, and alias, belong in a provider block.",
+	}
+	var absent []string
+	for name, setting := range map[string]*module.Setting{"source": entry.Source, "version": entry.Version, "configuration_aliases": entry.AliasList} {
+		if setting == nil {
+			absent = append(absent, name)
+		}
+	}
+	if meant, ok := spelling.Meant(key, absent); ok {
+		f.Help = fmt.Sprintf("It may be a misspelling of %q.", meant)
+		f.Fix = new(repair.Plan).ReplaceWord(stray.Key.Range, key, meant).Fix(fmt.Sprintf("write %q", meant), false)
+	}
+	return f
+}
+
+func checkSource(p *Pass, m *wiring.Module, entry *module.Entry) {
+	source := entry.Source
+	f := finding.Finding{Severity: finding.Error, Subject: entry.Name, Range: source.Value.Range, Label: "not a source address"}
+	_, err := address.Parse(source.Text, m.Engine)
+	switch {
+	case !source.Constant:
+		f.Message, f.Label = fmt.Sprintf("the source of %q must be a constant string", entry.Name), "this is not evaluated"
+	case err != nil:
+		f.Message = fmt.Sprintf("the source of %q is malformed: %v", entry.Name, err)
+		if mended, ok := address.Mend(source.Text, m.Engine); ok {
+			parsed, _ := address.Parse(mended, m.Engine)
+			f.Fix = new(repair.Plan).Set(source.Value, repair.String(mended)).Fix("write "+mended, catalog.Lookup(parsed).Source != "")
+		}
+	default:
+		return
+	}
+	p.Report(m, f)
+}
+
+// checkConstraint judges a version. One that is not in force is only loaded, which is less strict than init.
+func checkConstraint(p *Pass, m *wiring.Module, name string, version *module.Setting, inForce bool) {
+	f := finding.Finding{Severity: finding.Error, Subject: name, Range: version.Value.Range, Label: "not a version constraint"}
+	_, err := p.Constraint(version.Text)
+	switch {
+	case !version.Constant:
+		f.Message, f.Label = fmt.Sprintf("the version of %q must be a constant string", name), "this is not evaluated"
+	case err == nil || !inForce && !errors.Is(err, constraint.ErrSyntax):
+		return
+	default:
+		f.Message = fmt.Sprintf("the version constraint %q of %q is malformed", version.Text, name)
+		f.Help = "A constraint is terms joined by commas. A term is =, !=, >, >=, <, <= or ~>, at most one space, and one to three numbers."
+		if mended, exact, ok := constraint.Mend(version.Text); ok {
+			f.Fix = new(repair.Plan).Set(version.Value, repair.String(mended)).Fix(fmt.Sprintf("write %q", mended), exact)
+		}
+	}
+	p.Report(m, f)
+}
+
+func checkAliasList(p *Pass, m *wiring.Module, entry *module.Entry) {
+	if !entry.AliasList.Constant {
+		p.Report(m, finding.Finding{
+			Severity: finding.Error, Subject: entry.Name, Range: entry.AliasList.Value.Range, Label: "this is not evaluated",
+			Message: "configuration_aliases must be a list that is written out",
+			Help:    fmt.Sprintf("  configuration_aliases = [%s.ALIAS]", entry.Name),
+		})
+	}
+	for _, item := range entry.Aliases {
+		if item.Name == entry.Name || !m.NamesConfiguration(item) || !address.ValidName(entry.Name) {
+			continue
+		}
+		meant := address.Local{Name: entry.Name, Alias: entry.Means(item)}.String()
+		p.Report(m, finding.Finding{
+			Severity: finding.Error, Subject: item.String(), Range: item.Range(), Label: "write it as " + meant,
+			Message: fmt.Sprintf("an item of configuration_aliases must start with its entry's name, %q", entry.Name),
+			Fix:     new(repair.Plan).Set(item.Expr, repair.Reference(meant)).Fix("write "+meant, item.Alias == ""),
+		})
+	}
+}
+
+func checkBuiltIn(p *Pass, n *wiring.Name) {
+	f := finding.Finding{Severity: finding.Error, Subject: n.Local, Range: n.Range()}
+	switch version := n.Entry.Version; {
+	case n.Address != address.BuiltIn:
+		f.Message, f.Label = "the only built-in provider is "+address.BuiltIn.String(), "no such provider"
+	case version != nil:
+		f.Range, f.Message, f.Label = version.Range, "the built-in provider takes no version constraint", "it has the engine's version"
+		f.Help = "To ask for a version of the engine, use required_version."
+		f.Fix = new(repair.Plan).RemoveValue(version.Range, version.Value).Fix("drop the version", true)
+	default:
+		return
+	}
+	p.Report(n.Module, f)
+}

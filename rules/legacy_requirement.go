@@ -1,0 +1,66 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_legacy_requirement",
+	Summary: "A version constraint is written in a form from before Terraform 0.13",
+	Gravest: finding.Warning,
+	Fixable: true,
+	Check:   checkLegacyRequirement,
+})
+
+func checkLegacyRequirement(p *Pass) {
+	for _, m := range p.Modules {
+		for _, c := range m.WrittenConfigurations {
+			if c.Version != nil {
+				checkBlockVersion(p, m, c)
+			}
+		}
+		for _, n := range m.Names {
+			if p.WantsNotices() && n.Entry != nil && n.Entry.Form == module.StringEntry && sound(n) && impliedFaultOf(n).severity == 0 {
+				p.Report(m, finding.Finding{
+					Severity: finding.Notice, Subject: n.Local, Range: n.Entry.Range, Label: "it has no source",
+					Message: fmt.Sprintf("the entry %q is a bare version string", n.Local),
+					Fix:     new(repair.Plan).Declare(n).Fix("write it as an object", true),
+				})
+			}
+		}
+	}
+	for _, root := range p.Roots {
+		for _, test := range root.Tests {
+			for _, c := range test.Configurations {
+				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu {
+					p.Report(root.Top, deprecatedVersion(c), root)
+				}
+			}
+		}
+	}
+}
+
+func deprecatedVersion(c *module.Configuration) finding.Finding {
+	return finding.Finding{
+		Severity: finding.Warning, Subject: c.String(), Range: c.Version.Range, Label: "this belongs in required_providers",
+		Message: "a version constraint in a provider block is deprecated",
+	}
+}
+
+func checkBlockVersion(p *Pass, m *wiring.Module, c *module.Configuration) {
+	if _, err := p.Constraint(c.Version.Text); err != nil {
+		return // invalid_requirement has it
+	}
+	f := deprecatedVersion(c)
+	// The entry needs a source, so it has to wait until that is right.
+	if n := m.Name(c.Name); !c.Override && impliedFaultOf(n).severity == 0 && declaredBefore(n) == nil {
+		f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).DeclareVersion(n, c.Version.Text).Fix("move it to required_providers", true)
+	}
+	p.Report(m, f)
+}

@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_missing_alias",
+	Summary: "A call omits one of the child's configuration_aliases",
+	Gravest: finding.Error,
+	Fixable: true,
+	Check:   checkMissingAlias,
+})
+
+func checkMissingAlias(p *Pass) {
+	for _, m := range p.Modules {
+		for _, call := range m.Calls {
+			if omitted := omittedAliases(call); len(omitted) > 0 {
+				p.Report(m, describeOmitted(call, omitted))
+			}
+		}
+	}
+}
+
+// An omission is an item of the child's configuration_aliases that a call does not pass.
+type omission struct {
+	address.Local
+	listed text.Range
+}
+
+func omittedAliases(call *wiring.Call) []omission {
+	if call.To == nil || call.Vague || call.To.MayLack("provider") {
+		return nil
+	}
+	var omitted []omission
+	for _, entry := range call.To.Entries {
+		for _, item := range entry.Aliases {
+			key := address.Local{Name: entry.Name, Alias: entry.Means(item)}
+			configured := slices.ContainsFunc(call.To.Configurations, func(c *wiring.Configuration) bool {
+				return c.Name == key.Name && (c.BadAlias || c.Alias == key.Alias && !c.Empty())
+			})
+			repeated := slices.ContainsFunc(omitted, func(o omission) bool { return o.Local == key })
+			if call.To.NamesConfiguration(item) && call.PassNamed(key) == nil && !configured && !repeated {
+				omitted = append(omitted, omission{key, item.Range()})
+			}
+		}
+	}
+	return omitted
+}
+
+// misspeltKey returns the item of a call whose key the child does not know and is a slip away from an omitted one.
+func misspeltKey(call *wiring.Call, omitted address.Local) *wiring.Pass {
+	for _, pass := range call.Passes {
+		if _, slip := meantConfiguration(pass.Key.Local, []address.Local{omitted}); slip && pass.Child != nil && !pass.Declared && len(aliasUses(pass)) == 0 {
+			return pass
+		}
+	}
+	return nil
+}
+
+func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Error, Subject: call.Name, Range: call.Block.Header, Label: "called here",
+		Message: fmt.Sprintf("module %q needs %s, which this call does not pass", call.Name, list(omitted, "and")),
+	}
+	plan, guessed := new(repair.Plan), false
+	for _, o := range omitted {
+		f.Related = append(f.Related, related(o.listed, "required here"))
+		if pass := misspeltKey(call, o.Local); pass != nil {
+			f.Related, guessed = append(f.Related, related(pass.Key.Range(), "this may be a misspelling of it")), true
+			plan.ReplaceWord(pass.Key.Range(), pass.Key.String(), o.String())
+		} else {
+			plan.Pass(call, call.To.Name(o.Name), o.Alias)
+		}
+	}
+	f.Related = firstFew(f.Related)
+	f.Fix = plan.Fix("pass "+list(omitted, "and"), !guessed)
+	held := heldFor(call.From, call.To.Name(omitted[0].Name).Address)
+	f.Help = lines("Each item of configuration_aliases must be passed, even if the module does not use it:", fmt.Sprintf("  providers = { %s = ... }", omitted[0]))
+	if f.Fix == nil && len(held) > 0 {
+		f.Help = lines(f.Help, "This module can pass "+list(held, "or")+".")
+	}
+	return f
+}

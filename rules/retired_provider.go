@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_retired_provider",
+	Summary: "A source has moved or is archived",
+	Gravest: finding.Warning,
+	Fixable: true,
+	Check:   checkRetiredProvider,
+	last:    true,
+})
+
+func checkRetiredProvider(p *Pass) {
+	// A source that already disagrees with its caller's is one fault.
+	disagreeing := map[text.Range]bool{}
+	for _, v := range p.outcome.Verdicts {
+		if v.Fix != nil && p.Settings.Shows(v.Rule, v.Severity) {
+			for _, e := range v.Fix.Edits {
+				disagreeing[e.Range] = true
+			}
+		}
+	}
+	for _, m := range p.Modules {
+		for _, n := range m.Names {
+			listing := catalog.Lookup(n.Address)
+			if !n.Required() || !sound(n) || disagreeing[n.Range()] {
+				continue
+			}
+			switch {
+			case listing.Successor != "" && n.Explicit():
+				p.Report(m, describeMoved(n, listing.Successor))
+			case listing.Archived && p.WantsNotices() && impliedFaultOf(n).severity == 0:
+				p.Report(m, finding.Finding{
+					Severity: finding.Notice, Subject: n.Local, Range: n.Range(), Label: "archived",
+					Message: n.Source() + " is archived and gets no new releases",
+				})
+			}
+		}
+	}
+}
+
+func describeMoved(n *wiring.Name, successor string) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Warning, Subject: n.Local, Range: n.Range(), Label: "the old address",
+		Message: fmt.Sprintf("%s has been succeeded by %s", n.Source(), successor),
+		Help:    "The successor's resource types differ, so the configuration has to be ported.",
+	}
+	namespace, providerType, _ := strings.Cut(successor, "/")
+	if next := (address.Provider{Host: n.Address.Host, Namespace: namespace, Type: providerType}); catalog.Prefix(next) == catalog.Prefix(n.Address) {
+		f.Help = lines("Check that the successor has a release within your version constraint.", replaceProviderHelp(n.Module.Engine, n.Address, next))
+		f.Fix = declareFix(n, next.Source(n.Module.Engine), false)
+	}
+	return f
+}

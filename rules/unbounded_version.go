@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/workspace"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_unbounded_version",
+	Summary: "A root has neither a lock file nor an upper bound for a provider",
+	Gravest: finding.Notice,
+	Check:   checkUnboundedVersion,
+})
+
+func checkUnboundedVersion(p *Pass) {
+	for _, root := range p.Roots {
+		if root.Kind != workspace.Deployable || root.Lock != nil || !seesAll(root.Modules) {
+			continue
+		}
+		for _, requirement := range root.Requirements() {
+			n := requirement.Names[0]
+			if requirement.Constraint().Bounded() || wronglyMeant(n) {
+				continue
+			}
+			p.Report(n.Module, finding.Finding{
+				Severity: finding.Notice, Subject: requirement.Provider.Short(), Range: n.Range(), Label: "any future release will do",
+				Message: fmt.Sprintf("%s has no lock file and no upper bound for %s", describe(root.Top), n.Source()),
+				Help:    `Commit the root's .terraform.lock.hcl, or give the root a constraint such as "~> 5.0".`,
+			}, root)
+		}
+	}
+}

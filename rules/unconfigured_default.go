@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_unconfigured_default",
+	Summary: "A block gets an empty default configuration, although the provider has settings under another name",
+	Gravest: finding.Warning,
+	Check:   checkUnconfiguredDefault,
+})
+
+// needNoSettings holds the HashiCorp providers whose empty configuration works as it should.
+var needNoSettings = []string{"archive", "cloudinit", "external", "http", "local", "null", "random", "template", "time", "tls"}
+
+func checkUnconfiguredDefault(p *Pass) {
+	for _, m := range p.Modules {
+		for _, n := range m.Names {
+			if consumer := defaultConsumer(n); consumer != nil && sound(n) && !(isHashiCorps(n.Address) && slices.Contains(needNoSettings, n.Address.Type)) {
+				checkDefault(p, consumer)
+			}
+		}
+	}
+	for _, root := range p.Roots {
+		for _, test := range root.Tests {
+			for i := range test.Runs {
+				checkRunDefaults(p, root, test, i)
+			}
+		}
+	}
+}
+
+// defaultConsumer returns the first block that uses a name's default configuration, or nil.
+func defaultConsumer(n *wiring.Name) *wiring.Consumer {
+	for _, use := range n.Uses {
+		if use.Consumer != nil && use.Consumer.Slot.Alias == "" {
+			return use.Consumer
+		}
+	}
+	return nil
+}
+
+func checkDefault(p *Pass, consumer *wiring.Consumer) {
+	beta := consumer.Slot.Provider
+	beta.Type += "-beta"
+	for _, b := range consumer.Module.Resolve(consumer.Slot) {
+		if b.Outcome != wiring.Implicit {
+			continue
+		}
+		var offered []*wiring.Configuration
+		var ends []finding.Related
+		for _, c := range b.Root.Top.Configurations {
+			if c.HasSettings() && (c.Slot.Provider == consumer.Slot.Provider || c.Slot.Provider == beta) {
+				offered, ends = append(offered, c), append(ends, related(c.Block.Header, "%s has settings", c))
+			}
+		}
+		if len(offered) == 0 {
+			continue
+		}
+		f := finding.Finding{
+			Severity: finding.Warning, Subject: consumer.Name.Local, Range: consumer.Range, Label: "this uses the default configuration",
+			Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s", consumer.Address(), consumer.Name.Source(), list(offered, "and")),
+			Help:    fmt.Sprintf("Select one of those, or add a default provider block. An empty one says that the environment configures it:\n  provider %q {}", consumer.Name.Local),
+			Related: firstFew(ends),
+		}
+		for hop := b.Path; hop != nil; hop = hop.Next {
+			if hop.Next == nil {
+				f.Related = append(f.Related, related(hop.Call.Block.Header, "this call passes none of them as the default"))
+			}
+		}
+		p.Report(consumer.Module, f, b.Root)
+	}
+}
+
+// checkRunDefaults is for a run with a providers map, which gets nothing else of its file.
+func checkRunDefaults(p *Pass, root *wiring.Root, test *wiring.Test, index int) {
+	providers, target := test.Runs[index].Providers, test.Targets[index]
+	if providers == nil || len(providers.Items) == 0 || target == nil {
+		return
+	}
+	for _, c := range test.Configurations {
+		n := target.Name(c.Name)
+		if c.Alias != "" || !c.HasSettings() && !c.Mock() || !sound(n) || defaultConsumer(n) == nil || target.Configuration(address.Slot{Provider: n.Address}) != nil ||
+			slices.ContainsFunc(providers.Items, func(item module.Passing) bool { return !item.Key.Readable() || item.Key.Local == c.Local }) {
+			continue
+		}
+		p.Report(root.Top, finding.Finding{
+			Severity: finding.Warning, Subject: test.Runs[index].Block.Label(0) + " " + c.Name, Range: providers.Attribute.NameRange, Label: "this leaves out " + c.Name,
+			Message: fmt.Sprintf("this run gets an empty configuration of %s, not the one of its file", n.Source()),
+			Help:    lines("A run with a providers map gets only what the map names. Add:", fmt.Sprintf("  %s = %s", c.Name, c.Name)),
+			Related: []finding.Related{related(c.Block.Header, "the file's configuration"), related(defaultConsumer(n).Range, "used here")},
+		}, root)
+	}
+}

@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/ignore"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/project"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_unused_ignore",
+	Summary: "An ignore comment names a tfwire rule that finds nothing there",
+	Gravest: finding.Notice,
+	Fixable: true,
+	Check:   checkUnusedIgnore,
+	last:    true,
+})
+
+func checkUnusedIgnore(p *Pass) {
+	found := map[finding.RuleName][]text.Range{}
+	for _, v := range p.outcome.Verdicts {
+		found[v.Rule] = append(found[v.Rule], v.Range)
+	}
+	for _, m := range p.Modules {
+		if m.MayLack("") {
+			continue // the finding may be back once the module can be seen whole
+		}
+		for _, file := range m.Files {
+			for _, comment := range ignore.Comments(file.Doc.File) {
+				for _, rule := range comment.Rules {
+					// A rule that is off, in part or whole, has not looked.
+					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches)
+					if silent && strings.HasPrefix(string(rule.Name), project.Name+"_") && p.Settings.Shows(rule.Name, finding.Notice) {
+						p.Report(m, describeStale(comment, rule))
+					}
+				}
+			}
+		}
+	}
+}
+
+func describeStale(comment ignore.Comment, rule ignore.Rule) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Notice, Subject: string(rule.Name), Range: rule.Range, Label: "nothing to ignore",
+		Message: fmt.Sprintf("%s finds nothing here", rule.Name),
+	}
+	if !slices.Contains(Names(), rule.Name) {
+		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, spelling.Nearest(rule.Name, Names()))
+		return f
+	}
+	f.Fix = new(repair.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)
+	return f
+}
