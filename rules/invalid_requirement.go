@@ -26,8 +26,9 @@ var _ = register(&Rule{
 })
 
 func checkInvalidRequirement(p *Pass) {
+	overrides := overrideFixes{}
 	for _, m := range p.Modules {
-		checkRequirementBlocks(p, m)
+		checkRequirementBlocks(p, m, overrides)
 		for _, r := range m.Requirements {
 			for _, entry := range r.Entries {
 				checkEntry(p, m, entry)
@@ -47,7 +48,7 @@ func checkInvalidRequirement(p *Pass) {
 	}
 }
 
-func checkRequirementBlocks(p *Pass, m *wiring.Module) {
+func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) {
 	primary := slices.DeleteFunc(slices.Clone(m.Requirements), func(r *module.Requirements) bool { return r.Override || r.Parent == nil })
 	for _, r := range m.Requirements {
 		f := finding.Finding{Severity: finding.Error, Subject: "required_providers", Range: r.Block.Header}
@@ -61,6 +62,7 @@ func checkRequirementBlocks(p *Pass, m *wiring.Module) {
 			}
 		case !r.Override && len(primary) > 1 && r != blockToKeep(m, primary):
 			f = describeSecondBlock(m, r, blockToKeep(m, primary))
+			overrides.advise(&f, m)
 		default:
 			continue
 		}

@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// overrideFixes holds, by the header of a generate block, the fix that makes it write an override file; or nil.
+type overrideFixes map[text.Range]*finding.Fix
+
+// advise adapts the finding on a second required_providers block if Terragrunt generates that block.
+func (fixes overrideFixes) advise(f *finding.Finding, m *wiring.Module) {
+	for _, root := range m.Roots {
+		if root.Unit == nil {
+			continue
+		}
+		for _, generated := range root.Unit.Generated {
+			if generated.File == nil || generated.File.File != f.Range.File {
+				continue
+			}
+			if _, seen := fixes[generated.Header]; !seen {
+				fixes[generated.Header] = overrideForAllUnits(m.Graph, generated.Header)
+			}
+			f.Fix, f.Label = fixes[generated.Header], "a second block, generated into "+generated.Name
+			f.Help = "Generate it alone into a file whose name ends in _override.tf. Each entry there replaces the module's whole entry."
+			return
+		}
+	}
+}
+
+// overrideForAllUnits returns a fix only if it suits every unit that inherits the block.
+func overrideForAllUnits(g *wiring.Graph, header text.Range) *finding.Fix {
+	var fix *finding.Fix
+	safe := true
+	for _, root := range g.Roots {
+		if root.Unit == nil {
+			continue
+		}
+		i := slices.IndexFunc(root.Unit.Generated, func(generated terragrunt.Generated) bool { return generated.Header == header })
+		if i < 0 {
+			continue
+		}
+		file := root.Unit.Generated[i].File
+		if file == nil {
+			return nil
+		}
+		if fix = repair.GenerateAsOverride(root.Unit, root.Top.Module.Module, file.File); fix == nil {
+			return nil
+		}
+		safe = safe && fix.Safe && !root.Unit.Partial
+	}
+	if fix != nil {
+		fix.Safe = safe
+	}
+	return fix
+}
