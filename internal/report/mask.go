@@ -146,3 +146,6 @@ func joined(intervals []interval) []interval {
 	}
 	return apart
 }
+
+// Masker returns a function that takes the credentials out of a text, for outputs that other packages write.
+func Masker(secrets []text.Range) func(string) string { return newMask(secrets).text }

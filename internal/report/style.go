@@ -87,3 +87,14 @@ func wrapWords(words []string, first, rest int) []string {
 }
 
 func spaces(count int) string { return strings.Repeat(" ", max(count, 0)) }
+
+// Wrap escapes a sentence and breaks it into lines that fit beside a margin of so many columns.
+// The lines after the first leave room for a further indent.
+func (s Style) Wrap(sentence string, margin, indent int) []string {
+	const fewest = 30
+	room := max(s.columns()-margin, fewest)
+	return wrap(sentence, room, room-indent)
+}
+
+// Fits reports whether escaped text fits on one line.
+func (s Style) Fits(line string) bool { return displayWidth(line) <= s.columns() }
