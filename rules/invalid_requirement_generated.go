@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repair"
 	"github.com/tfwire/tfwire/internal/terragrunt"
 	"github.com/tfwire/tfwire/internal/text"
@@ -24,7 +25,7 @@ func (fixes overrideFixes) advise(f *finding.Finding, m *wiring.Module) {
 				continue
 			}
 			if _, seen := fixes[generated.Header]; !seen {
-				fixes[generated.Header] = overrideForAllUnits(m.Graph, generated.Header)
+				fixes[generated.Header] = overrideForAllUnits(m, generated.Header)
 			}
 			f.Fix, f.Label = fixes[generated.Header], "a second block, generated into "+generated.Name
 			f.Help = "Generate it alone into a file whose name ends in _override.tf. Each entry there replaces the module's whole entry."
@@ -33,26 +34,24 @@ func (fixes overrideFixes) advise(f *finding.Finding, m *wiring.Module) {
 	}
 }
 
-// overrideForAllUnits returns a fix only if it suits every unit that inherits the block.
-func overrideForAllUnits(g *wiring.Graph, header text.Range) *finding.Fix {
+// overrideForAllUnits returns a fix only if it suits every unit that inherits the block, selected or not.
+func overrideForAllUnits(m *wiring.Module, header text.Range) *finding.Fix {
 	var fix *finding.Fix
 	safe := true
-	for _, root := range g.Roots {
-		if root.Unit == nil {
-			continue
-		}
-		i := slices.IndexFunc(root.Unit.Generated, func(generated terragrunt.Generated) bool { return generated.Header == header })
+	for _, unit := range m.Graph.AllUnits {
+		i := slices.IndexFunc(unit.Generated, func(generated terragrunt.Generated) bool { return generated.Header == header })
 		if i < 0 {
 			continue
 		}
-		file := root.Unit.Generated[i].File
+		file := unit.Generated[i].File
 		if file == nil {
 			return nil
 		}
-		if fix = repair.GenerateAsOverride(root.Unit, root.Top.Module.Module, file.File); fix == nil {
+		merged := module.New(unit.Dir, module.Select(unit.Members(m.Graph.Store), m.Engine), m.Engine)
+		if fix = repair.GenerateAsOverride(unit, merged, file.File); fix == nil {
 			return nil
 		}
-		safe = safe && fix.Safe && !root.Unit.Partial
+		safe = safe && fix.Safe && !unit.Partial
 	}
 	if fix != nil {
 		fix.Safe = safe

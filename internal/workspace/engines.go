@@ -138,7 +138,7 @@ func (l *loader) countRepository() func() engine.Engine {
 				signs[e]++
 			}
 		}
-		for _, unit := range l.units {
+		for _, unit := range l.AllUnits {
 			signs[unit.Engine]++
 		}
 		if signs[engine.OpenTofu] > signs[engine.Terraform] {

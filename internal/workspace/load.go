@@ -14,9 +14,9 @@ type loader struct {
 	*Workspace
 	request Request
 
-	// units holds every unit of the repository; vagueUnits those that are not fully evaluated.
-	units, vagueUnits []*terragrunt.Unit
-	unitIn            map[string]*terragrunt.Unit
+	// vagueUnits holds the units that are not fully evaluated.
+	vagueUnits []*terragrunt.Unit
+	unitIn     map[string]*terragrunt.Unit
 	// sourced holds the directories that Terragrunt runs, which are no roots on their own.
 	sourced map[string]bool
 
@@ -76,8 +76,8 @@ func (l *loader) findUnits() {
 		entries, _ := l.Store.List(dir)
 		return !terragrunt.IsUnit(entries)
 	})
-	l.units = terragrunt.Load(l.Store, l.Repository, candidates)
-	for _, unit := range l.units {
+	l.AllUnits = terragrunt.Load(l.Store, l.Repository, candidates)
+	for _, unit := range l.AllUnits {
 		l.unitIn[unit.Dir], l.sourced[unit.Dir] = unit, true
 		if unit.Partial {
 			l.vagueUnits = append(l.vagueUnits, unit)

@@ -131,7 +131,7 @@ func (l *loader) targets(s selection) map[string]bool {
 func (l *loader) modulesOf(file string) []string {
 	dir, name := filepath.Dir(file), filepath.Base(file)
 	dirs := []string{dir}
-	for _, unit := range l.units {
+	for _, unit := range l.AllUnits {
 		if slices.Contains(unit.Reads, file) {
 			dirs = append(dirs, unit.Dir)
 		}

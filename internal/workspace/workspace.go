@@ -39,8 +39,8 @@ type Workspace struct {
 	Store      *source.Store
 	Repository string
 	Roots      []*Root
-	// Units holds the Terragrunt units among the roots.
-	Units []*terragrunt.Unit
+	// Units holds the Terragrunt units among the roots, and AllUnits every unit of the repository.
+	Units, AllUnits []*terragrunt.Unit
 	// Scope holds the directories whose findings are reported: the selected ones and all that they call.
 	Scope map[string]bool
 	// Named holds the files that the request names, with links resolved.
