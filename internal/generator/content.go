@@ -1,0 +1,48 @@
+package generator
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/eval"
+)
+
+// Wiring is what a generated file holds that matters to tfwire, as a sentence names it.
+type Wiring string
+
+// The kinds.
+const (
+	Configurations Wiring = "provider blocks"
+	Requirements   Wiring = "required_providers"
+	Passing        Wiring = "a providers map"
+)
+
+var (
+	extension = regexp.MustCompile(`\.(tf|tofu)\b`)
+	comment   = regexp.MustCompile(`(?m)^\s*(#|//).*$|(?s:^\s*/\*.*?\*/)`)
+)
+
+// Text with holes does not parse, so wiring is told by its opening words.
+var openings = []struct {
+	wiring       Wiring
+	native, json *regexp.Regexp
+}{
+	{Configurations, regexp.MustCompile(`(?m)(^|\\n|` + eval.Hole + `)\s*provider\s+\\?"?[\w` + eval.Hole + `%-]+\\?"?\s*\{`), regexp.MustCompile(`\bprovider"?\s*[:=]\s*[\[{]`)},
+	{Requirements, regexp.MustCompile(`(\b|\\n)required_providers\s*\{`), regexp.MustCompile(`\brequired_providers"?\s*[:=]`)},
+	{Passing, regexp.MustCompile(`(?s)\bmodule\s+\S+\s*\{.*\sproviders\s*=\s*\{`), regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`)},
+}
+
+func wiringIn(content eval.Text, isJSON bool) Wiring {
+	written := comment.ReplaceAllString(content.Value, "")
+	for _, hole := range content.Holes {
+		if code := hole.Range.Text(); isJSON && strings.HasPrefix(code, "jsonencode(") {
+			written += code
+		}
+	}
+	for _, opening := range openings {
+		if isJSON && opening.json.MatchString(written) || !isJSON && opening.native.MatchString(written) {
+			return opening.wiring
+		}
+	}
+	return ""
+}

@@ -1,0 +1,193 @@
+// Package generator finds the resources that write provider wiring into Terraform files.
+package generator
+
+import (
+	"encoding/base64"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repeat"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// A Generator is a resource that writes provider wiring into at least one Terraform file.
+type Generator struct {
+	Module   *wiring.Module
+	Resource *module.Resource
+	// Files holds all that it writes, of any kind, for each root and instance.
+	Files []File
+	// Uncounted says why Files has one stand-in for all instances, or is nil.
+	Uncounted error
+}
+
+// A File is one file that a resource writes when one root is applied.
+type File struct {
+	Root *wiring.Root
+	// Range is the expression that names the file, and ContentRange the one that fills it.
+	Range, ContentRange text.Range
+	// Name is the base name, with a Hole for each unknown part.
+	Name string
+	// Dir is where the file goes, or "" if that is unknown.
+	Dir     string
+	Content eval.Text
+	// Wiring is what it holds of that, or "" if it holds none or is no Terraform file.
+	Wiring Wiring
+	// Into is the module of the root that would read the file, or nil.
+	Into *wiring.Module
+	// ByCommand is set when a provisioner writes it.
+	ByCommand bool
+}
+
+// Path returns where the file goes, if that is known.
+func (f File) Path() (string, bool) {
+	return filepath.Join(f.Dir, f.Name), f.Dir != "" && !strings.Contains(f.Name, eval.Hole)
+}
+
+// In returns the generators of a module.
+func In(m *wiring.Module) []*Generator {
+	var found []*Generator
+	for _, resource := range m.Resources {
+		if resource.Kind != module.Managed || !isLocalFile(m, resource) && resource.Block.Block("provisioner") == nil {
+			continue
+		}
+		g := &Generator{Module: m, Resource: resource}
+		if !g.mayNameTerraformFile() {
+			continue
+		}
+		for _, root := range m.Roots {
+			g.addFiles(root)
+		}
+		if slices.ContainsFunc(g.Files, func(f File) bool { return f.Wiring != "" }) {
+			found = append(found, g)
+		}
+	}
+	return found
+}
+
+func isLocalFile(m *wiring.Module, resource *module.Resource) bool {
+	if resource.Type != "local_file" && resource.Type != "local_sensitive_file" {
+		return false
+	}
+	name := "local"
+	if resource.Provider != nil && resource.Provider.Readable() {
+		name = resource.Provider.Name
+	}
+	provider := m.Meaning(name).Address
+	return provider.Type == "local" && (provider.Namespace == address.HashiCorp || provider.Namespace == "opentofu")
+}
+
+// mayNameTerraformFile spares most resources their evaluation: the extension must be written in the block or a local.
+func (g *Generator) mayNameTerraformFile() bool {
+	mentions := func(a *syntax.Attribute) bool { return extension.Match(a.Value.Range.Bytes()) }
+	for attribute := range g.Resource.Block.AllAttributes() {
+		if mentions(attribute) {
+			return true
+		}
+	}
+	for _, local := range g.Module.Locals {
+		if mentions(local) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Generator) addFiles(root *wiring.Root) {
+	// What a file holds must not depend on where the repository lies, so only its name sees absolute paths.
+	contents, names := g.Module.ScopeIn(root), eval.New(withAbsolutePaths(g.Module.Env(root.Top.Dir)))
+	instances, err := repeat.Instances(contents, g.Resource.Block)
+	if err != nil {
+		instances, g.Uncounted = []repeat.Instance{{}}, err
+	}
+	block := g.Resource.Block
+	for _, instance := range instances {
+		if name := block.Attribute("filename"); name != nil && isLocalFile(g.Module, g.Resource) {
+			f := File{Root: root, Range: name.Value.Range}
+			f.Content, f.ContentRange = content(instance.Bind(contents), block)
+			g.add(f, root.Top.Dir, instance.Bind(names).Text(&name.Value).Value)
+		}
+		for provisioner := range block.BlocksOf("provisioner") {
+			g.addCommandFiles(root, instance.Bind(names), provisioner)
+		}
+	}
+}
+
+func withAbsolutePaths(env eval.Env) eval.Env {
+	workDir := filepath.ToSlash(env.WorkDir)
+	env.Lookup = func(root, attribute string) cty.Value {
+		if root == "path" && attribute == "cwd" {
+			return cty.StringVal(workDir)
+		}
+		return cty.DynamicVal
+	}
+	env.Functions = map[string]function.Function{"abspath": function.New(&function.Spec{
+		Params: []function.Parameter{{Type: cty.String}},
+		Type:   function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.StringVal(filepath.ToSlash(from(env.WorkDir, args[0].AsString()))), nil
+		},
+	})}
+	return env
+}
+
+// content returns what a local_file holds, by whichever argument gives it.
+func content(scope *eval.Scope, block *syntax.Block) (eval.Text, text.Range) {
+	for _, argument := range block.Attributes {
+		value := &argument.Value
+		unknown := eval.Text{Value: eval.Hole, Holes: []*syntax.Expr{value}}
+		switch argument.Name {
+		case "content", "sensitive_content":
+			return scope.Text(value), value.Range
+		case "content_base64":
+			encoded, known := scope.String(value)
+			if decoded, err := base64.StdEncoding.DecodeString(encoded); known && err == nil {
+				return eval.Text{Value: string(decoded)}, value.Range
+			}
+			return unknown, value.Range
+		case "source":
+			name, _ := scope.String(value)
+			if file, ok := scope.Read(name); ok {
+				return eval.Text{Value: string(file.Bytes)}, value.Range
+			}
+			return unknown, value.Range
+		}
+	}
+	return eval.Text{}, text.Range{}
+}
+
+// add places a file by its written path, which starts at workDir. That is "" if unknown.
+func (g *Generator) add(f File, workDir, written string) {
+	dir, name := path.Split(strings.ReplaceAll(written, `\`, "/"))
+	// An unknown start could be any directory.
+	if f.Name = name; workDir != "" && !strings.Contains(dir, eval.Hole) && !strings.HasPrefix(written, eval.Hole) && !strings.HasPrefix(written, "~") {
+		f.Dir = from(workDir, dir)
+		if resolved, err := g.Module.Graph.Store.Resolve(f.Dir); err == nil {
+			f.Dir = resolved
+		}
+	}
+	if module.IsMember(name) {
+		f.Wiring = wiringIn(f.Content, strings.HasSuffix(name, ".json"))
+	}
+	if i := slices.IndexFunc(f.Root.Modules, func(m *wiring.Module) bool { return m.Dir == f.Dir }); i >= 0 {
+		f.Into = f.Root.Modules[i]
+	}
+	g.Files = append(g.Files, f)
+}
+
+// from returns where a path leads that starts at dir.
+func from(dir, written string) string {
+	if filepath.IsAbs(written) || strings.HasPrefix(written, "/") {
+		return filepath.Clean(written)
+	}
+	return filepath.Join(dir, written)
+}

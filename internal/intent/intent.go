@@ -1,0 +1,155 @@
+// Package intent reads what the writer meant by a provider reference that the engines refuse.
+package intent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// native returns a reference as native code of its own, so that JSON's escapes do not shift its parts.
+func native(r *module.Reference) *syntax.Expr {
+	spelt, isString := r.Expr.String()
+	switch file := (&text.File{Bytes: []byte(spelt)}); {
+	case !r.Expr.IsJSON() || !isString:
+		return r.Expr
+	case strings.Contains(spelt, "${") && r.Form != module.Bare:
+		return syntax.ParseTemplate(file)
+	default:
+		return syntax.ParseExpression(file)
+	}
+}
+
+// Unwrapped returns the code inside the parentheses or the "${...}" of a reference.
+func Unwrapped(r *module.Reference) string {
+	expr := native(r)
+	return expr.Part(syntax.Unwrap(expr.Node())).Range.Text()
+}
+
+// StartsWithAlias reports whether a reference is a bare NAME.ALIAS, whatever constant steps follow.
+func StartsWithAlias(r *module.Reference) bool {
+	node, ok := r.Expr.Code().Node().(*hclsyntax.ScopeTraversalExpr)
+	if !ok || len(node.Traversal) < 2 {
+		return false
+	}
+	_, ok = node.Traversal[1].(hcl.TraverseAttr)
+	return ok
+}
+
+const identifier = `([\pL_][\pL\pN_-]*)`
+
+var (
+	keyInText       = regexp.MustCompile(`^` + identifier + `\.` + identifier + `\[(.+)\]$`)
+	keyInterpolated = regexp.MustCompile(`^` + identifier + `\.` + identifier + `(?:\["?` + eval.Hole + `"?\]|\.` + eval.Hole + `)$`)
+	keyAsStep       = regexp.MustCompile(`^` + identifier + `\.` + identifier + `\.` + identifier + `$`)
+	plain           = regexp.MustCompile(`^` + identifier + `(?:\.` + identifier + `)?$`)
+	leadingName     = regexp.MustCompile(`^` + identifier + `[.\[]`)
+)
+
+// outline returns the text of a string with a hole for each interpolation, or else the code itself.
+func outline(r *module.Reference) eval.Text {
+	expr := native(r)
+	switch node := syntax.Unwrap(expr.Node()).(type) {
+	case *hclsyntax.TemplateExpr:
+		return eval.New(eval.Env{}).Text(expr.Part(node))
+	default:
+		return eval.Text{Value: expr.Part(node).Range.Text()}
+	}
+}
+
+// Keyed reads "aws.by[each.key]", "aws.by[${each.key}]" and aws.by.blue as a configuration and the code of a key.
+func Keyed(r *module.Reference) (configuration address.Local, key string, ok bool) {
+	written := outline(r)
+	if m := keyInterpolated.FindStringSubmatch(written.Value); m != nil && len(written.Holes) == 1 {
+		configuration, key = address.Local{Name: m[1], Alias: m[2]}, written.Holes[0].Range.Text()
+	} else if m := keyInText.FindStringSubmatch(written.Value); m != nil && written.Known() {
+		configuration, key = address.Local{Name: m[1], Alias: m[2]}, m[3]
+	} else if m := keyAsStep.FindStringSubmatch(written.Value); m != nil {
+		configuration, key = address.Local{Name: m[1], Alias: m[2]}, `"`+m[3]+`"`
+	}
+	parsed, isLiteral := syntax.ParseExpression(&text.File{Bytes: []byte(key)}).Node().(*hclsyntax.LiteralValueExpr)
+	return configuration, key, !isLiteral || parsed.Val.IsKnown()
+}
+
+// Named returns the configuration that a reference would name if the engines evaluated it in the scope.
+// The held configurations stand for their own names, so that aws[each.key] and a conditional have a value.
+func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (address.Local, bool) {
+	aliases := map[string]map[string]cty.Value{}
+	for _, local := range held {
+		if local.Alias == "" || local.Name == "local" {
+			continue
+		}
+		if aliases[local.Name] == nil {
+			aliases[local.Name] = map[string]cty.Value{}
+		}
+		aliases[local.Name][local.Alias] = cty.StringVal(local.String())
+	}
+	for name, values := range aliases {
+		scope = scope.With(name, cty.ObjectVal(values))
+	}
+	spelt, _ := scope.String(native(r))
+	m := plain.FindStringSubmatch(spelt)
+	if m == nil {
+		return address.Local{}, false
+	}
+	return address.Local{Name: m[1], Alias: m[2]}, true
+}
+
+// Provider returns the local name that a reference starts with, or "".
+func Provider(r *module.Reference) string {
+	if m := leadingName.FindStringSubmatch(outline(r).Value); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// Roots returns the first name of everything that a reference refers to, each once.
+func Roots(r *module.Reference) []string {
+	var roots []string
+	for _, traversal := range native(r).Node().Variables() {
+		if root := traversal.RootName(); !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// A Shape is the kind of expression that stands in the place of a reference, worded to follow "is".
+type Shape string
+
+// The shapes.
+const (
+	Template    Shape = "built from a template"
+	Conditional Shape = "chosen by a condition"
+	Lookup      Shape = "looked up in a value"
+	Malformed   Shape = "not of the form NAME or NAME.ALIAS"
+)
+
+// ShapeOf classifies a reference that names no configuration.
+func ShapeOf(r *module.Reference) Shape {
+	switch node := syntax.Unwrap(native(r).Node()).(type) {
+	case *hclsyntax.TemplateExpr:
+		if !node.IsStringLiteral() {
+			return Template
+		}
+	case *hclsyntax.ConditionalExpr:
+		return Conditional
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.IndexExpr, *hclsyntax.RelativeTraversalExpr:
+		return Lookup
+	case *hclsyntax.ScopeTraversalExpr:
+		if slices.Contains([]string{"var", "local", "each", "count", "data", "module"}, node.Traversal.RootName()) {
+			return Lookup
+		}
+	}
+	return Malformed
+}

@@ -1,0 +1,19 @@
+package wiring
+
+import "github.com/tfwire/tfwire/internal/constraint"
+
+// EngineAdmits reports whether every tree that holds the module may be run by an engine release from first on.
+func (m *Module) EngineAdmits(first string) bool {
+	for _, root := range m.Roots {
+		var required []string
+		for _, member := range root.Modules {
+			for _, setting := range member.RequiredVersions {
+				required = append(required, setting.Text)
+			}
+		}
+		if !constraint.EngineAdmits(required, first) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,215 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/intent"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_dynamic_reference",
+	Summary: "A reference to a provider configuration is computed or wrongly keyed",
+	Gravest: finding.Error,
+	Fixable: true,
+	Check:   checkDynamicReference,
+})
+
+// A refusal is why the engine does not take the form of a reference.
+type refusal int
+
+const (
+	notRefused refusal = iota
+	refusedComputed
+	refusedWrapped
+	refusedQuotedKey
+	refusedSurplusKey
+	refusedMissingKey
+)
+
+// A formFault is one fault, however many references show it: a block that computes its references,
+// a configuration that is wrongly keyed, or a single reference that is misspelt.
+type formFault struct {
+	refusal       refusal
+	block         *syntax.Block
+	configuration address.Local
+	reference     *module.Reference
+}
+
+func checkDynamicReference(p *Pass) {
+	for _, m := range p.Modules {
+		var faults []formFault
+		shownBy := map[formFault][]*module.Reference{}
+		for _, r := range references(m) {
+			fault := formFault{refusal: refusalOf(m, r)}
+			switch fault.refusal {
+			case notRefused:
+				continue
+			case refusedComputed:
+				fault.block = r.Block
+			case refusedSurplusKey, refusedMissingKey:
+				fault.configuration = r.Local
+			default:
+				fault.reference = r
+			}
+			if shownBy[fault] = append(shownBy[fault], r); len(shownBy[fault]) == 1 {
+				faults = append(faults, fault)
+			}
+		}
+		for _, fault := range faults {
+			f := fault.finding(m, shownBy[fault])
+			f.Severity, f.Range = finding.Error, shownBy[fault][0].Range()
+			for _, r := range shownBy[fault][1:] {
+				f.Related = append(f.Related, related(r.Range(), "the same here"))
+			}
+			f.Related = firstFew(f.Related)
+			p.Report(m, f)
+		}
+	}
+}
+
+func refusalOf(m *wiring.Module, r *module.Reference) refusal {
+	switch {
+	case r.Site == module.AliasItem && intent.StartsWithAlias(r):
+		return notRefused // the engines read no further than the alias
+	case !m.NamesConfiguration(r):
+		if local, _, ok := intent.Keyed(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
+			return refusedQuotedKey
+		}
+		return refusedComputed
+	case r.Key != nil && (r.Site == module.PassedKey || r.Site == module.AliasItem):
+		return refusedSurplusKey
+	case r.Key != nil && loopsInVain(m, r):
+		return notRefused
+	case r.Key != nil && (m.Engine == engine.Terraform || r.Alias == ""):
+		return refusedComputed
+	case r.Key != nil && single(m, r.Local) && inForce(m, r):
+		return refusedSurplusKey
+	case r.Form == module.Wrapped:
+		return refusedWrapped
+	case r.Key == nil && repeatedConfiguration(m, r.Local) != nil && inForce(m, r):
+		return refusedMissingKey
+	}
+	return notRefused
+}
+
+// takesKey reports whether a reference stands where the engine can choose an instance.
+func takesKey(m *wiring.Module, r *module.Reference) bool {
+	return m.Engine == engine.OpenTofu && (r.Site == module.ProviderArgument || r.Site == module.PassedValue)
+}
+
+// loopsInVain reports whether a keyed reference only follows a provider block that is refused for its loop or alias.
+func loopsInVain(m *wiring.Module, r *module.Reference) bool {
+	return slices.ContainsFunc(m.Configurations, func(c *wiring.Configuration) bool {
+		refused := c.BadAlias || c.Block.Attribute("count") != nil || c.ForEach != nil && (m.Engine == engine.Terraform || c.Alias == "")
+		return refused && c.Name == r.Name && (c.Alias == r.Alias || c.Alias == "" || r.Alias == "")
+	})
+}
+
+// repeatedConfiguration returns the provider block of that name if the engine makes instances of it, or nil.
+func repeatedConfiguration(m *wiring.Module, local address.Local) *wiring.Configuration {
+	for _, c := range m.Configurations {
+		if c.Local == local && c.Alias != "" && c.ForEach != nil && m.Engine == engine.OpenTofu {
+			return c
+		}
+	}
+	return nil
+}
+
+// single reports whether the module surely holds a configuration, and without instances.
+func single(m *wiring.Module, local address.Local) bool {
+	return repeatedConfiguration(m, local) == nil && slices.Contains(m.Held(), local) && !m.MayHide(local.Alias)
+}
+
+// inForce reports whether OpenTofu holds a reference's key against its provider block.
+// It does not in an import, in a test file or where an override file replaces the reference.
+func inForce(m *wiring.Module, r *module.Reference) bool {
+	return slices.ContainsFunc(m.Resources, func(resource *module.Resource) bool { return resource.Provider == r }) ||
+		slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool {
+			return slices.ContainsFunc(call.Passes, func(pass *wiring.Pass) bool { return pass.Value == r })
+		})
+}
+
+func (fault formFault) finding(m *wiring.Module, shown []*module.Reference) finding.Finding {
+	switch r := shown[0]; fault.refusal {
+	case refusedWrapped:
+		return respelling(r, intent.Unwrapped(r), "is wrapped like a value, but a reference is never evaluated")
+	case refusedQuotedKey:
+		local, key, _ := intent.Keyed(r)
+		return respelling(r, fmt.Sprintf("%s[%s]", local, key), "must have its instance key in brackets, outside any quotes")
+	case refusedSurplusKey:
+		return surplusKey(m, shown)
+	case refusedMissingKey:
+		return missingKey(m, r)
+	}
+	return computedReference(m, shown)
+}
+
+func respelling(r *module.Reference, bare, complaint string) finding.Finding {
+	bare = strings.TrimSpace(bare)
+	return finding.Finding{
+		Subject: "spelling " + bare,
+		Message: fmt.Sprintf("the reference %s %s", excerpt(r.Expr), complaint),
+		Label:   "write it as " + bare,
+		Fix:     new(repair.Plan).Set(r.Expr, repair.Reference(bare)).Fix("write it as "+bare, true),
+	}
+}
+
+func surplusKey(m *wiring.Module, shown []*module.Reference) finding.Finding {
+	first := shown[0]
+	f := finding.Finding{Subject: "surplus key " + first.Local.String(), Label: "write it as " + first.Local.String()}
+	if !takesKey(m, first) {
+		f.Message = fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", first.Local)
+	} else {
+		f.Message = fmt.Sprintf("%s has an instance key, but that configuration has no for_each in this module", first.Local)
+		f.Help = lines("Drop the key if one configuration is meant.", loopAdvice(m, first.Name))
+	}
+	// A key that varies shows that several configurations were meant, and without it all would be one.
+	plan, constant := new(repair.Plan), true
+	for _, r := range shown {
+		_, isConstant := r.Key.Constant()
+		constant = constant && isConstant
+		plan.Set(r.Expr, repair.Reference(r.Local.String()))
+	}
+	f.Fix = plan.Fix("drop the key", constant)
+	return f
+}
+
+func missingKey(m *wiring.Module, r *module.Reference) finding.Finding {
+	c, key := repeatedConfiguration(m, r.Local), `"KEY"`
+	if instances := knownInstances(m, c.Block); r.Block.Attribute("for_each") != nil {
+		key = "each.key"
+	} else if len(instances) > 0 {
+		key = instances[0].Code()
+	}
+	return finding.Finding{
+		Subject: "missing key " + r.Local.String(),
+		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r.Local),
+		Label:   "no instance key",
+		Related: []finding.Related{related(c.ForEach.Range(), "this makes one instance for each key")},
+		Help:    fmt.Sprintf("Add the key of the instance that is meant, such as:\n  %s[%s]", r.Local, key),
+	}
+}
+
+func computedReference(m *wiring.Module, shown []*module.Reference) finding.Finding {
+	first := shown[0]
+	f := finding.Finding{Subject: "computed in " + blockAddress(first.Block), Label: "a reference is read as a name, never evaluated"}
+	switch {
+	case !m.NamesConfiguration(first):
+		f.Message = fmt.Sprintf("the provider reference %s is %s, which %s refuses", excerpt(first.Expr), intent.ShapeOf(first), m.Engine.Title())
+	case m.Engine == engine.Terraform:
+		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key, which Terraform refuses", excerpt(first.Expr)), "only OpenTofu has provider instances"
+	default:
+		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key but no alias", excerpt(first.Expr)), "only an aliased configuration can have instances"
+	}
+	f.Help = lines(scopeAdvice(m, first), workingForm(m, first))
+	return f
+}
