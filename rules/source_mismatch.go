@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -23,7 +24,7 @@ func checkSourceMismatch(p *Pass) {
 		for _, call := range m.Calls {
 			for _, pass := range call.Passes {
 				if isSourceMismatch(pass) {
-					p.Report(m, describeMismatch(pass))
+					reportMismatch(p, pass)
 				}
 			}
 		}
@@ -54,7 +55,7 @@ func isSourceMismatch(pass *wiring.Pass) bool {
 	return pass.Mismatched() || pass.Disagrees()
 }
 
-func describeMismatch(pass *wiring.Pass) finding.Finding {
+func reportMismatch(p *Pass, pass *wiring.Pass) {
 	child, parent, e := pass.Child, pass.Parent, pass.Call.From.Engine
 	f := finding.Finding{
 		Severity: finding.Error, Subject: pass.Call.Name + " " + pass.Key.String(), Range: pass.Range(), Label: "passed here",
@@ -78,10 +79,16 @@ func describeMismatch(pass *wiring.Pass) finding.Finding {
 		f.Message = fmt.Sprintf("%s is named here, but module %q silently gets the caller's %s", pass.Value, pass.Call.Name, child.Source())
 		f.Help = fmt.Sprintf("The engine goes by the child's source and the value's alias. To use %s, the child must declare that provider.", parent.Source())
 	}
-	if pass.Disagrees() && child.Address.Type == parent.Address.Type {
-		align(&f, child, parent)
+	wrong, right := sides(child, parent)
+	if !pass.Disagrees() || child.Address.Type != parent.Address.Type || wrong.Module.Installed {
+		p.Report(pass.Call.From, f)
+		return
 	}
-	return f
+	// Between twins the edit belongs at one source, and serves every call.
+	f.Subject, f.Range, f.Label = wrong.Local, wrong.Range(), "this is a provider of its own"
+	f.Related = []finding.Related{related(pass.Range(), "passed here"), related(right.Range(), "here it is %s", right.Source())}
+	align(&f, child, parent)
+	p.Report(wrong.Module, f, pass.Call.From.Roots...)
 }
 
 // sides returns which of two twins should take the other's source: the child, unless the caller's is the worse one.
@@ -195,7 +202,8 @@ func givenByRun(test *wiring.Test, index int) []testGift {
 		}
 	default:
 		for _, c := range test.Configurations {
-			if entry := target.Entry(c.Name); entry != nil && (c.Alias == "" || entry.Lists(c.Alias)) {
+			// OpenTofu counts only the real blocks that the module asks for.
+			if entry := target.Entry(c.Name); entry != nil && (target.Engine == engine.Terraform || !c.Mock() && (c.Alias == "" || entry.Lists(c.Alias))) {
 				gifts = append(gifts, testGift{c.Local, target.Name(c.Name)})
 			}
 		}

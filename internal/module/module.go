@@ -92,6 +92,7 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.addConfiguration(block, override)
 	case string(Managed), string(Data), string(Ephemeral), string(Action):
 		m.addResource(block, override)
+		m.DroppedSyntax = m.DroppedSyntax || hasMapAsBlock(block)
 	case "check":
 		for data := range block.BlocksOf(string(Data)) {
 			m.addResource(data, override)
@@ -100,13 +101,14 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.addImport(block)
 	case "module":
 		m.addCall(block, override)
+		m.DroppedSyntax = m.DroppedSyntax || isCallOf011(block)
 	case "locals":
 		for _, local := range block.Attributes {
 			m.Locals[local.Name] = local
 		}
 	case "variable":
 		m.Variables[block.Label(0)] = merge(m.Variables[block.Label(0)], block)
-		m.DroppedSyntax = m.DroppedSyntax || hasDroppedSyntax(block)
+		m.DroppedSyntax = m.DroppedSyntax || isVariableOf011(block)
 	case "output":
 		m.Outputs[block.Label(0)] = merge(m.Outputs[block.Label(0)], block)
 	}
@@ -134,13 +136,6 @@ func (m *Module) addSettings(block *syntax.Block, override bool) {
 			}
 		}
 	}
-}
-
-// hasDroppedSyntax looks for a quoted type or a default written as a block.
-func hasDroppedSyntax(variable *syntax.Block) bool {
-	typ := variable.Attribute("type")
-	quoted := typ != nil && !typ.Value.IsJSON() && slices.Contains([]string{`"string"`, `"list"`, `"map"`}, string(typ.Value.Range.Bytes()))
-	return quoted || variable.Block("default") != nil
 }
 
 // merge returns base with the arguments and nested blocks that an override block replaces.
