@@ -35,7 +35,10 @@ func Run(args []string) int {
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		checkCommand(),
+		graphCommand(),
+		whyCommand(),
 		explainCommand(),
+		lspCommand(),
 		completionCommand(),
 		versionCommand(),
 	}

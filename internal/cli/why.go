@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/trace"
+)
+
+func whyCommand() *cobra.Command {
+	var flags settingsFlags
+	command := &cobra.Command{
+		Use:   "why ADDRESS [DIR]",
+		Short: "Trace a resource, a module or a provider",
+		Long: `For a resource or a module, show the chain back to the provider block that
+serves it. For a provider, show who requires it and with which constraint.
+Each root in or below DIR that has the address gives an answer.`,
+		Example: `  tfwire why module.app.aws_instance.web envs/prod
+  tfwire why 'module.site["eu"].data.aws_region.current'
+  tfwire why module.app
+  tfwire why hashicorp/aws`,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fmt.Errorf("name a resource, a module or a provider; usage: %s", command.UseLine())
+			}
+			return atMost(2)(command, args)
+		},
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			if len(args) == 1 {
+				return nil, cobra.ShellCompDirectiveFilterDirs
+			}
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			trees, err := flags.loadTrees(args[1:])
+			if err != nil {
+				return err
+			}
+			answers, err := trace.Why(trees.starts, args[0], trees.paths)
+			if err != nil {
+				return err
+			}
+			out := command.OutOrStdout()
+			printer := trace.Printer{Paths: trees.paths, Style: styleOf(command, out), Findings: trees.Findings, Mask: report.Masker(trees.Secrets)}
+			return printer.Write(out, answers)
+		},
+	}
+	flags.addReading(command)
+	return command
+}

@@ -1,0 +1,163 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/trace"
+	"github.com/tfwire/tfwire/project"
+)
+
+const (
+	quickFix actionKind = "quickfix"
+	fixFile  actionKind = "source.fixAll." + project.Name
+	// fixWorkspace does not lie under source.fixAll, which editors run on saving a file.
+	fixWorkspace actionKind = "source." + project.Name + ".fixWorkspace"
+
+	// mostFixed bounds the findings whose fixes are tried for one request, since a selection can be a whole file.
+	mostFixed = 12
+)
+
+func (p codeActionParams) wants(kind actionKind) bool {
+	return len(p.Context.Only) == 0 || slices.ContainsFunc(p.Context.Only, func(only actionKind) bool {
+		return only == "" || strings.HasPrefix(string(kind)+".", string(only)+".")
+	})
+}
+
+func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
+	doc := s.files.documents[params.TextDocument.URI]
+	if doc == nil {
+		return nil, nil
+	}
+	a := s.analyse()
+	r, checked := a.runOf(doc)
+	if !checked {
+		return nil, nil
+	}
+	all := a.findings(r)
+	inFile := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Range.File.Path != doc.file.Path })
+	here := findingsAt(inFile, s.files.rangeAt(doc, params.Range))
+	offer := offer{server: s, run: r, mask: s.mask(), actions: []codeAction{}}
+	if params.wants(quickFix) {
+		for _, f := range here[:min(len(here), mostFixed)] {
+			offer.fix(f)
+		}
+		for _, f := range here[:min(len(here), mostFixed)] {
+			offer.ignore(doc, f)
+		}
+	}
+	// A cursor that merely moves does not pay for the wider fixes.
+	asked := params.Context.TriggerKind != triggeredAutomatically || len(params.Context.Only) > 0
+	if asked && params.wants(fixFile) && countSafe(inFile) > 0 {
+		offer.fixAll(fixFile, "Apply all safe tfwire fixes for this file", doc.file.Path)
+	}
+	if asked && params.wants(fixWorkspace) && countSafe(all) > countSafe(inFile) {
+		offer.fixAll(fixWorkspace, "Apply all safe tfwire fixes in the workspace", "")
+	}
+	return offer.actions, nil
+}
+
+// findingsAt returns the findings that a selection meets, or else those that start on its line.
+func findingsAt(findings []finding.Finding, selection text.Range) []finding.Finding {
+	met := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !trace.Meets(f.Range, selection) })
+	if len(met) > 0 {
+		return met
+	}
+	line := selection.StartPosition().Line
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Range.StartPosition().Line != line })
+}
+
+func countSafe(findings []finding.Finding) (count int) {
+	for _, f := range findings {
+		if f.Fix != nil && f.Fix.Safe {
+			count++
+		}
+	}
+	return count
+}
+
+// An offer collects the actions of one request.
+type offer struct {
+	server  *server
+	run     run
+	mask    func(string) string
+	actions []codeAction
+}
+
+// add leaves out an action that changes nothing, or whose edits would carry a credential.
+func (o *offer) add(action codeAction, changes []edit.Change) {
+	for _, change := range changes {
+		if slices.ContainsFunc(change.Edits, func(e edit.Edit) bool { return o.mask(e.Text) != e.Text }) {
+			return
+		}
+	}
+	if action.Title = report.Escape(o.mask(action.Title)); len(changes) > 0 {
+		action.Edit, action.Command = o.server.deliver(o.run.result.Repository, changes)
+		o.actions = append(o.actions, action)
+	}
+}
+
+func (o *offer) fix(f finding.Finding) {
+	if f.Fix == nil {
+		return
+	}
+	key := repairKey{path: f.Range.File.Path, rule: f.Rule, subject: f.Subject}
+	repair := o.repair(key, check.FixOptions{Unsafe: true, Only: func(other finding.Finding) bool {
+		return other.Rule == key.rule && other.Subject == key.subject && other.Range.File.Path == key.path
+	}})
+	title := strings.ToUpper(f.Fix.Title[:1]) + f.Fix.Title[1:]
+	if !repair.safe {
+		title += " (unsafe: review it)"
+	}
+	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, repair.changes)
+}
+
+// fixAll offers the safe fixed point for the findings in one file, or for all if the path is empty.
+func (o *offer) fixAll(kind actionKind, title, path string) {
+	var options check.FixOptions
+	if path != "" {
+		options.Only = func(f finding.Finding) bool { return f.Range.File.Path == path }
+	}
+	o.add(codeAction{Title: title, Kind: kind}, o.repair(repairKey{path: path}, options).changes)
+}
+
+func (o *offer) ignore(doc *document, f finding.Finding) {
+	if change, ok := ignoring(doc, f); ok {
+		o.add(codeAction{Title: "Ignore " + string(f.Rule) + " here", Kind: quickFix, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, []edit.Change{change})
+	}
+}
+
+// A repairKey says what a repair is for: one finding, one file if it has no rule, or everything if it has no path either.
+type repairKey struct {
+	top, settingsFile string
+	path, subject     string
+	rule              finding.RuleName
+}
+
+// repaired is what is kept of a repair. It has no changes if the fix would do harm.
+type repaired struct {
+	changes []edit.Change
+	safe    bool
+}
+
+func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
+	s := o.server
+	key.top, key.settingsFile = o.run.top, o.run.settingsFile
+	if done, tried := s.latest.repairs[key]; tried {
+		return done
+	}
+	options.Writable = edit.Writable
+	var done repaired
+	if repair, err := s.session.Fix(o.run.request(s.files.overlay()), options); err != nil {
+		s.tell(err.Error())
+	} else {
+		done = repaired{repair.Changes, !slices.ContainsFunc(repair.Applied, func(f finding.Finding) bool { return !f.Fix.Safe })}
+	}
+	s.latest.repairs[key] = done
+	return done
+}

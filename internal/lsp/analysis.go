@@ -1,0 +1,73 @@
+package lsp
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// An analysis is the outcome of checking every scope in one state of the files.
+type analysis struct {
+	runs []run
+	// repairs holds the fixes that have been tried in this state: an editor asks again at each move of the cursor.
+	repairs map[repairKey]repaired
+}
+
+// A run is one scope with its result, which is nil if the check failed.
+type run struct {
+	scope
+	result *check.Result
+}
+
+// analyse returns the analysis of the files as they are now.
+func (s *server) analyse() *analysis {
+	if !s.stale {
+		return s.latest
+	}
+	a, overlay := &analysis{repairs: map[repairKey]repaired{}}, s.files.overlay()
+	// A file that does not parse shows no credentials, so those that it had stay concealed.
+	secrets := slices.DeleteFunc(slices.Clone(s.secrets), func(r text.Range) bool {
+		doc := s.files.at(r.File.Path)
+		return doc == nil || doc.good == doc.file
+	})
+	for _, sc := range s.plan() {
+		result, err := s.session.Check(sc.request(overlay))
+		if a.runs = append(a.runs, run{sc, result}); err != nil {
+			s.tell(err.Error())
+			continue
+		}
+		secrets = append(secrets, result.Secrets...)
+	}
+	s.latest, s.stale, s.secrets = a, false, secrets
+	return a
+}
+
+// findings returns what a run has to report. A module that another run checks under nearer settings is left to that.
+func (a *analysis) findings(r run) []finding.Finding {
+	if r.result == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.result.Findings), func(f finding.Finding) bool {
+		return slices.ContainsFunc(a.runs, func(other run) bool {
+			return len(other.settingsFile) > len(r.settingsFile) && other.result != nil &&
+				source.Within(filepath.Dir(other.settingsFile), f.Dir) && other.result.Graph.Scope[f.Dir]
+		})
+	})
+}
+
+// runOf returns the run that checks a document, or else one that has read it.
+func (a *analysis) runOf(doc *document) (run, bool) {
+	for _, matches := range []func(run) bool{
+		func(r run) bool { return slices.Contains(r.paths, doc.member) },
+		func(r run) bool { return source.Within(r.top, doc.member) },
+	} {
+		if i := slices.IndexFunc(a.runs, func(r run) bool { return r.result != nil && matches(r) }); i >= 0 {
+			return a.runs[i], true
+		}
+	}
+	return run{}, false
+}

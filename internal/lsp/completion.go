@@ -1,0 +1,113 @@
+package lsp
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+func (s *server) completion(params positionParams) ([]completionItem, error) {
+	items := []completionItem{}
+	doc := s.files.documents[params.TextDocument.URI]
+	if doc == nil || !isNative(doc.member) {
+		return items, nil
+	}
+	at, found := siteAt(doc.file.Bytes, s.files.offset(doc.file.File, params.Position))
+	if !found {
+		return items, nil
+	}
+	m, err := s.modelOf(doc, withoutLine(doc, params.Position.Line))
+	word, mask := s.files.span(doc.file.Range(at.start, at.end)), s.mask()
+	for _, in := range m.modules {
+		for _, c := range at.choices(in) {
+			label := c.local.String()
+			isNew := !slices.ContainsFunc(items, func(item completionItem) bool { return item.Label == label })
+			if isNew && mask(label) == label && address.ValidName(c.local.Name) {
+				items = append(items, completionItem{Label: label, Kind: completionReference, Detail: mask(c.detail()), TextEdit: textEdit{word, label}})
+			}
+		}
+	}
+	slices.SortFunc(items, func(a, b completionItem) int { return strings.Compare(a.Label, b.Label) })
+	return items, err
+}
+
+// withoutLine returns the document without the line being typed, if only that keeps it from parsing.
+// That is newer than its last good text.
+func withoutLine(doc *document, number int) *source.File {
+	if doc.good == doc.file {
+		return nil
+	}
+	line := doc.file.Line(number + 1)
+	if rest := source.NewFile(doc.file.Path, slices.Concat(doc.file.Bytes[:line.Start], doc.file.Bytes[line.End:])); doc.parses(rest) {
+		return rest
+	}
+	return nil
+}
+
+// A choice is a configuration by its name in one module.
+type choice struct {
+	local address.Local
+	name  *wiring.Name
+}
+
+func (c choice) detail() string {
+	if !c.name.Address.Known() {
+		return ""
+	}
+	return c.name.Source()
+}
+
+func (at site) choices(m *wiring.Module) []choice {
+	callee := at.callee(m)
+	switch {
+	case at.kind == module.PassedKey && callee != nil:
+		return slices.DeleteFunc(nameable(callee), func(c choice) bool {
+			own := callee.Configuration(address.Slot{Provider: c.name.Address, Alias: c.local.Alias})
+			return own != nil && !own.Empty()
+		})
+	case at.kind == module.PassedValue && callee != nil:
+		keyName, _, _ := strings.Cut(at.key, ".")
+		wanted := callee.Meaning(keyName).Address
+		if fitting := slices.DeleteFunc(nameable(m), func(c choice) bool { return c.name.Address != wanted }); len(fitting) > 0 {
+			return fitting
+		}
+	}
+	return nameable(m)
+}
+
+// callee finds the called module by the call's name, or by its source if the model does not have the call yet.
+func (at site) callee(m *wiring.Module) *wiring.Module {
+	for _, call := range m.Calls {
+		if call.Name == at.call && call.To != nil {
+			return call.To
+		}
+	}
+	if strings.HasPrefix(at.source, ".") {
+		dir := resolve(filepath.Join(m.Dir, at.source))
+		if i := slices.IndexFunc(m.Graph.Modules, func(other *wiring.Module) bool { return other.Dir == dir }); i >= 0 {
+			return m.Graph.Modules[i]
+		}
+	}
+	return nil
+}
+
+// nameable returns the configurations that a module holds, and the default of each provider that it declares or uses.
+func nameable(m *wiring.Module) []choice {
+	var choices []choice
+	for _, local := range m.Held() {
+		choices = append(choices, choice{local, m.Meaning(local.Name)})
+	}
+	for _, n := range m.Names {
+		// A name that only a reference has may be the half-typed word itself.
+		byType := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Consumer != nil && u.Consumer.Reference == nil })
+		if (n.Entry != nil || byType) && !n.Address.IsBuiltIn() {
+			choices = append(choices, choice{address.Local{Name: n.Local}, n})
+		}
+	}
+	return choices
+}

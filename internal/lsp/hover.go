@@ -1,0 +1,65 @@
+package lsp
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/trace"
+)
+
+// mostChains keeps a hover readable when hundreds of roots call a module.
+const mostChains = 4
+
+func (s *server) hover(params positionParams) (*hover, error) {
+	m, subjects, err := s.subjectsAt(params)
+	if len(subjects) == 0 {
+		return nil, err
+	}
+	kind, quote, stress := "plaintext", func(plain string) string { return plain }, ""
+	if formats := s.client.TextDocument.Hover.ContentFormat; slices.Contains(formats, "markdown") {
+		kind, quote, stress = "markdown", escapeMarkdown, "**"
+	}
+	mask := s.mask()
+	show := func(words string) string { return quote(report.Escape(mask(words))) }
+	var paragraphs []string
+	seen := map[string]bool{}
+	for _, sub := range subjects {
+		for _, route := range sub.routes() {
+			chain := sub.use.Chain(route, m.paths)
+			lines := []string{stress + show(chain.Verdict) + stress, ""}
+			for _, step := range chain.Steps {
+				if !step.Range.IsZero() {
+					step.Text += " (" + trace.Location(step.Range, m.paths) + ")"
+				}
+				lines = append(lines, "- "+show(step.Text))
+			}
+			if paragraph := strings.Join(lines, "\n"); !seen[paragraph] {
+				seen[paragraph], paragraphs = true, append(paragraphs, paragraph)
+			}
+		}
+	}
+	if more := len(paragraphs) - mostChains; more > 0 {
+		paragraphs = append(paragraphs[:mostChains], fmt.Sprintf("And %d more, which tfwire why shows.", more))
+	}
+	return &hover{Contents: markup{kind, strings.Join(paragraphs, "\n\n")}, Range: s.files.span(subjects[0].Range)}, nil
+}
+
+// markdownActive matches what could start emphasis, code, a link, HTML or a list. An underscore
+// inside a word is left alone: it does nothing there, and some editors show the backslash.
+var markdownActive = regexp.MustCompile("[\\\\`*\\[\\]<>&~|$@]|\\b_+|_+\\b|://|www\\.|^[-+#]|^\\d+[.)] ")
+
+func escapeMarkdown(plain string) string {
+	return markdownActive.ReplaceAllStringFunc(plain, func(active string) string {
+		var escaped strings.Builder
+		for _, r := range active {
+			if r != 'w' && r != ' ' && (r < '0' || r > '9') {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(r)
+		}
+		return escaped.String()
+	})
+}

@@ -1,0 +1,65 @@
+package lsp
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/ignore"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// ignoring returns the change that silences a finding: its rule joins the comment that reaches it, or a new one above it.
+// It reports false where no comment can stand, or none would last.
+func ignoring(doc *document, f finding.Finding) (edit.Change, bool) {
+	file, native := doc.file.File, isNative(doc.member)
+	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.member))
+	if !native && !isYAML || doc.good != doc.file || module.Generated(file) || filepath.Base(doc.member) == module.LockName {
+		return edit.Change{}, false
+	}
+	insert := func(at text.Range, content string) edit.Change {
+		return edit.Change{Before: file, Edits: []edit.Edit{edit.Replace(at, content)}}
+	}
+	for _, comment := range ignore.Comments(file) {
+		if !comment.WholeFile && len(comment.Rules) > 0 && comment.Reaches(f.Range) {
+			return insert(comment.Range.Tail(), ", "+string(f.Rule)), true
+		}
+	}
+	line := file.Line(f.Range.StartPosition().Line)
+	code := bytes.TrimLeft(line.Bytes(), " \t")
+	// A comment would become part of a heredoc, or displace a first line such as #cloud-config.
+	if native && withinText(file, line.Start) || bytes.HasPrefix(code, []byte("#")) && line.StartPosition().Line == 1 {
+		return edit.Change{}, false
+	}
+	indent := line.Text()[:len(line.Bytes())-len(code)]
+	change := insert(line.Head(), indent+"# tflint-ignore: "+string(f.Rule)+file.LineEnd())
+	if native {
+		change = repair.Tidy(doc.file.Parse(syntax.Native), change)
+	}
+	return change, true
+}
+
+// withinText reports whether the start of a line lies in a heredoc or a block comment.
+func withinText(file *text.File, offset int) bool {
+	heredocs := 0
+	for _, token := range tokensOf(file.Bytes) {
+		switch {
+		case token.Range.Start.Byte >= offset:
+			return heredocs > 0
+		case token.Type == hclsyntax.TokenComment && token.Range.End.Byte > offset:
+			return true
+		case token.Type == hclsyntax.TokenOHeredoc:
+			heredocs++
+		case token.Type == hclsyntax.TokenCHeredoc:
+			heredocs--
+		}
+	}
+	return false
+}

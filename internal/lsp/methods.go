@@ -1,0 +1,181 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/tfwire/tfwire/project"
+)
+
+// A method answers a request, or acts on a notification.
+type method func(params json.RawMessage) (any, error)
+
+func request[Params, Result any](answer func(Params) (Result, error)) method {
+	return func(raw json.RawMessage) (any, error) {
+		var params Params
+		if err := json.Unmarshal(raw, &params); err != nil {
+			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
+		}
+		return answer(params)
+	}
+}
+
+func notification[Params any](act func(Params)) method {
+	return request(func(params Params) (*struct{}, error) {
+		act(params)
+		return nil, nil
+	})
+}
+
+func plain(act func()) method { return notification(func(json.RawMessage) { act() }) }
+
+func (s *server) allMethods() map[string]method {
+	return map[string]method{
+		"initialize":                          request(s.initialize),
+		"initialized":                         plain(s.initialized),
+		"shutdown":                            plain(func() { s.phase = shutDown }),
+		"textDocument/didOpen":                notification(s.didOpen),
+		"textDocument/didChange":              notification(s.didChange),
+		"textDocument/didClose":               notification(s.didClose),
+		"textDocument/didSave":                plain(s.lookAtDisk),
+		"workspace/didChangeWatchedFiles":     plain(s.lookAtDisk),
+		"workspace/didChangeWorkspaceFolders": notification(s.didChangeFolders),
+		"textDocument/codeAction":             request(s.codeActions),
+		"workspace/executeCommand":            request(s.executeCommand),
+		"textDocument/hover":                  request(s.hover),
+		"textDocument/definition":             request(s.definition),
+		"textDocument/completion":             request(s.completion),
+	}
+}
+
+// The error codes that the protocol adds to those of JSON-RPC.
+const (
+	codeNotInitialized = -32002
+	codeRequestFailed  = -32803
+)
+
+func (s *server) handle(r *jsonrpc2.Request) {
+	result, err := s.dispatch(r)
+	failure, isCoded := errors.AsType[*jsonrpc2.Error](err)
+	if err != nil && !isCoded {
+		failure = &jsonrpc2.Error{Code: codeRequestFailed, Message: s.mask()(err.Error())}
+	}
+	switch {
+	case r.Notif:
+	case failure != nil:
+		_ = s.conn.ReplyWithError(context.Background(), r.ID, failure)
+	default:
+		_ = s.conn.Reply(context.Background(), r.ID, result)
+	}
+}
+
+func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
+	switch initializes := r.Method == "initialize"; {
+	case s.phase == starting && !initializes:
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "the first request must be initialize"}
+	case s.phase == shutDown || s.phase == running && initializes:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: r.Method + " comes too late"}
+	case s.methods[r.Method] == nil:
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "tfwire does not offer " + r.Method}
+	}
+	params := json.RawMessage("null")
+	if r.Params != nil {
+		params = *r.Params
+	}
+	if broke := s.guard(r.Method, func() { result, err = s.methods[r.Method](params) }); broke != nil {
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: broke.Error()}
+	}
+	return result, err
+}
+
+// initialize offers only what editors join across servers, so that terraform-ls keeps formatting, symbols and the rest.
+func (s *server) initialize(params initializeParams) (initializeResult, error) {
+	s.phase, s.client = running, params.Capabilities
+	if slices.Contains(s.client.General.PositionEncodings, utf8Units) {
+		s.files.encoding = utf8Units
+	}
+	switch {
+	case len(params.WorkspaceFolders) > 0:
+		s.addFolders(params.WorkspaceFolders...)
+	case params.RootURI != "":
+		s.addFolders(workspaceFolder{params.RootURI})
+	case params.RootPath != "":
+		s.addFolders(workspaceFolder{uriOf(params.RootPath)})
+	}
+
+	var result initializeResult
+	result.ServerInfo.Name, result.ServerInfo.Version = project.Name, project.Version()
+	can := &result.Capabilities
+	can.PositionEncoding = s.files.encoding
+	can.TextDocumentSync.OpenClose, can.TextDocumentSync.Change, can.TextDocumentSync.Save = true, syncWholeText, true
+	can.HoverProvider, can.DefinitionProvider = true, true
+	can.CompletionProvider.TriggerCharacters = []string{"."}
+	can.CodeActionProvider.CodeActionKinds = []actionKind{quickFix, fixFile, fixWorkspace}
+	can.ExecuteCommandProvider.Commands = []string{writeFilesCommand}
+	can.Workspace.WorkspaceFolders.Supported, can.Workspace.WorkspaceFolders.ChangeNotifications = true, true
+	return result, nil
+}
+
+func (s *server) initialized() {
+	s.changed()
+	if !s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+		return
+	}
+	watch := registration{ID: project.Name + "-files", Method: "workspace/didChangeWatchedFiles"}
+	watch.RegisterOptions.Watchers = []watcher{{"**/*.{tf,tofu,hcl}"}, {"**/*.{tf,tofu}.json"}}
+	// The answer does not matter, since the disk is polled as well.
+	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", registrationParams{[]registration{watch}})
+}
+
+func (s *server) addFolders(folders ...workspaceFolder) {
+	for _, folder := range folders {
+		if path, ok := pathOf(folder.URI); ok {
+			s.folders[folder.URI] = s.files.learnDir(path)
+		}
+	}
+}
+
+func (s *server) didChangeFolders(params folderChangeParams) {
+	maps.DeleteFunc(s.folders, func(uri documentURI, _ string) bool {
+		return slices.Contains(params.Event.Removed, workspaceFolder{uri})
+	})
+	s.addFolders(params.Event.Added...)
+	s.changed()
+}
+
+func (s *server) didOpen(params documentParams) {
+	opened := params.TextDocument
+	if s.files.open(opened.URI, opened.Version, []byte(opened.Text)) {
+		// The editor may have dropped what it was told while the file was closed.
+		s.published[opened.URI] = nil
+		s.changed()
+	}
+}
+
+func (s *server) didChange(params documentParams) {
+	doc := s.files.documents[params.TextDocument.URI]
+	if doc == nil {
+		return
+	}
+	doc.version = params.TextDocument.Version
+	for _, change := range params.ContentChanges {
+		content := []byte(change.Text)
+		if change.Range != nil {
+			old := s.files.rangeAt(doc, *change.Range)
+			content = slices.Concat(doc.file.Bytes[:old.Start], content, doc.file.Bytes[old.End:])
+		}
+		s.files.setText(doc, content)
+	}
+	s.changed()
+}
+
+func (s *server) didClose(params documentParams) {
+	s.files.close(params.TextDocument.URI)
+	s.session.Refresh()
+	s.changed()
+}

@@ -1,0 +1,239 @@
+package lsp
+
+// The parts of the Language Server Protocol 3.17 that the server reads or writes.
+
+type documentURI string
+
+type position struct {
+	Line      int `json:"line"`
+	Character int `json:"character"`
+}
+
+type span struct {
+	Start position `json:"start"`
+	End   position `json:"end"`
+}
+
+type location struct {
+	URI   documentURI `json:"uri"`
+	Range span        `json:"range"`
+}
+
+type workspaceFolder struct {
+	URI documentURI `json:"uri"`
+}
+
+type initializeParams struct {
+	RootURI          documentURI        `json:"rootUri"`
+	RootPath         string             `json:"rootPath"`
+	WorkspaceFolders []workspaceFolder  `json:"workspaceFolders"`
+	Capabilities     clientCapabilities `json:"capabilities"`
+}
+
+type clientCapabilities struct {
+	General struct {
+		PositionEncodings []encoding `json:"positionEncodings"`
+	} `json:"general"`
+	Workspace struct {
+		WorkspaceEdit struct {
+			DocumentChanges    bool     `json:"documentChanges"`
+			ResourceOperations []string `json:"resourceOperations"`
+		} `json:"workspaceEdit"`
+		DidChangeWatchedFiles struct {
+			DynamicRegistration bool `json:"dynamicRegistration"`
+		} `json:"didChangeWatchedFiles"`
+	} `json:"workspace"`
+	TextDocument struct {
+		Hover struct {
+			ContentFormat []string `json:"contentFormat"`
+		} `json:"hover"`
+	} `json:"textDocument"`
+}
+
+type initializeResult struct {
+	Capabilities serverCapabilities `json:"capabilities"`
+	ServerInfo   struct {
+		Name    string `json:"name"`
+		Version string `json:"version"`
+	} `json:"serverInfo"`
+}
+
+type serverCapabilities struct {
+	PositionEncoding encoding `json:"positionEncoding"`
+	TextDocumentSync struct {
+		OpenClose bool `json:"openClose"`
+		Change    int  `json:"change"`
+		Save      bool `json:"save"`
+	} `json:"textDocumentSync"`
+	HoverProvider      bool `json:"hoverProvider"`
+	DefinitionProvider bool `json:"definitionProvider"`
+	CompletionProvider struct {
+		TriggerCharacters []string `json:"triggerCharacters"`
+	} `json:"completionProvider"`
+	CodeActionProvider struct {
+		CodeActionKinds []actionKind `json:"codeActionKinds"`
+	} `json:"codeActionProvider"`
+	ExecuteCommandProvider struct {
+		Commands []string `json:"commands"`
+	} `json:"executeCommandProvider"`
+	Workspace struct {
+		WorkspaceFolders struct {
+			Supported           bool `json:"supported"`
+			ChangeNotifications bool `json:"changeNotifications"`
+		} `json:"workspaceFolders"`
+	} `json:"workspace"`
+}
+
+// syncWholeText is the TextDocumentSyncKind by which each change brings the whole text.
+const syncWholeText = 1
+
+type registrationParams struct {
+	Registrations []registration `json:"registrations"`
+}
+
+type registration struct {
+	ID              string `json:"id"`
+	Method          string `json:"method"`
+	RegisterOptions struct {
+		Watchers []watcher `json:"watchers"`
+	} `json:"registerOptions"`
+}
+
+type watcher struct {
+	GlobPattern string `json:"globPattern"`
+}
+
+type folderChangeParams struct {
+	Event struct {
+		Added   []workspaceFolder `json:"added"`
+		Removed []workspaceFolder `json:"removed"`
+	} `json:"event"`
+}
+
+// documentParams serves didOpen, didChange and didClose.
+type documentParams struct {
+	TextDocument struct {
+		URI     documentURI `json:"uri"`
+		Version int         `json:"version"`
+		Text    string      `json:"text"`
+	} `json:"textDocument"`
+	ContentChanges []struct {
+		Range *span  `json:"range"`
+		Text  string `json:"text"`
+	} `json:"contentChanges"`
+}
+
+type documentID struct {
+	URI documentURI `json:"uri"`
+}
+
+type positionParams struct {
+	TextDocument documentID `json:"textDocument"`
+	Position     position   `json:"position"`
+}
+
+type diagnostic struct {
+	Range              span                 `json:"range"`
+	Severity           int                  `json:"severity"`
+	Code               string               `json:"code,omitempty"`
+	CodeDescription    codeDescription      `json:"codeDescription,omitzero"`
+	Source             string               `json:"source"`
+	Message            string               `json:"message"`
+	RelatedInformation []relatedInformation `json:"relatedInformation,omitempty"`
+}
+
+type codeDescription struct {
+	Href string `json:"href"`
+}
+
+type relatedInformation struct {
+	Location location `json:"location"`
+	Message  string   `json:"message"`
+}
+
+type publishParams struct {
+	URI         documentURI  `json:"uri"`
+	Version     *int         `json:"version,omitempty"`
+	Diagnostics []diagnostic `json:"diagnostics"`
+}
+
+type messageParams struct {
+	Type    int    `json:"type"`
+	Message string `json:"message"`
+}
+
+// messageError is the MessageType of a failure.
+const messageError = 1
+
+type actionKind string
+
+type codeActionParams struct {
+	TextDocument documentID `json:"textDocument"`
+	Range        span       `json:"range"`
+	Context      struct {
+		Only        []actionKind `json:"only"`
+		TriggerKind int          `json:"triggerKind"`
+	} `json:"context"`
+}
+
+// triggeredAutomatically is the CodeActionTriggerKind of a request that a moving cursor makes.
+const triggeredAutomatically = 2
+
+type codeAction struct {
+	Title       string         `json:"title"`
+	Kind        actionKind     `json:"kind"`
+	Diagnostics []diagnostic   `json:"diagnostics,omitempty"`
+	IsPreferred bool           `json:"isPreferred,omitempty"`
+	Edit        *workspaceEdit `json:"edit,omitempty"`
+	Command     *command       `json:"command,omitempty"`
+}
+
+type command struct {
+	Title     string `json:"title"`
+	Command   string `json:"command"`
+	Arguments []int  `json:"arguments"`
+}
+
+type workspaceEdit struct {
+	Changes         map[documentURI][]textEdit `json:"changes,omitempty"`
+	DocumentChanges []documentChange           `json:"documentChanges,omitempty"`
+}
+
+// A documentChange is either an operation on a file, with a Kind, or edits of its text.
+type documentChange struct {
+	Kind         string       `json:"kind,omitempty"`
+	URI          documentURI  `json:"uri,omitempty"`
+	TextDocument *versionedID `json:"textDocument,omitempty"`
+	Edits        []textEdit   `json:"edits,omitempty"`
+}
+
+type versionedID struct {
+	URI documentURI `json:"uri"`
+	// Version is null for a file that is not open.
+	Version *int `json:"version"`
+}
+
+type textEdit struct {
+	Range   span   `json:"range"`
+	NewText string `json:"newText"`
+}
+
+type hover struct {
+	Contents markup `json:"contents"`
+	Range    span   `json:"range"`
+}
+
+type markup struct {
+	Kind  string `json:"kind"`
+	Value string `json:"value"`
+}
+
+type completionItem struct {
+	Label    string   `json:"label"`
+	Kind     int      `json:"kind"`
+	Detail   string   `json:"detail,omitempty"`
+	TextEdit textEdit `json:"textEdit"`
+}
+
+// completionReference is the CompletionItemKind of a reference.
+const completionReference = 18

@@ -1,0 +1,159 @@
+// Package lsp is the language server. One goroutine does all the work, in the order of the client's messages.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/project"
+)
+
+// Options says where and how eagerly a server works.
+type Options struct {
+	// WorkDir bounds the search for callers outside Git, as it does on the command line. Its links are resolved.
+	WorkDir string
+	// Debounce is the pause in typing after which diagnostics are worked out.
+	Debounce time.Duration
+	// Poll is the least time between two looks at the disk.
+	Poll time.Duration
+}
+
+type phase int
+
+const (
+	starting phase = iota
+	running
+	shutDown
+)
+
+type server struct {
+	Options
+	conn    *jsonrpc2.Conn
+	methods map[string]method
+	phase   phase
+	client  clientCapabilities
+	files   *files
+	// folders holds the workspace folders, with links resolved.
+	folders map[documentURI]string
+
+	session *check.Session
+	// goodSettings holds what each settings file said when it last was valid.
+	goodSettings map[string]settings.Settings
+	// latest is the last analysis; stale is set when something has changed since.
+	latest *analysis
+	stale  bool
+	// secrets holds the credentials that no message may show.
+	secrets []text.Range
+
+	debounce  *time.Timer
+	published map[documentURI][]diagnostic
+	// told holds the failures that the user has been shown.
+	told    map[string]bool
+	offered offeredWrites
+}
+
+// Serve speaks the protocol on a stream until the client leaves, and reports whether it asked for a shutdown first.
+func Serve(stream io.ReadWriteCloser, options Options) bool { return newServer(options).serve(stream) }
+
+func newServer(options Options) *server {
+	s := &server{
+		Options: options, files: newFiles(), folders: map[documentURI]string{},
+		session: check.NewSession(), goodSettings: map[string]settings.Settings{}, stale: true,
+		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, told: map[string]bool{},
+	}
+	s.debounce.Stop()
+	s.methods = s.allMethods()
+	return s
+}
+
+// An inbox lets the connection go on reading while the server works or writes.
+type inbox chan *jsonrpc2.Request
+
+func (in inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	select {
+	case in <- request:
+	case <-ctx.Done():
+	}
+}
+
+func (s *server) serve(stream io.ReadWriteCloser) bool {
+	const mostWaiting = 1024
+	in := make(inbox, mostWaiting)
+	s.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), in)
+	defer func() { _ = s.conn.Close() }()
+	poll := time.NewTimer(s.Poll)
+	defer poll.Stop()
+	for {
+		select {
+		case request := <-in:
+			if request.Method == "exit" {
+				return s.phase == shutDown
+			}
+			s.handle(request)
+		case <-s.debounce.C:
+			if len(in) > 0 {
+				s.debounce.Reset(s.Debounce)
+			} else if s.phase == running {
+				_ = s.guard("the check", s.publish)
+			}
+		case <-poll.C:
+			// However large the workspace, looking at the disk takes a small share of the time.
+			const idleShare = 50
+			start := time.Now()
+			_ = s.guard("watching the disk", s.lookAtDisk)
+			poll.Reset(max(s.Poll, idleShare*time.Since(start)))
+		case <-s.conn.DisconnectNotify():
+			for len(in) > 0 {
+				s.handle(<-in)
+			}
+			return s.phase == shutDown
+		}
+	}
+}
+
+// changed has the diagnostics worked out once changes pause.
+func (s *server) changed() {
+	s.stale = true
+	s.debounce.Reset(s.Debounce)
+}
+
+// guard turns a panic into an error, and tells the user of it.
+func (s *server) guard(work string, do func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = errors.New(s.mask()(fmt.Sprintf("%s broke down: %v. This is a fault in tfwire %s, not in your files", work, cause, project.Version())))
+			if s.tell(err.Error()) {
+				s.notify("window/logMessage", messageParams{messageError, string(debug.Stack())})
+			}
+		}
+	}()
+	do()
+	return nil
+}
+
+// tell shows the user a failure, and reports whether it is new. One that was shown before is not shown again.
+func (s *server) tell(failure string) bool {
+	if s.told[failure] {
+		return false
+	}
+	s.told[failure] = true
+	s.notify("window/showMessage", messageParams{messageError, project.Name + ": " + report.Escape(s.mask()(failure))})
+	return true
+}
+
+func (s *server) mask() func(string) string { return report.Masker(s.secrets) }
+
+// notify drops the error: a connection that is broken ends the loop anyway.
+func (s *server) notify(name string, params any) {
+	_ = s.conn.Notify(context.Background(), name, params)
+}

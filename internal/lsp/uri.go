@@ -1,0 +1,43 @@
+package lsp
+
+import (
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// pathOf returns the path of a file URI. Other schemes, such as an untitled buffer's, have none.
+func pathOf(uri documentURI) (string, bool) {
+	parsed, err := url.Parse(string(uri))
+	if err != nil || parsed.Scheme != "file" {
+		return "", false
+	}
+	path := filepath.FromSlash(parsed.Path)
+	if parsed.Host != "" && parsed.Host != "localhost" {
+		if path = `\\` + parsed.Host + path; filepath.VolumeName(path) == "" {
+			return "", false
+		}
+	} else if len(path) > 1 && strings.HasSuffix(filepath.VolumeName(path[1:]), ":") {
+		path = path[1:]
+	}
+	return filepath.Clean(path), filepath.IsAbs(path)
+}
+
+func uriOf(path string) documentURI {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	if share, isShared := strings.CutPrefix(uri.Path, "//"); isShared {
+		uri.Host, uri.Path, _ = strings.Cut(share, "/")
+	}
+	return documentURI(uri.String())
+}
+
+// resolve follows the links of a path as far as it exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+}
