@@ -151,6 +151,9 @@ func checkTestBlocks(p *Pass, root *wiring.Root, test *wiring.Test) {
 		if c.BadAlias {
 			p.Report(root.Top, describeBadAlias(root.Top, c), root)
 		}
+		if !c.Mock() {
+			checkReserved(p, root.Top, c)
+		}
 		if c.Version != nil && !c.Mock() && root.Engine() == engine.Terraform {
 			f := blockFault(c, c.Version.Range, "this belongs in required_providers", "Terraform allows no version constraint in a test file")
 			f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", true)

@@ -47,15 +47,16 @@ func checkStrayEach(p *Pass, c *wiring.Configuration) {
 func checkForEachValue(p *Pass, c *wiring.Configuration) {
 	m, value := c.Module, &c.ForEach.Value
 	f := blockFault(c.Configuration, value.Range, "", "a provider's for_each must be a map or a set of strings")
-	known, variable := m.Scope().Value(value), soleVariable(m, c.ForEach)
+	known, origin := m.Scope().Value(value), m.Origin(value)
+	variable := soleVariable(m, origin)
 	switch kind, dynamic := known.Type(), m.NotStatic(c.ForEach); {
 	case dynamic != nil:
 		f.Message = fmt.Sprintf("a provider's for_each must be known before planning, but this needs %s", dynamic.Needs)
 		f.Help = "It may use only constants, variables, locals and built-in functions."
 		f.Label, f.Related = "not static", []finding.Related{related(dynamic.Range, "known only at plan or apply")}
-	case variable != nil && writtenAs(variable, "sensitive", "true"):
-		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive variable"
-	case kind.IsTupleType() || kind.IsListType() || module.MakesList(value) || variable != nil && writtenAs(variable, "type", "list("):
+	case module.Calls(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
+		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive value"
+	case kind.IsTupleType() || kind.IsListType() || module.MakesList(origin) || variable != nil && writtenAs(variable, "type", "list("):
 		if f.Label = "a list"; !value.IsJSON() && !holdsOtherThanStrings(known) {
 			f.Fix = new(repair.Plan).Add(edit.Replace(value.Range.Head(), "toset("), edit.Replace(value.Range.Tail(), ")")).Fix("wrap it in toset()", true)
 		}
@@ -74,9 +75,9 @@ func holdsOtherThanStrings(collection cty.Value) bool {
 	return slices.ContainsFunc(collection.AsValueSlice(), func(element cty.Value) bool { return element.IsKnown() && element.Type() != cty.String })
 }
 
-// soleVariable returns the variable that is an argument's whole value, or nil.
-func soleVariable(m *wiring.Module, argument *syntax.Attribute) *syntax.Block {
-	name, _ := strings.CutPrefix(argument.Value.Range.Text(), "var.")
+// soleVariable returns the variable that is an expression's whole value, or nil.
+func soleVariable(m *wiring.Module, expr *syntax.Expr) *syntax.Block {
+	name, _ := strings.CutPrefix(expr.Range.Text(), "var.")
 	return m.Variables[name]
 }
 

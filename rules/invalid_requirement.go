@@ -35,7 +35,7 @@ func checkInvalidRequirement(p *Pass) {
 			}
 		}
 		for _, c := range m.WrittenConfigurations {
-			if c.Version != nil {
+			if c.Version != nil && c.Version.Value.Range.Text() != "null" {
 				checkConstraint(p, m, c.Name, c.Version, true)
 			}
 		}
@@ -45,6 +45,15 @@ func checkInvalidRequirement(p *Pass) {
 		checkPassedNames(p, m)
 		checkFunctions(p, m)
 		checkMetas(p, m)
+	}
+	for _, root := range p.Roots {
+		for _, test := range root.Tests {
+			for _, c := range test.Configurations {
+				if !address.ValidName(c.Name) && root.Top.Name(c.Name) == nil {
+					p.Report(root.Top, invalidName(c.Name, c.Block.Labels[0].Range), root)
+				}
+			}
+		}
 	}
 }
 
@@ -167,7 +176,13 @@ func checkFunctions(p *Pass, m *wiring.Module) {
 
 // evaluatedByValidate reports whether validate surely stumbles over the call. OpenTofu checks each; Terraform only evaluates.
 func evaluatedByValidate(m *wiring.Module, f module.Function) bool {
-	return m.Engine == engine.OpenTofu || !f.Guarded && slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral"}, f.Block.Type)
+	if m.Engine == engine.OpenTofu || f.Guarded {
+		return m.Engine == engine.OpenTofu
+	}
+	if i := slices.IndexFunc(m.Configurations, func(c *wiring.Configuration) bool { return c.Block == f.Block }); i >= 0 {
+		return m.Configurations[i].Service() == wiring.Serves
+	}
+	return slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral", "variable", "check"}, f.Block.Type)
 }
 
 func describeFunction(n *wiring.Name, function module.Function, refused bool) finding.Finding {

@@ -3,10 +3,13 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/constraint"
+	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repair"
@@ -89,7 +92,7 @@ func describeStrays(entry *module.Entry) finding.Finding {
 func checkSource(p *Pass, m *wiring.Module, entry *module.Entry) {
 	source := entry.Source
 	f := finding.Finding{Severity: finding.Error, Subject: entry.Name, Range: source.Value.Range, Label: "not a source address"}
-	_, err := address.Parse(source.Text, m.Engine)
+	provider, err := address.Parse(source.Text, m.Engine)
 	switch {
 	case !source.Constant:
 		f.Message, f.Label = fmt.Sprintf("the source of %q must be a constant string", entry.Name), "this is not evaluated"
@@ -99,10 +102,19 @@ func checkSource(p *Pass, m *wiring.Module, entry *module.Entry) {
 			parsed, _ := address.Parse(mended, m.Engine)
 			f.Fix = new(repair.Plan).Set(source.Value, repair.String(mended)).Fix("write "+mended, catalog.Lookup(parsed).Source != "")
 		}
+	case strings.Contains(provider.Namespace, "_") && !allowsUnderscore(m, provider):
+		f.Message = fmt.Sprintf("the source of %q is malformed: its namespace may not have underscores", entry.Name)
+		f.Help = `Only Terraform 1.16 and later allow them. If you use that, say so with required_version = ">= 1.16".`
 	default:
 		return
 	}
 	p.Report(m, f)
+}
+
+func allowsUnderscore(m *wiring.Module, provider address.Provider) bool {
+	return m.Engine == engine.Terraform && (m.Vouched(provider) || slices.ContainsFunc(append(m.Above(), m), func(relative *wiring.Module) bool {
+		return !constraint.EngineAdmits(append(relative.RequiredVersionTexts(), "< 1.16"), "0.13.0")
+	}))
 }
 
 // checkConstraint judges a version. One that is not in force is only loaded, which is less strict than init.

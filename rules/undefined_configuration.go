@@ -115,7 +115,7 @@ func describeUndefined(n *need) finding.Finding {
 	f.Message = fmt.Sprintf("this module has no configuration %s", local)
 	if local.Alias == "" {
 		f.Message = fmt.Sprintf("%s is passed on, but this root has neither an entry nor a provider block for it", local)
-		if isHashiCorps(n.name.Address) || m.Vouched(n.name.Address) {
+		if isHashiCorps(n.name.Address) || n.name.Address == address.BuiltIn || m.Vouched(n.name.Address) {
 			f.Fix = new(repair.Plan).Declare(n.name).Fix(fmt.Sprintf("declare %s", n.name.Source()), true)
 		}
 		return f

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/syntax"
@@ -82,9 +83,16 @@ func guards(outer hclsyntax.Node, call *hclsyntax.FunctionCallExpr) bool {
 	case *hclsyntax.FunctionCallExpr:
 		return outer.Name == "try" || outer.Name == "can"
 	case *hclsyntax.ConditionalExpr:
-		return outside(outer.Condition)
+		taken := outer.Condition
+		if holds, _ := outer.Condition.Value(nil); holds.RawEquals(cty.True) {
+			taken = outer.TrueResult
+		} else if holds.RawEquals(cty.False) {
+			taken = outer.FalseResult
+		}
+		return outside(outer.Condition) && outside(taken)
 	case *hclsyntax.ForExpr:
-		return outside(outer.CollExpr)
+		elements, _ := hcl.ExprList(syntax.Unwrap(outer.CollExpr))
+		return outside(outer.CollExpr) && (len(elements) == 0 || outer.CondExpr != nil)
 	case *hclsyntax.BinaryOpExpr:
 		return outer.Op == hclsyntax.OpLogicalAnd || outer.Op == hclsyntax.OpLogicalOr
 	}

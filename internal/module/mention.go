@@ -2,6 +2,8 @@ package module
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -85,7 +87,28 @@ func Spelling(expr *syntax.Expr) string {
 	return string(spelling)
 }
 
-// MakesList reports whether an expression is a list or a for expression that makes one.
+// listFunctions give a list whatever their arguments are.
+var listFunctions = []string{"compact", "concat", "distinct", "flatten", "formatlist", "keys", "range", "sort", "split", "tolist", "values"}
+
+// Origin returns an expression's value as it is written, following locals that only pass it on.
+func (m *Module) Origin(expr *syntax.Expr) *syntax.Expr {
+	for range len(m.Locals) {
+		name, isLocal := strings.CutPrefix(expr.Range.Text(), "local.")
+		if !isLocal || m.Locals[name] == nil {
+			break
+		}
+		expr = &m.Locals[name].Value
+	}
+	return expr
+}
+
+// Calls reports whether an expression is a call of one of the functions.
+func Calls(expr *syntax.Expr, functions ...string) bool {
+	call, ok := syntax.Unwrap(expr.Node()).(*hclsyntax.FunctionCallExpr)
+	return ok && slices.Contains(functions, call.Name)
+}
+
+// MakesList reports whether an expression's form shows that its value is a list.
 func MakesList(expr *syntax.Expr) bool {
 	switch node := syntax.Unwrap(expr.Node()).(type) {
 	case *hclsyntax.ForExpr:
@@ -93,5 +116,5 @@ func MakesList(expr *syntax.Expr) bool {
 	case *hclsyntax.TupleConsExpr:
 		return true
 	}
-	return false
+	return Calls(expr, listFunctions...)
 }

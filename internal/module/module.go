@@ -160,6 +160,15 @@ func (m *Module) MayHide(word string) bool {
 	})
 }
 
+// RequiredVersionTexts returns the module's constraints on the engine's version.
+func (m *Module) RequiredVersionTexts() []string {
+	var texts []string
+	for _, version := range m.RequiredVersions {
+		texts = append(texts, version.Text)
+	}
+	return texts
+}
+
 // Entry returns the entry in force for a local name, or nil.
 func (m *Module) Entry(name string) *Entry {
 	for _, entry := range m.Entries {

@@ -165,10 +165,7 @@ func (l *loader) vintageOf(p *place) vintage {
 }
 
 func ownVintage(m *module.Module) vintage {
-	var required []string
-	for _, version := range m.RequiredVersions {
-		required = append(required, version.Text)
-	}
+	required := m.RequiredVersionTexts()
 	return vintage{
 		pinnedBefore013: len(required) > 0 && !constraint.EngineAdmits(required, "0.13.0"),
 		hasSource:       slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.Source != nil }) || m.MayHide("required_providers"),
