@@ -1,0 +1,99 @@
+package docs_test
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tfwire/tfwire/docs"
+	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/testkit/tools"
+	"github.com/tfwire/tfwire/rules"
+)
+
+var update = flag.Bool("update", false, "write what the examples print into their pages")
+
+var (
+	// An example's file is a code block after a line that holds only its name.
+	exampleFile = regexp.MustCompile("(?ms)^`([^`\n]+)`\n\n```\\w*\n(.*?)^```$")
+	// A transcript is a console block that starts with a command, or a picture after a comment that names one.
+	transcript = regexp.MustCompile("(?ms)^(?:```console\n\\$ (?:tfwire|go run \\.) ([^\n]*)|<!-- tfwire ([^\n]*) -->\n```mermaid)\n(.*?)^```$")
+	link       = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// replay runs each transcript of a page in dir, and returns all that the commands printed.
+func replay(t *testing.T, path, dir string) string {
+	t.Helper()
+	page, printed := read(t, path), ""
+	current := transcript.ReplaceAllStringFunc(page, func(block string) string {
+		parts := transcript.FindStringSubmatch(block)
+		command := exec.Command(tools.Tfwire(t), strings.Fields(parts[1]+parts[2])...)
+		command.Dir = dir
+		output, err := command.Output()
+		if exit := new(exec.ExitError); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) {
+			t.Fatalf("%s: %v", command, err)
+		}
+		printed += string(output)
+		return strings.TrimSuffix(block, parts[3]+"```") + strings.TrimRight(string(output), "\n") + "\n```"
+	})
+	if current != page && *update {
+		if err := os.WriteFile(path, []byte(current), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if current != page {
+		t.Errorf("%s is out of date; run go test ./docs -update. The commands print:\n%s", path, printed)
+	}
+	return printed
+}
+
+func TestEachRuleHasAPageWhoseExampleDrawsIt(t *testing.T) {
+	index := read(t, "rules/README.md")
+	for _, rule := range rules.All() {
+		t.Run(string(rule.Name), func(t *testing.T) {
+			t.Parallel()
+			tree := cases.Tree{}
+			for _, file := range exampleFile.FindAllStringSubmatch(docs.RulePage(rule.Name), -1) {
+				tree[file[1]] = file[2]
+			}
+			if printed := replay(t, "rules/"+string(rule.Name)+".md", cases.Unpack(t, tree)); !strings.Contains(printed, string(rule.Name)) {
+				t.Errorf("the example does not draw the rule:\n%s", printed)
+			}
+			if !strings.Contains(index, "("+string(rule.Name)+".md) | "+rule.Summary+" | "+rule.Gravest.String()) {
+				t.Error("rules/README.md lacks the rule, its summary or its gravest severity")
+			}
+		})
+	}
+}
+
+func TestReadmeShowsRealOutput(t *testing.T) {
+	if printed := replay(t, "../README.md", ".."); !strings.Contains(printed, "tfwire_implicit_namespace") {
+		t.Errorf("the README does not show the main job:\n%s", printed)
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, pattern := range []string{"../*.md", "*.md", "rules/*.md"} {
+		pages, _ := filepath.Glob(pattern)
+		for _, page := range pages {
+			for _, target := range link.FindAllStringSubmatch(read(t, page), -1) {
+				if _, err := os.Stat(filepath.Join(filepath.Dir(page), target[1])); err != nil {
+					t.Errorf("%s: %v", page, err)
+				}
+			}
+		}
+	}
+}
