@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/intent"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/repeat"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -210,6 +212,45 @@ func computedReference(m *wiring.Module, shown []*module.Reference) finding.Find
 	default:
 		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key but no alias", excerpt(first.Expr)), "only an aliased configuration can have instances"
 	}
-	f.Help = lines(scopeAdvice(m, first), workingForm(m, first))
+	var obstacle string
+	if call := callOf(m, first.Block); call != nil && repeat.Argument(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
+		f.Fix, obstacle = expansion(call, shown)
+	} else {
+		f.Fix = settled(m, shown)
+	}
+	f.Help = lines(scopeAdvice(m, first), obstacle, workingForm(m, first))
 	return f
+}
+
+func variesByInstance(r *module.Reference) bool {
+	return slices.ContainsFunc(intent.Roots(r), func(root string) bool { return root == "each" || root == "count" })
+}
+
+// expansion returns the fix that writes a call out for each instance, or a sentence on why there is none.
+func expansion(call *wiring.Call, computed []*module.Reference) (*finding.Fix, string) {
+	fix, err := repair.Expand(call, computed)
+	if err == nil {
+		return fix, ""
+	}
+	if undefined := new(repair.UndefinedError); errors.As(err, &undefined) {
+		if g := generatorOf(call.From, undefined.Configuration); g != nil {
+			return nil, fmt.Sprintf("tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one.", g.Resource.Address(), undefined.Configuration)
+		}
+	}
+	return nil, fmt.Sprintf("tfwire cannot write the call out for each instance, because %s.", err)
+}
+
+// settled returns the fix that writes the names which the files give for computed references, or nil.
+func settled(m *wiring.Module, computed []*module.Reference) *finding.Fix {
+	plan, held := new(repair.Plan), m.Held()
+	var names []address.Local
+	for _, r := range computed {
+		local, known := intent.Named(r, m.Scope(), held)
+		if !known || !single(m, local) || r.Block == nil || r.Block.Type == "run" || r.Site == module.PassedKey {
+			return nil
+		}
+		names = append(names, local)
+		plan.Set(r.Expr, repair.Reference(local.String()))
+	}
+	return plan.Fix("write "+list(names, "and"), false)
 }

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/eval"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/generator"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/repair"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -38,14 +41,10 @@ func checkGeneratedProviderFile(p *Pass) {
 }
 
 func generatedFinding(g *generator.Generator, file generator.File) finding.Finding {
-	f := finding.Finding{
+	return finding.Finding{
 		Subject: g.Resource.Address(), Range: file.Range,
 		Message: fmt.Sprintf("%s writes %s into %s", g.Resource.Address(), file.Wiring, strings.ReplaceAll(file.Name, eval.Hole, "*")),
 	}
-	if file.ContentRange != file.Range {
-		f.Related = []finding.Related{related(g.Resource.Block.Header, "this runs only at apply")}
-	}
-	return f
 }
 
 func generatedForLater(g *generator.Generator, file generator.File) finding.Finding {
@@ -60,8 +59,78 @@ func generatedForLater(g *generator.Generator, file generator.File) finding.Find
 
 func generatedForItself(g *generator.Generator, file generator.File) finding.Finding {
 	f := generatedFinding(g, file)
-	f.Severity, f.Label = finding.Warning, "a file of "+describe(file.Into)
+	f.Severity, f.Label = finding.Warning, "written at apply, but read before plan"
 	f.Message += ", a file of the configuration that is running"
-	f.Help = fmt.Sprintf("%s reads all files before it plans, and writes this one only at apply. So each run works with the file of the run before, and a fresh clone with none.", g.Module.Engine.Title())
+	f.Help = fmt.Sprintf("%s reads all files before it plans, so each run works with the file of the run before, and a fresh clone with none.", g.Module.Engine.Title())
+	var obstacle error
+	if f.Fix, obstacle = repair.Materialise(g); obstacle != nil {
+		f.Help += fmt.Sprintf(" tfwire cannot write the file out, because %s.", obstacle)
+	}
+	f.Help = lines(f.Help, materialiseSteps(g))
+	if obstacle != nil && repeatsProviders(g.Module) && file.Wiring == generator.Configurations {
+		f.Help = lines(f.Help, "From OpenTofu 1.9 on, one provider block with a constant alias and for_each can stand for a loop of them.")
+	}
 	return f
+}
+
+// materialiseSteps says how to make the file an ordinary one by hand.
+func materialiseSteps(g *generator.Generator) string {
+	steps := "Commit the file, with variables for what varies or is secret, "
+	resource := g.Resource.Address()
+	switch removed := repair.RemovedBlock(g.Module, resource); {
+	case g.Resource.Block.Attribute("filename") == nil:
+		return steps + "and drop the command; or run it as a step before init."
+	case removed == nil:
+		if len(g.Module.Callers) > 0 {
+			resource = "module.CALL." + resource
+		}
+		return fmt.Sprintf("%sand delete the resource. Take it out of the state too, or the next apply deletes the file:\n  %s state rm %s", steps, g.Module.Engine.Command(), resource)
+	default:
+		return steps + "and replace the resource so that the next apply keeps the file:\n  " + strings.Join(removed, "\n  ")
+	}
+}
+
+// generatorOf returns the resource that would write a configuration into a module, or nil.
+func generatorOf(m *wiring.Module, configuration address.Local) *generator.Generator {
+	for _, writer := range slices.Concat([]*wiring.Module{m}, m.Above(), m.Below()) {
+		for _, g := range generator.In(writer) {
+			if g.MayConfigure(m, configuration) {
+				return g
+			}
+		}
+	}
+	return nil
+}
+
+// reportAwaited gives one error for all the configurations that a module lacks until one resource
+// has written them. It returns the other needs.
+func reportAwaited(p *Pass, m *wiring.Module, needs []*need) []*need {
+	var others []*need
+	var writers []*module.Resource
+	awaited := map[*module.Resource][]*module.Reference{}
+	for _, n := range needs {
+		var g *generator.Generator
+		if n.slot.Alias != "" && len(m.Lacking(n.slot)) > 0 && !m.ListsAlias(n.slot) {
+			g = generatorOf(m, n.references[0].Local)
+		}
+		if g == nil {
+			others = append(others, n)
+		} else if awaited[g.Resource] = append(awaited[g.Resource], n.references[0]); len(awaited[g.Resource]) == 1 {
+			writers = append(writers, g.Resource)
+		}
+	}
+	for _, writer := range writers {
+		f := finding.Finding{
+			Severity: finding.Error, Subject: "written by " + writer.Address(), Range: awaited[writer][0].Range(), Label: "no such configuration yet",
+			Message: fmt.Sprintf("this module has no configuration %s until %s is applied, and nothing can be applied until it has", list(awaited[writer], "or"), writer.Address()),
+			Help:    "Put the provider blocks in an ordinary file.",
+			Related: []finding.Related{related(writer.Block.Header, "this would write the provider blocks")},
+		}
+		for _, r := range awaited[writer][1:] {
+			f.Related = append(f.Related, related(r.Range(), "the same here"))
+		}
+		f.Related = firstFew(f.Related)
+		p.Report(m, f)
+	}
+	return others
 }

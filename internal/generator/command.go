@@ -30,7 +30,7 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 			workDir = ""
 		}
 		for _, target := range targets(command) {
-			f := File{Root: root, Range: script.Value.Range, ByCommand: true}
+			f := File{Root: root, Range: script.Value.Range}
 			f.Content.Value = output(command, scope, workDir)
 			g.add(f, workDir, target.Value)
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/eval"
 )
 
@@ -45,4 +46,17 @@ func wiringIn(content eval.Text, isJSON bool) Wiring {
 		}
 	}
 	return ""
+}
+
+var aliasArgument = regexp.MustCompile(`\balias"?\s*[=:]\s*\\?"?([\w` + eval.Hole + `-]+)`)
+
+// mayDefine reports whether text names the provider, and has an alias that is or could become the one wanted.
+func mayDefine(content string, configuration address.Local) bool {
+	for _, match := range aliasArgument.FindAllStringSubmatch(content, -1) {
+		alias := regexp.MustCompile("^" + strings.ReplaceAll(match[1], eval.Hole, ".*") + "$")
+		if alias.MatchString(configuration.Alias) && strings.Contains(content, configuration.Name) {
+			return true
+		}
+	}
+	return false
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tfwire/tfwire/internal/eval"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repeat"
+	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -28,13 +29,15 @@ type Generator struct {
 	Files []File
 	// Uncounted says why Files has one stand-in for all instances, or is nil.
 	Uncounted error
+	// Sensitive is set when the resource marks its content so, hides it from other users or takes it from a Git-ignored file.
+	Sensitive bool
 }
 
 // A File is one file that a resource writes when one root is applied.
 type File struct {
 	Root *wiring.Root
-	// Range is the expression that names the file, and ContentRange the one that fills it.
-	Range, ContentRange text.Range
+	// Range is the expression that names the file.
+	Range text.Range
 	// Name is the base name, with a Hole for each unknown part.
 	Name string
 	// Dir is where the file goes, or "" if that is unknown.
@@ -44,8 +47,6 @@ type File struct {
 	Wiring Wiring
 	// Into is the module of the root that would read the file, or nil.
 	Into *wiring.Module
-	// ByCommand is set when a provisioner writes it.
-	ByCommand bool
 }
 
 // Path returns where the file goes, if that is known.
@@ -104,22 +105,33 @@ func (g *Generator) mayNameTerraformFile() bool {
 
 func (g *Generator) addFiles(root *wiring.Root) {
 	// What a file holds must not depend on where the repository lies, so only its name sees absolute paths.
-	contents, names := g.Module.ScopeIn(root), eval.New(withAbsolutePaths(g.Module.Env(root.Top.Dir)))
+	env := g.Module.Env(root.Top.Dir)
+	env.OnRead = func(file *source.File) { g.Sensitive = g.Sensitive || g.Module.Graph.GitIgnores(file.Path, false) }
+	contents, names := eval.New(env), eval.New(withAbsolutePaths(env))
 	instances, err := repeat.Instances(contents, g.Resource.Block)
 	if err != nil {
 		instances, g.Uncounted = []repeat.Instance{{}}, err
 	}
 	block := g.Resource.Block
+	g.Sensitive = g.Sensitive || marksSensitive(contents, g.Resource)
 	for _, instance := range instances {
 		if name := block.Attribute("filename"); name != nil && isLocalFile(g.Module, g.Resource) {
-			f := File{Root: root, Range: name.Value.Range}
-			f.Content, f.ContentRange = content(instance.Bind(contents), block)
+			f := File{Root: root, Range: name.Value.Range, Content: content(instance.Bind(contents), block)}
 			g.add(f, root.Top.Dir, instance.Bind(names).Text(&name.Value).Value)
 		}
 		for provisioner := range block.BlocksOf("provisioner") {
 			g.addCommandFiles(root, instance.Bind(names), provisioner)
 		}
 	}
+}
+
+func marksSensitive(scope *eval.Scope, resource *module.Resource) bool {
+	if permission := resource.Block.Attribute("file_permission"); permission != nil {
+		if mode, _ := scope.String(&permission.Value); strings.HasSuffix(mode, "00") {
+			return true
+		}
+	}
+	return resource.Type == "local_sensitive_file" || resource.Block.Attribute("sensitive_content") != nil
 }
 
 func withAbsolutePaths(env eval.Env) eval.Env {
@@ -141,28 +153,28 @@ func withAbsolutePaths(env eval.Env) eval.Env {
 }
 
 // content returns what a local_file holds, by whichever argument gives it.
-func content(scope *eval.Scope, block *syntax.Block) (eval.Text, text.Range) {
+func content(scope *eval.Scope, block *syntax.Block) eval.Text {
 	for _, argument := range block.Attributes {
 		value := &argument.Value
 		unknown := eval.Text{Value: eval.Hole, Holes: []*syntax.Expr{value}}
 		switch argument.Name {
 		case "content", "sensitive_content":
-			return scope.Text(value), value.Range
+			return scope.Text(value)
 		case "content_base64":
 			encoded, known := scope.String(value)
 			if decoded, err := base64.StdEncoding.DecodeString(encoded); known && err == nil {
-				return eval.Text{Value: string(decoded)}, value.Range
+				return eval.Text{Value: string(decoded)}
 			}
-			return unknown, value.Range
+			return unknown
 		case "source":
 			name, _ := scope.String(value)
 			if file, ok := scope.Read(name); ok {
-				return eval.Text{Value: string(file.Bytes)}, value.Range
+				return eval.Text{Value: string(file.Bytes)}
 			}
-			return unknown, value.Range
+			return unknown
 		}
 	}
-	return eval.Text{}, text.Range{}
+	return eval.Text{}
 }
 
 // add places a file by its written path, which starts at workDir. That is "" if unknown.
@@ -190,4 +202,11 @@ func from(dir, written string) string {
 		return filepath.Clean(written)
 	}
 	return filepath.Join(dir, written)
+}
+
+// MayConfigure reports whether the generator could be what gives a module a configuration.
+func (g *Generator) MayConfigure(m *wiring.Module, configuration address.Local) bool {
+	return slices.ContainsFunc(g.Files, func(f File) bool {
+		return f.Into == m && f.Wiring == Configurations && mayDefine(f.Content.Value, configuration)
+	})
 }
