@@ -32,7 +32,7 @@ type need struct {
 
 func checkUndefinedConfiguration(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range needsOf(m) {
+		for _, n := range reportAwaited(p, m, needsOf(m)) {
 			checkNeed(p, n)
 			checkInstanceKeys(p, n)
 		}
