@@ -149,3 +149,9 @@ func joined(intervals []interval) []interval {
 
 // Masker returns a function that takes the credentials out of a text, for outputs that other packages write.
 func Masker(secrets []text.Range) func(string) string { return newMask(secrets).text }
+
+// Revealer returns a function that tells whether a line of a file shows a credential, for outputs that cannot mask it.
+func Revealer(secrets []text.Range) func(line text.Range) bool {
+	m := newMask(secrets)
+	return func(line text.Range) bool { return len(m.within(line)) > 0 || len(likelySecrets(line.Text())) > 0 }
+}
