@@ -28,6 +28,9 @@ func NewSession() *Session { return &Session{store: source.NewStore(), rules: ru
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
 func (s *Session) Refresh() bool { return s.store.Refresh() }
 
+// Store returns the session's view of the disk, so that a front end need not read or parse a file again.
+func (s *Session) Store() *source.Store { return s.store }
+
 // A Request says what to check. Paths are absolute.
 type Request struct {
 	WorkDir string
