@@ -39,6 +39,7 @@ func commands() []*cobra.Command {
 		whyCommand(),
 		explainCommand(),
 		lspCommand(),
+		installCommand(),
 		completionCommand(),
 		versionCommand(),
 	}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwire/tfwire/internal/host"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/project"
+)
+
+func installCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "install",
+		Short: "Install this binary as a tflint plugin",
+		Long: `Copy this binary to where tflint, started in this directory, looks for plugins,
+and print the settings to add. That is the first of: plugin_dir in tflint's
+settings, $TFLINT_PLUGIN_DIR, ./.tflint.d/plugins if it exists, and
+~/.tflint.d/plugins.`,
+		Args:              atMost(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return install(command.OutOrStdout())
+		},
+	}
+}
+
+func install(out io.Writer) error {
+	dir, err := workDir()
+	if err != nil {
+		return err
+	}
+	config, err := host.Run{}.ConfigIn(source.NewStore(), dir)
+	if err != nil {
+		return err
+	}
+	target, err := config.PluginPath(project.Name)
+	if err != nil {
+		return fmt.Errorf("cannot find tflint's plugin directory: %w", err)
+	}
+	if runtime.GOOS == "windows" {
+		target += ".exe"
+	}
+	if err := copySelf(target); err != nil {
+		return fmt.Errorf("cannot install %s: %w", target, err)
+	}
+	_, err = fmt.Fprintf(out, "Installed %s %s as %s\n\n%s", project.Name, project.Version(), report.Escape(target), nextSteps(config))
+	return err
+}
+
+// copySelf renames a finished copy into place, so that a running tflint never starts half a binary.
+func copySelf(target string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	binary, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	staged, err := os.CreateTemp(filepath.Dir(target), ".install-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged.Name())
+	_, err = staged.Write(binary)
+	if err := errors.Join(err, staged.Chmod(0o755), staged.Sync(), staged.Close()); err != nil {
+		return err
+	}
+	return os.Rename(staged.Name(), target)
+}
+
+// nextSteps returns the settings that tflint's file still lacks.
+func nextSteps(config host.Config) string {
+	var blocks []string
+	if !config.Enables(project.Name) {
+		blocks = append(blocks, fmt.Sprintf("plugin %q {\n  enabled = true\n}\n", project.Name))
+	}
+	comment := "# The bundled provider rules abort on a computed reference, and guess\n# hashicorp/NAME for a missing source. tfwire takes their place.\n"
+	for _, rule := range config.ActiveProviderRules() {
+		blocks = append(blocks, fmt.Sprintf("%srule %q {\n  enabled = false\n}\n", comment, rule))
+		comment = ""
+	}
+	if len(blocks) == 0 {
+		return "The settings in " + report.Escape(config.Path) + " need no change. Run: tflint\n"
+	}
+	file := ".tflint.hcl"
+	if config.Path != "" {
+		file = report.Escape(config.Path)
+	}
+	return fmt.Sprintf("Try it: tflint --enable-plugin=%s\nTo keep it on, put this in %s:\n\n%s", project.Name, file, strings.Join(blocks, "\n"))
+}

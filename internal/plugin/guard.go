@@ -1,0 +1,134 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/project"
+)
+
+// undoRule is the name under which an undone fix is reported. No comment or setting turns it off.
+const undoRule finding.RuleName = project.Name
+
+// A damage is a fix of the bundled ruleset that must not be written.
+type damage struct {
+	// what says what it does, at the place on disk.
+	what finding.Finding
+	// remedy says how to get past it.
+	remedy string
+}
+
+// guard looks at what other rulesets have fixed so far. At the first damage it takes back all fixes, so that
+// tfwire's come first and leave the others no cause. If damage returns, it fails the run, and tflint writes nothing.
+func (i *inspection) guard(changes rewrite) ([]issue, error) {
+	if len(i.request.Overlay) == 0 {
+		return nil, nil
+	}
+	damages, saved, err := i.damages()
+	if err != nil || len(damages) == 0 {
+		return nil, err
+	}
+	if i.undone {
+		message := "nothing was written in this directory, because a fix of the bundled terraform ruleset would do harm."
+		for _, d := range damages {
+			message += "\n  " + report.EscapeLine(report.Masker(saved.Secrets)(fmt.Sprintf("%s: it %s. %s", i.line(d.what.Range), d.what.Message, d.remedy)))
+		}
+		return nil, errors.New(message)
+	}
+	i.undone, i.request.Overlay = true, nil
+	for _, file := range i.files {
+		if file.changed() {
+			changes[file.Path] = rewritten{file, file.disk}
+		}
+	}
+	var issues []issue
+	for _, d := range damages {
+		d.what.Rule, d.what.Severity = undoRule, finding.Notice
+		d.what.Message = "took back a fix of the bundled terraform ruleset that " + d.what.Message
+		issues = append(issues, issue{Finding: d.what, fixable: true, rewrite: changes})
+	}
+	return issues, nil
+}
+
+// damages compares tflint's files with the disk, and also returns the analysis of the disk.
+func (i *inspection) damages() ([]damage, *check.Result, error) {
+	onDisk := i.request
+	onDisk.Overlay = nil
+	saved, err := i.session.Check(onDisk)
+	if err != nil {
+		return nil, nil, err
+	}
+	unvetted := i.request
+	unvetted.Unvetted = true
+	fixed, err := i.session.Check(unvetted)
+	if err != nil {
+		return nil, nil, err
+	}
+	before, after := readModule(saved.Graph.Store, i.entry, engine.Terraform), readModule(fixed.Graph.Store, i.entry, engine.Terraform)
+	return slices.Concat(i.wrongSources(before, after, saved), i.lostBlocks(before, after, fixed)), saved, nil
+}
+
+func readModule(store *source.Store, dir string, e engine.Engine) *module.Module {
+	return module.New(dir, module.Select(module.List(store, dir), e), e)
+}
+
+// wrongSources finds the entries that have been given hashicorp/NAME although that is their very fault.
+func (p place) wrongSources(before, after *module.Module, saved *check.Result) []damage {
+	var damages []damage
+	for _, old := range before.Entries {
+		guess, now := address.HashiCorp+"/"+old.Name, after.Entry(old.Name)
+		if old.Source != nil || now == nil || now.Source == nil || now.Source.Text != guess {
+			continue
+		}
+		at := slices.IndexFunc(saved.Findings, func(f finding.Finding) bool {
+			return old.Range.Contains(f.Range) && (f.Rule == "tfwire_implicit_namespace" || old.HasSourceForVersion())
+		})
+		if at >= 0 {
+			damages = append(damages, damage{
+				what:   finding.Finding{Range: old.NameRange, Message: fmt.Sprintf("writes source = %q", guess)},
+				remedy: "Declare the right source first: " + p.message(saved.Findings[at], false),
+			})
+		}
+	}
+	return damages
+}
+
+// meantForLostBlock lists the rules whose findings show that a block is wanted although nothing names it.
+var meantForLostBlock = []finding.RuleName{"tfwire_dynamic_reference", "tfwire_missing_alias", "tfwire_undefined_configuration", "tfwire_unconfigured_default"}
+
+// lostBlocks finds the provider blocks that were deleted as unused and are not. The bundled ruleset sees
+// no reference that is quoted or computed, or that stands in a test or in a file of OpenTofu's own.
+func (p place) lostBlocks(before, after *module.Module, fixed *check.Result) []damage {
+	store := fixed.Graph.Store
+	references := slices.Concat(after.References, readModule(store, p.entry, engine.OpenTofu).References)
+	for _, member := range module.ListTests(store, p.entry) {
+		references = append(references, module.NewTestFile(member).References...)
+	}
+	wanted := slices.IndexFunc(fixed.Findings, func(f finding.Finding) bool { return slices.Contains(meantForLostBlock, f.Rule) })
+	var damages []damage
+	for _, c := range before.Configurations {
+		kept := slices.ContainsFunc(after.Configurations, func(other *module.Configuration) bool { return other.Local == c.Local })
+		if entry := after.Entry(c.Name); kept || c.Alias == "" || !c.Configured && entry != nil && entry.Lists(c.Alias) {
+			continue
+		}
+		d := damage{what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.Local)}}
+		if at := slices.IndexFunc(references, func(r *module.Reference) bool { return r.Site != module.PassedKey && r.Local == c.Local }); at >= 0 {
+			d.what.Message += ", which " + p.name(references[at].Range().File.Path) + " uses"
+		} else if wanted >= 0 {
+			d.what.Message += ", which may be what " + p.name(fixed.Findings[wanted].Range.File.Path) + " lacks"
+		} else {
+			continue
+		}
+		d.remedy = "Mend the reference, or put `# tflint-ignore: terraform_unused_declarations` above the block."
+		damages = append(damages, d)
+	}
+	return damages
+}
