@@ -13,7 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/rules"
 )
 
 func TestMain(m *testing.M) {
@@ -63,6 +66,19 @@ func TestHelpFitsEightyColumns(t *testing.T) {
 		if slices.ContainsFunc(strings.Split(help.String(), "\n"), func(line string) bool { return len(line) > 80 }) {
 			t.Errorf("too wide:\n%s", help.String())
 		}
+	}
+}
+
+func TestManualsSettingsLoad(t *testing.T) {
+	page, err := os.ReadFile(tools.Root(t) + "/docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, block, _ := strings.Cut(string(page), "```hcl\n")
+	example, _, _ := strings.Cut(block, "```")
+	loaded, err := settings.Parse(&text.File{Path: "/" + settings.FileName, Bytes: []byte(example)}, rules.Names())
+	if err != nil || len(loaded.Rules) == 0 {
+		t.Errorf("got %+v, %v", loaded, err)
 	}
 }
 
