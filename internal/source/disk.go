@@ -112,6 +112,8 @@ type disk struct {
 	listings cache[[]Entry]
 	resolved cache[string]
 	layout   atomic.Uint64
+
+	originals originals
 }
 
 // An Entry is one name in a directory.

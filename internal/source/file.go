@@ -27,7 +27,9 @@ var (
 type File struct {
 	*text.File
 
-	parses [2]struct {
+	// original is an earlier file with the same content, whose parse this one copies.
+	original *File
+	parses   [2]struct {
 		once sync.Once
 		doc  *syntax.Document
 	}
@@ -41,7 +43,13 @@ func NewFile(path string, content []byte) *File {
 // Parse returns the file as HCL.
 func (f *File) Parse(dialect syntax.Dialect) *syntax.Document {
 	parse := &f.parses[dialect]
-	parse.once.Do(func() { parse.doc = syntax.Parse(f.File, dialect) })
+	parse.once.Do(func() {
+		if f.original != nil && f.original.Parse(dialect).Fault == nil {
+			parse.doc = f.original.Parse(dialect).CopyFor(f.File)
+		} else {
+			parse.doc = syntax.Parse(f.File, dialect)
+		}
+	})
 	return parse.doc
 }
 
@@ -58,7 +66,7 @@ func open(path string) (*os.File, fs.FileInfo, error) {
 	return handle, info, nil
 }
 
-func readFile(path string) (*File, stamp, error) {
+func (d *disk) readFile(path string) (*File, stamp, error) {
 	handle, info, err := open(path)
 	if err != nil {
 		return nil, stampAt(path), err
@@ -75,7 +83,7 @@ func readFile(path string) (*File, stamp, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return nil, stampOf(info), cause(err)
 	}
-	return NewFile(path, content[:count]), stampOf(info), nil
+	return d.originals.file(path, content[:count]), stampOf(info), nil
 }
 
 // cause drops the operation and the path from an error, since findings name the file themselves.

@@ -70,7 +70,7 @@ func (s *Store) Read(path string) (*File, error) {
 	if file := s.overlay[resolved]; file != nil {
 		return file, nil
 	}
-	return s.disk.files.get(resolved, readFile)
+	return s.disk.files.get(resolved, s.disk.readFile)
 }
 
 // List returns the entries of a resolved directory, by name. The caller must not change them.
@@ -104,6 +104,7 @@ func (s *Store) Refresh() bool {
 	moved := len(s.disk.listings.dropChanged())+len(s.disk.resolved.dropChanged()) > 0
 	if moved || len(files) > 0 {
 		s.disk.resolved.clear()
+		s.disk.originals.clear()
 	}
 	if moved || slices.ContainsFunc(files, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
 		s.disk.layout.Add(1)

@@ -18,6 +18,8 @@ type Expr struct {
 	json hcl.Expression
 	once sync.Once
 	node hclsyntax.Expression
+	// original is the same expression in a file with the same content.
+	original *Expr
 }
 
 // An Item is one key and value of an object.
@@ -37,6 +39,8 @@ func (e *Expr) Node() hclsyntax.Expression {
 	e.once.Do(func() {
 		switch {
 		case e.node != nil:
+		case e.original != nil:
+			e.node = e.original.Node()
 		case e.IsJSON():
 			e.node = e.fromJSON()
 		default:

@@ -32,30 +32,23 @@ func parseNative(file *text.File) (Body, *Fault) {
 }
 
 func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {
-	var body Body
-	if count := len(from.Attributes); count > 0 {
-		attributes := make([]Attribute, count)
-		body.Attributes = make([]*Attribute, 0, count)
-		for _, parsed := range from.Attributes {
-			attribute := &attributes[len(body.Attributes)]
-			attribute.fill(file, parsed, keepAll || alwaysRead[parsed.Name])
-			body.Attributes = append(body.Attributes, attribute)
-		}
-		slices.SortFunc(body.Attributes, byPlace)
+	body := Body{Attributes: pointers[Attribute](len(from.Attributes)), Blocks: pointers[Block](len(from.Blocks))}
+	filled := 0
+	for _, parsed := range from.Attributes {
+		body.Attributes[filled].fill(file, parsed, keepAll || alwaysRead[parsed.Name])
+		filled++
 	}
-	for _, parsed := range from.Blocks {
-		block := &Block{
-			Type:   parsed.Type,
-			Header: rangeIn(file, parsed.DefRange()),
-			Braces: rangeIn(file, hcl.RangeBetween(parsed.OpenBraceRange, parsed.CloseBraceRange)),
-		}
+	slices.SortFunc(body.Attributes, byPlace)
+	for i, parsed := range from.Blocks {
+		block := body.Blocks[i]
+		block.Type, block.Header = parsed.Type, rangeIn(file, parsed.DefRange())
+		block.Braces = rangeIn(file, hcl.RangeBetween(parsed.OpenBraceRange, parsed.CloseBraceRange))
 		for i, label := range parsed.Labels {
 			block.Labels = append(block.Labels, Label{Value: label, Range: rangeIn(file, parsed.LabelRanges[i])})
 		}
 		if parsed.Body != nil {
 			block.Body = convertBody(file, parsed.Body, parsed.Type == "required_providers")
 		}
-		body.Blocks = append(body.Blocks, block)
 	}
 	return body
 }

@@ -16,6 +16,8 @@ type reach struct {
 	managed []Dependency
 	// back leads to the node itself through a provider block, or is nil.
 	back []Dependency
+	// calls holds the module's calls whose results are needed.
+	calls []*Call
 }
 
 // reach searches breadth first, so each chain is a shortest one. A node is visited twice at most:
@@ -35,6 +37,8 @@ func (f *flow) reach(start node) *reach {
 		at := queue[0]
 		if f.isExit(at.to) {
 			r.exits = append(r.exits, at)
+		} else if at.to.kind == callOutputNode || at.to.kind == callWholeNode {
+			r.calls = append(r.calls, at.to.call)
 		}
 		for _, e := range f.edgesOf(at.to) {
 			next := visit{e.to, Through(at.chain) != nil || Through(e.chain) != nil}
@@ -94,7 +98,7 @@ func (m *Module) Cycles() [][]Dependency {
 	}
 	// A block below may be configured from a variable that the caller takes from the module's own output.
 	for _, call := range m.Calls {
-		if call.To != nil && call.To.configuresAtOrBelow {
+		if slices.ContainsFunc(call.configuringArguments(), func(r *reach) bool { return slices.Contains(r.calls, call) }) {
 			starts = append(starts, node{kind: callWholeNode, call: call})
 			for _, name := range slices.Sorted(maps.Keys(call.To.Outputs)) {
 				starts = append(starts, node{kind: callOutputNode, call: call, name: name})
@@ -115,6 +119,41 @@ func (m *Module) Cycles() [][]Dependency {
 		cycles = append(cycles, slices.Concat(chain[first:], chain[:first]))
 	}
 	return cycles
+}
+
+// configuringArguments returns what each argument needs that a provider block in or below the callee is configured from.
+func (c *Call) configuringArguments() []*reach {
+	if c.To == nil || !c.To.configuresAtOrBelow {
+		return nil
+	}
+	var reaches []*reach
+	for _, name := range c.To.dependencies().configuringVariables() {
+		reaches = append(reaches, c.From.dependencies().reach(node{kind: argumentNode, call: c, name: name}))
+	}
+	return reaches
+}
+
+// configuringVariables returns the variables that a provider block in or below the module is configured from.
+func (f *flow) configuringVariables() []string {
+	if f.configuring != nil {
+		return f.configuring
+	}
+	var reaches []*reach
+	for _, c := range f.module.Configurations {
+		reaches = append(reaches, f.reach(node{kind: slotNode, slot: c.Slot}))
+	}
+	for _, call := range f.module.Calls {
+		reaches = append(reaches, call.configuringArguments()...)
+	}
+	f.configuring = []string{}
+	for _, r := range reaches {
+		for _, exit := range r.exits {
+			if exit.to.kind == variableNode && !slices.Contains(f.configuring, exit.to.name) {
+				f.configuring = append(f.configuring, exit.to.name)
+			}
+		}
+	}
+	return f.configuring
 }
 
 // FromResource returns a chain from the block's settings to a managed resource of its module or below, or nil.

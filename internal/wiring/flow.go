@@ -58,6 +58,8 @@ type flow struct {
 	consumers map[string]*Consumer
 	edges     map[node][]edge
 	reaches   map[node]*reach
+	// configuring is nil until configuringVariables has worked it out.
+	configuring []string
 }
 
 func (m *Module) dependencies() *flow {

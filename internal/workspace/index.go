@@ -7,11 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfwire/tfwire/internal/source"
-	"github.com/tfwire/tfwire/internal/text"
 )
 
 // An index is the result of a walk.
@@ -70,7 +68,7 @@ func SkipsDir(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "fixtures" || name == "testdata"
 }
 
-func (w *walker) enter(dir string, steps []string, patterns []gitignore.Pattern) {
+func (w *walker) enter(dir string, steps []string, patterns ignorePatterns) {
 	w.record(&w.found.dirs, dir)
 	entries, _ := w.store.List(dir)
 	if w.store.Has(dir, ".gitignore") {
@@ -86,7 +84,7 @@ func (w *walker) enter(dir string, steps []string, patterns []gitignore.Pattern)
 			return nil
 		}
 		switch {
-		case gitignore.NewMatcher(patterns).Match(innerSteps, true):
+		case patterns.match(innerSteps, true):
 		case strings.Contains(entry.Name, "{{"):
 			w.record(&w.found.templates, inner)
 		case !w.group.TryGo(descend):
@@ -99,36 +97,4 @@ func (w *walker) record(list *[]string, dir string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	*list = append(*list, dir)
-}
-
-func readPatterns(store *source.Store, path string, domain []string) []gitignore.Pattern {
-	file, err := store.Read(path)
-	if err != nil {
-		return nil
-	}
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(strings.TrimPrefix(string(file.Bytes), text.BOM)) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
-		}
-	}
-	return patterns
-}
-
-// GitIgnores reports whether Git would leave out a path of the repository, which need not exist.
-func (w *Workspace) GitIgnores(path string, isDir bool) bool {
-	relative, err := filepath.Rel(w.Repository, path)
-	if err != nil || !filepath.IsLocal(relative) {
-		return false
-	}
-	steps := strings.Split(relative, string(filepath.Separator))
-	patterns := readPatterns(w.Store, filepath.Join(w.Repository, ".git", "info", "exclude"), nil)
-	for depth := range steps {
-		dir := filepath.Join(w.Repository, filepath.Join(steps[:depth]...))
-		patterns = append(patterns, readPatterns(w.Store, filepath.Join(dir, ".gitignore"), steps[:depth])...)
-		if gitignore.NewMatcher(patterns).Match(steps[:depth+1], isDir || depth+1 < len(steps)) {
-			return true
-		}
-	}
-	return false
 }

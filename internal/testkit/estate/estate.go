@@ -33,7 +33,9 @@ func Generate(modules int) cases.Tree {
 	for team := range max(modules/TeamSize, 1) {
 		add := func(dir, versions, main string) {
 			dir = fmt.Sprintf("teams/t%d/%s/", team, dir)
-			tree[dir+"versions.tf"], tree[dir+"main.tf"], tree[dir+"variables.tf"], tree[dir+"outputs.tf"] = versions, main, variables, outputs
+			for name, content := range map[string]string{"versions.tf": versions, "main.tf": main, "variables.tf": variables, "outputs.tf": outputs} {
+				tree[dir+name] = "# " + dir + "\n" + content // no two alike, or one parse would serve many
+			}
 		}
 		for part := range partsOfTeam {
 			entries := awsEntry + cloudflareEntry
