@@ -27,10 +27,11 @@ type analysis struct {
 	scopeFiles map[string]bool
 }
 
-func (s *Session) analyse(request Request, store *source.Store, context workspace.Context) (*analysis, error) {
+// analyse judges what the request selects, and every root that reads one of the edited files.
+func (s *Session) analyse(request Request, store *source.Store, edited ...string) (*analysis, error) {
 	loaded, err := workspace.Load(workspace.Request{
 		Store: store, Cache: &s.cache, Settings: request.Settings,
-		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Context: context,
+		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
 	})
 	if err != nil {
 		return nil, err

@@ -65,18 +65,11 @@ type Result struct {
 
 // Check runs the rules. It fails only for a path that does not exist.
 func (s *Session) Check(request Request) (*Result, error) {
-	a, err := s.analyse(request, s.store.With(request.Overlay), request.context())
+	a, err := s.analyse(request, s.store.With(request.Overlay))
 	if err != nil {
 		return nil, err
 	}
 	return s.publish(request, a), nil
-}
-
-func (r Request) context() workspace.Context {
-	if r.Alone {
-		return workspace.Alone
-	}
-	return workspace.Callers
 }
 
 func (s *Session) publish(request Request, a *analysis) *Result {

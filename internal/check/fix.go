@@ -40,7 +40,7 @@ type Refusal struct {
 // Fix applies fixes in memory until none is left that does no harm: none leaves a root with more errors,
 // and no safe one changes what serves a consumer in a root that worked.
 func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
-	first, err := s.analyse(request, s.store.With(request.Overlay), request.context())
+	first, err := s.analyse(request, s.store.With(request.Overlay))
 	if err != nil {
 		return nil, err
 	}
@@ -48,12 +48,10 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	unvetted.Unvetted = true
 	repair, last := &Repair{Before: s.publish(unvetted, first)}, first
 	if slices.ContainsFunc(first.shown, hasFix) {
-		x, err := s.newFixer(request, options, first)
-		if err == nil {
-			err = x.run()
-		}
+		x := s.newFixer(request, options, first)
+		err := x.run()
 		if err == nil && len(x.current.changes) > 0 {
-			last, err = s.analyse(request, x.current.graph.Store, request.context())
+			last, err = s.analyse(request, x.current.graph.Store)
 		}
 		if err != nil {
 			return nil, err
@@ -92,11 +90,9 @@ func (s *Session) vet(request Request, a *analysis, findings []finding.Finding) 
 	if !slices.ContainsFunc(findings, hasFix) {
 		return
 	}
-	x, err := s.newFixer(request, FixOptions{Unsafe: true}, a)
-	if err == nil {
-		x.trials = mostVettingTrials
-		err = x.run()
-	}
+	x := s.newFixer(request, FixOptions{Unsafe: true}, a)
+	x.trials = mostVettingTrials
+	err := x.run()
 	for i, f := range findings {
 		if f.Fix == nil {
 			continue

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/workspace"
 )
 
 const (
@@ -24,6 +24,8 @@ type fixer struct {
 	request Request
 	options FixOptions
 	current *state
+	// edited holds the files of the fixes tried so far. Every root that reads one is judged, however little the request selects.
+	edited []string
 
 	// unsafe is set once the safe fixes have reached their fixed point and the others may follow.
 	unsafe bool
@@ -35,19 +37,12 @@ type fixer struct {
 	trials int
 }
 
-func (s *Session) newFixer(request Request, options FixOptions, start *analysis) (*fixer, error) {
-	if !request.Alone && !start.graph.Whole {
-		// Every root that reaches an edited file is judged, however little the request selects.
-		var err error
-		if start, err = s.analyse(request, start.graph.Store, workspace.Connected); err != nil {
-			return nil, err
-		}
-	}
+func (s *Session) newFixer(request Request, options FixOptions, start *analysis) *fixer {
 	return &fixer{
 		session: s, request: request, options: options, trials: -1,
 		current: &state{analysis: start, changes: map[string]edit.Change{}},
 		demoted: map[identity]bool{}, refused: map[identity]Refusal{}, mended: map[identity]int{},
-	}, nil
+	}
 }
 
 func (x *fixer) run() error {
@@ -57,7 +52,11 @@ func (x *fixer) run() error {
 		})
 		switch {
 		case len(batch) > 0 && x.trials != 0:
-			if err := x.try(batch); err != nil {
+			err := x.try(batch)
+			if errors.Is(err, errUnjudged) {
+				x.current.analysis, err = x.session.analyse(x.request, x.current.graph.Store, x.edited...)
+			}
+			if err != nil {
 				return err
 			}
 		case x.options.Unsafe && !x.unsafe:
@@ -137,17 +136,27 @@ func (x *fixer) followUp(next *state, before map[identity]int) (*state, []harm, 
 	}
 }
 
+// errUnjudged ends a trial that edits a file whose roots the current state may lack.
+var errUnjudged = errors.New("more roots must be judged first")
+
 func (x *fixer) apply(from *state, batch []finding.Finding) (*state, error) {
+	if known := len(x.edited); !x.request.Alone && !from.graph.Whole {
+		for _, f := range batch {
+			for _, e := range f.Fix.Edits {
+				x.edited = append(x.edited, e.Path())
+			}
+		}
+		slices.Sort(x.edited)
+		if x.edited = slices.Compact(x.edited); len(x.edited) > known {
+			return nil, errUnjudged
+		}
+	}
 	if x.trials > 0 {
 		x.trials--
 	}
 	next, store := from.with(batch)
-	context := workspace.Connected
-	if x.request.Alone {
-		context = workspace.Alone
-	}
 	var err error
-	next.analysis, err = x.session.analyse(x.request, store, context)
+	next.analysis, err = x.session.analyse(x.request, store, x.edited...)
 	return next, err
 }
 

@@ -26,10 +26,11 @@ type state struct {
 func (s *state) with(batch []finding.Finding) (*state, *source.Store) {
 	next := &state{changes: maps.Clone(s.changes), applied: slices.Concat(s.applied, batch)}
 	var edits []edit.Edit
+	byPath := map[string][]edit.Edit{}
 	for _, f := range batch {
 		for _, e := range f.Fix.Edits {
-			if !slices.ContainsFunc(edits, e.Equal) {
-				edits = append(edits, e)
+			if !slices.ContainsFunc(byPath[e.Path()], e.Equal) {
+				edits, byPath[e.Path()] = append(edits, e), append(byPath[e.Path()], e)
 			}
 		}
 	}

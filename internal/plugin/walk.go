@@ -139,7 +139,7 @@ func (w *walk) foresee(dir string) worker {
 	}
 	tree, err := workspace.Load(workspace.Request{
 		Store: w.store, Cache: &w.cache, Settings: settings.Settings{Engine: engine.Terraform},
-		WorkDir: w.base, Dirs: []string{dir}, Context: workspace.Alone,
+		WorkDir: w.base, Dirs: []string{dir}, Alone: true,
 	})
 	if err != nil {
 		return worker{}

@@ -10,11 +10,17 @@ import (
 )
 
 // A Cache spares a later run the work on what has not changed. It holds one result for each
-// directory, so it does not grow with edits. The zero Cache is ready for use.
+// path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
 	mutex   sync.Mutex
 	walks   map[string]cachedWalk
 	modules map[moduleKey]*module.Module
+	sources map[string]cachedSources
+}
+
+type cachedSources struct {
+	file    *source.File
+	written []string
 }
 
 type cachedWalk struct {
@@ -39,6 +45,23 @@ func (c *Cache) walk(store *source.Store, top string) *index {
 	}
 	c.walks[top] = cachedWalk{layout, walk(store, top)}
 	return c.walks[top].index
+}
+
+func (c *Cache) localSources(file *source.File) []string {
+	c.mutex.Lock()
+	cached := c.sources[file.Path]
+	c.mutex.Unlock()
+	if cached.file == file {
+		return cached.written
+	}
+	cached = cachedSources{file, localSources(file.Bytes)}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.sources == nil {
+		c.sources = map[string]cachedSources{}
+	}
+	c.sources[file.Path] = cached
+	return cached.written
 }
 
 // module returns the module that the members make. Its place in the cache is the directory that it is known by.

@@ -8,35 +8,49 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/source"
 )
 
-// withContext adds to the targets the directories that the request's context asks for.
+// withCallers returns the targets, the modules of the edited files, and all that lead to either.
 // It finds calls by looking at bytes, since parsing the whole repository would cost ten times as much.
-func (l *loader) withContext(targets map[string]bool) []string {
+func (l *loader) withCallers(targets map[string]bool) []string {
 	modules := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool { return !l.holdsModule(dir) })
 	wanted := maps.Clone(targets)
 	if l.Whole = !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] }); !l.Whole {
-		leadsTo := map[string][]string{}
-		for i, mentioned := range inParallel(modules, l.mentions) {
-			for _, dir := range mentioned.calls {
-				leadsTo[dir] = append(leadsTo[dir], modules[i])
-			}
-			for _, file := range mentioned.links {
-				if l.Named[file] && !l.request.Settings.Excludes(modules[i]) {
-					targets[modules[i]], wanted[modules[i]] = true, true
+		users := l.findUsers(modules)
+		for file := range l.Named {
+			for _, dir := range users[file] {
+				if !l.request.Settings.Excludes(dir) {
+					targets[dir], wanted[dir] = true, true
 				}
-				mentioned.calls = append(mentioned.calls, filepath.Dir(file))
-				if l.request.Context == Connected {
-					leadsTo[filepath.Dir(file)] = append(leadsTo[filepath.Dir(file)], modules[i])
-				}
-			}
-			if l.request.Context == Connected {
-				leadsTo[modules[i]] = append(leadsTo[modules[i]], mentioned.calls...)
 			}
 		}
-		spread(wanted, func(dir string) []string { return leadsTo[dir] })
+		for _, file := range l.request.Edited {
+			for _, dir := range slices.Concat(l.modulesOf(file), users[file]) {
+				wanted[dir] = true
+			}
+		}
+		spread(wanted, func(dir string) []string { return users[dir] })
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(dir string) bool { return !l.holdsModule(dir) })
+}
+
+// findUsers returns the directories that seem to call each directory, or that have a link to each file.
+func (l *loader) findUsers(dirs []string) map[string][]string {
+	users := map[string][]string{}
+	for len(dirs) > 0 {
+		var unlisted []string // such as a hidden module, which may call a listed one
+		for i, paths := range inParallel(dirs, l.mentions) {
+			for _, path := range paths {
+				if users[path] == nil && !l.request.Alone && !l.index.has(path) && source.Within(l.Repository, path) {
+					unlisted = append(unlisted, path)
+				}
+				users[path] = append(users[path], dirs[i])
+			}
+		}
+		dirs = unlisted
+	}
+	return users
 }
 
 // spread adds to a set everything that can be reached from it.
@@ -51,34 +65,29 @@ func spread[Node comparable](set map[Node]bool, next func(Node) []Node) {
 	}
 }
 
-// mentions is what a directory's files seem to lead to.
-type mentions struct {
-	// calls holds directories; links holds the files that its members are links to.
-	calls, links []string
-}
-
-func (l *loader) mentions(dir string) mentions {
-	var found mentions
+// mentions returns the directories that a directory seems to call, and the files that its members are links to.
+func (l *loader) mentions(dir string) []string {
+	var paths []string
 	base := dir
 	if unit := l.unitIn[dir]; unit != nil && unit.ModuleDir != "" && unit.ModuleDir != dir {
 		base = unit.ModuleDir
-		found.calls = append(found.calls, base)
+		paths = append(paths, base)
 	}
 	for _, member := range slices.Concat(module.List(l.Store, dir), module.ListTests(l.Store, dir)) {
 		if member.File == nil {
 			continue
 		}
-		found.calls = append(found.calls, l.mentionedDirs(base, member)...)
+		paths = append(paths, l.mentionedDirs(base, member)...)
 		if member.File.Path != member.Path {
-			found.links = append(found.links, member.File.Path)
+			paths = append(paths, member.File.Path)
 		}
 	}
-	return found
+	return paths
 }
 
 func (l *loader) mentionedDirs(dir string, member module.Member) []string {
 	var dirs []string
-	for _, written := range localSources(member.File.Bytes) {
+	for _, written := range l.request.Cache.localSources(member.File) {
 		dirs = append(dirs, l.resolveAsFarAsPossible(localPath(dir, written)))
 	}
 	return dirs

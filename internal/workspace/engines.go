@@ -72,7 +72,7 @@ func (l *loader) engines(p *place) []engine.Engine {
 	case tofuOnly:
 		return only(engine.OpenTofu)
 	}
-	if l.request.Context == Alone {
+	if l.request.Alone {
 		return engine.All // the rest of the repository could show either
 	}
 	return only(l.repositoryShows())

@@ -31,6 +31,7 @@ type loader struct {
 
 	shown           map[*place]tofuFiles
 	vintages        map[*place]vintage
+	pinsBefore013   map[string]bool
 	generatorInput  map[string]bool
 	repositoryShows func() engine.Engine
 }
@@ -42,7 +43,7 @@ func Load(request Request) (*Workspace, error) {
 		unitIn: map[string]*terragrunt.Unit{}, sourced: map[string]bool{},
 		places: map[string]*place{}, called: map[string]bool{}, judged: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, topped: map[*Module]bool{}, reached: map[*Module]bool{},
-		shown: map[*place]tofuFiles{}, vintages: map[*place]vintage{}, generatorInput: map[string]bool{},
+		shown: map[*place]tofuFiles{}, vintages: map[*place]vintage{}, pinsBefore013: map[string]bool{}, generatorInput: map[string]bool{},
 	}
 	l.repositoryShows = l.countRepository()
 	selected, err := l.resolveSelection()
@@ -56,7 +57,7 @@ func Load(request Request) (*Workspace, error) {
 	l.findUnits()
 
 	targets := l.targets(selected)
-	dirs := l.withContext(targets)
+	dirs := l.withCallers(targets)
 	for _, dir := range dirs {
 		if unit := l.unitIn[dir]; unit != nil {
 			l.Units = append(l.Units, unit)

@@ -3,6 +3,7 @@ package workspace
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/constraint"
 	"github.com/tfwire/tfwire/internal/engine"
@@ -154,7 +155,7 @@ func (l *loader) vintageOf(p *place) vintage {
 	if v, seen := l.vintages[p]; seen {
 		return v
 	}
-	v := ownVintage(p.views[len(p.views)-1])
+	v := l.ownVintage(p.views[len(p.views)-1])
 	l.vintages[p] = v
 	for _, dir := range p.callees {
 		below := l.vintageOf(l.place(dir))
@@ -164,10 +165,14 @@ func (l *loader) vintageOf(p *place) vintage {
 	return v
 }
 
-func ownVintage(m *module.Module) vintage {
+func (l *loader) ownVintage(m *module.Module) vintage {
 	required := m.RequiredVersionTexts()
+	key := strings.Join(required, ",")
+	if _, seen := l.pinsBefore013[key]; !seen {
+		l.pinsBefore013[key] = len(required) > 0 && !constraint.EngineAdmits(required, "0.13.0")
+	}
 	return vintage{
-		pinnedBefore013: len(required) > 0 && !constraint.EngineAdmits(required, "0.13.0"),
+		pinnedBefore013: l.pinsBefore013[key],
 		hasSource:       slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.Source != nil }) || m.MayHide("required_providers"),
 		droppedSyntax:   m.DroppedSyntax,
 	}

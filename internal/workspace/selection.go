@@ -73,7 +73,7 @@ func (l *loader) resolveAsFarAsPossible(path string) string {
 // buildIndex walks the repository, and any selected directory that the walk would leave out.
 func (l *loader) buildIndex(s selection, searchable bool) {
 	l.index = &index{}
-	if searchable && l.request.Context != Alone {
+	if searchable && !l.request.Alone {
 		l.index = l.request.Cache.walk(l.Store, l.Repository)
 	}
 	for _, tree := range s.trees {

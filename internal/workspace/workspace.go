@@ -9,18 +9,6 @@ import (
 	"github.com/tfwire/tfwire/internal/terragrunt"
 )
 
-// Context says how far a run looks beyond the modules that it is about.
-type Context int
-
-const (
-	// Callers adds every module that leads to one of them.
-	Callers Context = iota
-	// Alone adds nothing: the rest of the repository is not even listed.
-	Alone
-	// Connected adds every module that any chain of calls or links joins to them, as judging a fix needs.
-	Connected
-)
-
 // A Request says what to load. Paths are absolute.
 type Request struct {
 	Store    *source.Store
@@ -30,8 +18,11 @@ type Request struct {
 	// Paths holds directories, which are walked, and files, which stand for their modules.
 	Paths []string
 	// Dirs holds directories that stand for their own module only.
-	Dirs    []string
-	Context Context
+	Dirs []string
+	// Alone looks for no callers: the rest of the repository is not even listed.
+	Alone bool
+	// Edited holds files that a fix changes. Every root that reads one is loaded, but adds nothing to the scope.
+	Edited []string
 }
 
 // A Workspace is the loaded part of a repository.

@@ -3,37 +3,43 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 )
 
-// A subject is a repository, and a file of one of its roots.
-type subject struct{ dir, file string }
+var repositories = flag.String("repositories", "", "checkouts to measure beside the estate, as a list like PATH")
 
-var subjects []subject
-
-func init() {
-	flag.Func("repository", "`DIR:FILE` is a checkout to measure beside the estate, and a file of one of its roots; may be repeated", func(value string) error {
-		dir, file, _ := strings.Cut(value, ":")
-		subjects = append(subjects, subject{dir, file})
-		_, err := os.Stat(filepath.Join(dir, file))
-		return err
-	})
+func eachRepository(b *testing.B, measure func(b *testing.B, dir string)) {
+	b.Run("estate", func(b *testing.B) { measure(b, cases.Unpack(b, estate.Generate(500))) })
+	for _, dir := range filepath.SplitList(*repositories) {
+		b.Run(filepath.Base(dir), func(b *testing.B) { measure(b, dir) })
+	}
 }
 
-func eachSubject(b *testing.B, measure func(*testing.B, subject)) {
-	b.Run("estate", func(b *testing.B) { measure(b, subject{cases.Unpack(b, estate.Generate(500)), estate.RootFile}) })
-	for _, s := range subjects {
-		b.Run(filepath.Base(s.dir), func(b *testing.B) { measure(b, s) })
+// rootFiles returns a file of each of some roots, evenly spread over a repository.
+func rootFiles(b *testing.B, dir string) []string {
+	const most = 9
+	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unvetted: true})
+	if err != nil {
+		b.Fatal(err)
 	}
+	roots := result.Graph.Roots
+	files := make([]string, min(most, len(roots)))
+	for i := range files {
+		files[i] = roots[i*len(roots)/len(files)].Top.Files[0].Path
+	}
+	return files
 }
 
 func tfwire(b *testing.B, dir string, args ...string) *job {
@@ -49,19 +55,25 @@ func floor(b *testing.B, dir string) *job {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	eachSubject(b, func(b *testing.B, s subject) {
-		parse, whole, one := floor(b, s.dir), tfwire(b, s.dir, "check"), tfwire(b, s.dir, "check", s.file)
-		race(b, parse, whole, one)
+	eachRepository(b, func(b *testing.B, dir string) {
+		parse, whole := floor(b, dir), tfwire(b, dir, "check")
+		var singles []*job
+		for _, file := range rootFiles(b, dir) {
+			singles = append(singles, tfwire(b, dir, "check", file))
+		}
+		race(b, append([]*job{parse, whole}, singles...)...)
+		slices.SortFunc(singles, func(x, y *job) int { return cmp.Compare(x.milliseconds(), y.milliseconds()) })
 		b.ReportMetric(parse.milliseconds(), "floor-ms")
 		b.ReportMetric(whole.milliseconds(), "check-ms")
 		b.ReportMetric(whole.milliseconds()/parse.milliseconds(), "check/floor")
 		b.ReportMetric(whole.megabytes(), "check-MB")
-		b.ReportMetric(one.milliseconds()/whole.milliseconds(), "file/check")
+		b.ReportMetric(singles[len(singles)/2].milliseconds()/whole.milliseconds(), "median-file/check")
+		b.ReportMetric(singles[len(singles)-1].milliseconds()/whole.milliseconds(), "worst-file/check")
 	})
 }
 
 func BenchmarkTflint(b *testing.B) {
-	eachSubject(b, func(b *testing.B, s subject) {
+	eachRepository(b, func(b *testing.B, dir string) {
 		// Some repositories name plugins in their own settings, which would have to be downloaded.
 		plugins := cases.Unpack(b, cases.Tree{"empty.hcl": ""})
 		if err := os.Symlink(tools.Tfwire(b), filepath.Join(plugins, "tflint-ruleset-tfwire")); err != nil {
@@ -69,9 +81,9 @@ func BenchmarkTflint(b *testing.B) {
 		}
 		tflint := func(args ...string) *job {
 			command := append([]string{tools.Need(b, "tflint"), "--recursive", "--config", filepath.Join(plugins, "empty.hcl")}, args...)
-			return &job{dir: s.dir, env: []string{"TFLINT_PLUGIN_DIR=" + plugins}, command: command, highestStatus: 2}
+			return &job{dir: dir, env: []string{"TFLINT_PLUGIN_DIR=" + plugins}, command: command, highestStatus: 2}
 		}
-		alone, plugged, whole := tflint(), tflint("--enable-plugin=tfwire"), tfwire(b, s.dir, "check")
+		alone, plugged, whole := tflint(), tflint("--enable-plugin=tfwire"), tfwire(b, dir, "check")
 		race(b, alone, plugged, whole, whole, whole)
 		b.ReportMetric(alone.milliseconds(), "tflint-ms")
 		b.ReportMetric(alone.milliseconds()/whole.milliseconds(), "tflint/check")
