@@ -22,8 +22,10 @@ type Session struct {
 	rules []*rules.Rule
 }
 
-// NewSession returns a session that has read nothing.
-func NewSession() *Session { return &Session{store: source.NewStore(), rules: rules.All()} }
+// NewSession returns a session that has read nothing. It runs tfwire's rules and any others given.
+func NewSession(others ...*rules.Rule) *Session {
+	return &Session{store: source.NewStore(), rules: append(rules.All(), others...)}
+}
 
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
 func (s *Session) Refresh() bool { return s.store.Refresh() }
@@ -63,6 +65,14 @@ type Result struct {
 	Graph          *wiring.Graph
 }
 
+// AddFailures records rules that broke down.
+func (r *Result) AddFailures(failures []string) {
+	r.Failures = append(r.Failures, failures...)
+	for _, failure := range failures {
+		r.Skipped = append(r.Skipped, finding.Skipped{Path: r.Repository, Kind: finding.SkippedFailure, Reason: failure})
+	}
+}
+
 // Check runs the rules. It fails only for a path that does not exist.
 func (s *Session) Check(request Request) (*Result, error) {
 	a, err := s.analyse(request, s.store.With(request.Overlay))
@@ -75,11 +85,9 @@ func (s *Session) Check(request Request) (*Result, error) {
 func (s *Session) publish(request Request, a *analysis) *Result {
 	result := &Result{
 		Repository: a.graph.Repository, Findings: slices.Clone(a.shown), Skipped: slices.Clone(a.graph.Skipped),
-		Secrets: a.outcome.Secrets, Failures: a.outcome.Failures, Graph: a.graph,
+		Secrets: a.outcome.Secrets, Graph: a.graph,
 	}
-	for _, failure := range a.outcome.Failures {
-		result.Skipped = append(result.Skipped, finding.Skipped{Path: a.graph.Repository, Kind: finding.SkippedFailure, Reason: failure})
-	}
+	result.AddFailures(a.outcome.Failures)
 	if !request.Unvetted {
 		s.vet(request, a, result.Findings)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/rules"
 )
 
 type checkFlags struct {
@@ -20,10 +22,11 @@ type checkFlags struct {
 	failOn            string
 	fix, unsafe, diff bool
 	preCommit         bool
+	otherRules        []*rules.Rule
 }
 
-func checkCommand() *cobra.Command {
-	flags := checkFlags{format: report.Text, failOn: finding.Warning.String()}
+func checkCommand(otherRules ...*rules.Rule) *cobra.Command {
+	flags := checkFlags{otherRules: otherRules, format: report.Text, failOn: finding.Warning.String()}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report faults in the provider wiring, and fix them",
@@ -90,12 +93,19 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 
 // analyse works in memory only.
 func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err error) {
-	session := check.NewSession()
+	session := check.NewSession(f.otherRules...)
 	if f.fix || f.diff {
 		if summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: edit.Writable}); err != nil {
 			return summary, err
 		}
 		summary.Result, summary.DryRun = summary.Repair.After, f.diff
+		if before := summary.Repair.Before; len(before.Failures)+len(summary.Result.Failures) > 0 {
+			// Without all the rules, no fix can be shown to do no harm.
+			if len(before.Failures) == 0 {
+				before.AddFailures(summary.Result.Failures)
+			}
+			summary.Result, summary.Repair = before, &check.Repair{Before: before, After: before}
+		}
 	} else if summary.Result, err = session.Check(request); err != nil {
 		return summary, err
 	}
@@ -126,6 +136,11 @@ func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) err
 }
 
 func (f *checkFlags) verdict(summary report.Summary) error {
+	if failures := summary.Result.Failures; len(failures) > 0 && summary.Repair != nil {
+		return fmt.Errorf("nothing was fixed: %w", errRuleBroke)
+	} else if len(failures) > 0 {
+		return errRuleBroke
+	}
 	least, err := settings.ParseSeverity(f.failOn)
 	if err != nil {
 		return err

@@ -25,6 +25,9 @@ const (
 // errFindings ends a command that did its job and has printed what is wrong.
 var errFindings = errors.New("findings remain")
 
+// errRuleBroke ends a command that has printed all else that it found.
+var errRuleBroke = fmt.Errorf("a rule broke down, so findings may be missing. This is a fault in tfwire %s; please report it", project.Version())
+
 // Run runs the command line with the arguments after the program's name, and returns the exit status.
 func Run(args []string) int {
 	root := newRoot()

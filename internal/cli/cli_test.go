@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/rules"
@@ -96,4 +100,41 @@ func TestManualNamesEveryCommandAndEveryFlagOfCheck(t *testing.T) {
 		row("tfwire " + command.Name())
 	}
 	checkCommand().Flags().VisitAll(func(flag *pflag.Flag) { row("--" + flag.Name) })
+}
+
+func TestARuleThatBreaksDownCostsNoOtherFindingAndFixesNothing(t *testing.T) {
+	tree := cases.Tree{"app/main.tf": declaresOpenStack + callsNet, "modules/net/main.tf": usesOpenStack}
+	t.Chdir(cases.Unpack(t, tree))
+	always := func(*rules.Pass) { panic("oops") }
+	onceFixed := func(p *rules.Pass) {
+		if p.Store.Exists(filepath.Join(p.Repository, "modules", "net", "versions.tf")) {
+			always(p)
+		}
+	}
+	for _, c := range []struct {
+		check       func(*rules.Pass)
+		flag, shown string
+	}{
+		{always, "--fail-on=error", "--> modules/net/main.tf:1:10"},
+		{always, "--format=sarif", `"executionSuccessful": false`},
+		{always, "--fix", "nothing was fixed"},
+		{onceFixed, "--fix", "--> modules/net/main.tf:1:10"},
+	} {
+		var output strings.Builder
+		root := &cobra.Command{SilenceErrors: true, SilenceUsage: true}
+		addColorFlag(root)
+		root.AddCommand(checkCommand(&rules.Rule{Name: "tfwire_broken", Gravest: finding.Error, Check: c.check}))
+		root.SetArgs([]string{"check", c.flag})
+		root.SetOut(&output)
+		root.SetErr(&output)
+		status := execute(root)
+		for _, want := range []string{c.shown, "tfwire_broken broke down: oops", "This is a fault in tfwire"} {
+			if status != statusFailed || !strings.Contains(output.String(), want) {
+				t.Errorf("%s: status %d, want %q in:\n%s", c.flag, status, want, output.String())
+			}
+		}
+		if !maps.Equal(cases.ReadTree(t, "."), tree) {
+			t.Fatalf("%s changed a file", c.flag)
+		}
+	}
 }

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +41,7 @@ a broken tree. A module that several calls reach is shown once.`,
 			if err != nil {
 				return err
 			}
-			return drawn.Write(command.OutOrStdout(), format, styleOf(command, command.OutOrStdout()))
+			return cmp.Or(drawn.Write(command.OutOrStdout(), format, styleOf(command, command.OutOrStdout())), trees.failure())
 		},
 	}
 	command.Flags().SortFlags = false
@@ -54,6 +57,14 @@ type trees struct {
 	*check.Result
 	paths  report.Paths
 	starts []trace.Start
+}
+
+// failure says which rules broke down, or is nil.
+func (t trees) failure() error {
+	if len(t.Failures) == 0 {
+		return nil
+	}
+	return errors.New(report.Masker(t.Secrets)(strings.Join(t.Failures, "; ")))
 }
 
 // loadTrees checks the directory that the arguments name, or else the working directory.

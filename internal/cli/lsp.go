@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"time"
 
@@ -15,15 +16,17 @@ func lspCommand() *cobra.Command {
 		Short: "Run the language server",
 		Long: `Run the language server on standard input and output. An editor starts it beside
 terraform-ls, for diagnostics, quick fixes, hover, definitions and completion.`,
+		Example:           "  tfwire lsp    the command to give to an editor; it needs no flags",
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
 			dir, _ := workDir() // the server needs none: the editor says what to check
 			stream := stdio{command.InOrStdin(), command.OutOrStdout()}
-			if !lsp.Serve(stream, lsp.Options{WorkDir: dir, Debounce: 100 * time.Millisecond, Poll: time.Second}) {
+			err := lsp.Serve(stream, lsp.Options{WorkDir: dir, Debounce: 100 * time.Millisecond, Poll: time.Second})
+			if errors.Is(err, lsp.ErrNoShutdown) {
 				return errFindings // the protocol asks for status 1 here
 			}
-			return nil
+			return err
 		},
 	}
 	command.Flags().Bool("stdio", true, "accepted because some editors add it")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,7 @@ Each root in or below DIR that has the address gives an answer.`,
 			}
 			out := command.OutOrStdout()
 			printer := trace.Printer{Paths: trees.paths, Style: styleOf(command, out), Findings: trees.Findings, Mask: report.Masker(trees.Secrets)}
-			return printer.Write(out, answers)
+			return cmp.Or(printer.Write(out, answers), trees.failure())
 		},
 	}
 	flags.addReading(command)

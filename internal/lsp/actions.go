@@ -106,9 +106,9 @@ func (o *offer) fix(f finding.Finding) {
 	if f.Fix == nil {
 		return
 	}
-	key := repairKey{path: f.Range.File.Path, rule: f.Rule, subject: f.Subject}
+	key := repairKey{rule: f.Rule, subject: f.Subject, place: f.Range}
 	repair := o.repair(key, check.FixOptions{Unsafe: true, Only: func(other finding.Finding) bool {
-		return other.Rule == key.rule && other.Subject == key.subject && other.Range.File.Path == key.path
+		return other.Rule == key.rule && other.Subject == key.subject && other.Range == key.place
 	}})
 	title := strings.ToUpper(f.Fix.Title[:1]) + f.Fix.Title[1:]
 	if !repair.safe {
@@ -132,11 +132,12 @@ func (o *offer) ignore(doc *document, f finding.Finding) {
 	}
 }
 
-// A repairKey says what a repair is for: one finding, one file if it has no rule, or everything if it has no path either.
+// A repairKey says what a repair is for: the finding at a place, all in the file at a path, or else everything.
 type repairKey struct {
 	top, settingsFile string
 	path, subject     string
 	rule              finding.RuleName
+	place             text.Range
 }
 
 // repaired is what is kept of a repair. It has no changes if the fix would do harm.

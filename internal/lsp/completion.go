@@ -72,10 +72,21 @@ func (at site) choices(m *wiring.Module) []choice {
 		})
 	case at.kind == module.PassedValue && callee != nil:
 		keyName, _, _ := strings.Cut(at.key, ".")
-		wanted := callee.Meaning(keyName).Address
-		if fitting := slices.DeleteFunc(nameable(m), func(c choice) bool { return c.name.Address != wanted }); len(fitting) > 0 {
-			return fitting
-		}
+		return fitting(m, func(c choice) bool { return c.name.Address == callee.Meaning(keyName).Address })
+	case at.kind == module.ProviderArgument:
+		// A twin such as google-beta serves the resource types of google.
+		prefix, _, _ := strings.Cut(at.resourceType, "_")
+		return fitting(m, func(c choice) bool {
+			return c.local.Name == prefix || strings.HasPrefix(c.name.Address.Type+"-", prefix+"-")
+		})
+	}
+	return nameable(m)
+}
+
+// fitting returns the module's configurations that fit, or all if none does.
+func fitting(m *wiring.Module, fits func(choice) bool) []choice {
+	if some := slices.DeleteFunc(nameable(m), func(c choice) bool { return !fits(c) }); len(some) > 0 {
+		return some
 	}
 	return nameable(m)
 }

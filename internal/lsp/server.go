@@ -2,6 +2,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,8 +63,11 @@ type server struct {
 	offered offeredWrites
 }
 
-// Serve speaks the protocol on a stream until the client leaves, and reports whether it asked for a shutdown first.
-func Serve(stream io.ReadWriteCloser, options Options) bool { return newServer(options).serve(stream) }
+// ErrNoShutdown says that the client left without asking for a shutdown first.
+var ErrNoShutdown = errors.New("the client left without a shutdown")
+
+// Serve speaks the protocol until the client leaves, or sends something that has no frame.
+func Serve(raw io.ReadWriteCloser, options Options) error { return newServer(options).serve(raw) }
 
 func newServer(options Options) *server {
 	s := &server{
@@ -86,10 +90,10 @@ func (in inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.
 	}
 }
 
-func (s *server) serve(stream io.ReadWriteCloser) bool {
+func (s *server) serve(raw io.ReadWriteCloser) error {
 	const mostWaiting = 1024
-	in := make(inbox, mostWaiting)
-	s.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), in)
+	in, stream := make(inbox, mostWaiting), newStream(raw)
+	s.conn = jsonrpc2.NewConn(context.Background(), stream, in)
 	defer func() { _ = s.conn.Close() }()
 	poll := time.NewTimer(s.Poll)
 	defer poll.Stop()
@@ -97,7 +101,7 @@ func (s *server) serve(stream io.ReadWriteCloser) bool {
 		select {
 		case request := <-in:
 			if request.Method == "exit" {
-				return s.phase == shutDown
+				return s.farewell()
 			}
 			s.handle(request)
 		case <-s.debounce.C:
@@ -112,13 +116,20 @@ func (s *server) serve(stream io.ReadWriteCloser) bool {
 			start := time.Now()
 			_ = s.guard("watching the disk", s.lookAtDisk)
 			poll.Reset(max(s.Poll, idleShare*time.Since(start)))
-		case <-s.conn.DisconnectNotify():
+		case err := <-stream.ended:
 			for len(in) > 0 {
 				s.handle(<-in)
 			}
-			return s.phase == shutDown
+			return cmp.Or(err, s.farewell())
 		}
 	}
+}
+
+func (s *server) farewell() error {
+	if s.phase != shutDown {
+		return ErrNoShutdown
+	}
+	return nil
 }
 
 // changed has the diagnostics worked out once changes pause.
@@ -141,13 +152,15 @@ func (s *server) guard(work string, do func()) (err error) {
 	return nil
 }
 
-// tell shows the user a failure, and reports whether it is new. One that was shown before is not shown again.
+// tell shows the user a failure and logs it, and reports whether it is new. One that was shown before is not shown again.
 func (s *server) tell(failure string) bool {
 	if s.told[failure] {
 		return false
 	}
 	s.told[failure] = true
-	s.notify("window/showMessage", messageParams{messageError, project.Name + ": " + report.Escape(s.mask()(failure))})
+	message := messageParams{messageError, project.Name + ": " + report.Escape(s.mask()(failure))}
+	s.notify("window/logMessage", message)
+	s.notify("window/showMessage", message)
 	return true
 }
 

@@ -17,6 +17,8 @@ type site struct {
 	start, end int
 	// call and source are those of the module block, and key is that of the item, where they are written.
 	call, source, key string
+	// resourceType is that of the block which has the provider argument, if it has one.
+	resourceType string
 }
 
 func tokensOf(content []byte) hclsyntax.Tokens {
@@ -49,18 +51,18 @@ func siteAt(content []byte, offset int) (site, bool) {
 	}
 	block := open[0].head
 	if len(open) == 1 {
-		s.kind = module.ProviderArgument
+		s.kind, s.resourceType = module.ProviderArgument, firstLabel(block)
 		return s, slices.Contains([]string{"resource", "data", "ephemeral", "action", "import"}, block[0]) && slices.Equal(statement, []string{"provider", "="})
 	}
 	inner := open[len(open)-1].head
 	if len(open) == 2 && block[0] == "check" && len(inner) > 0 && inner[0] == "data" {
-		s.kind = module.ProviderArgument
+		s.kind, s.resourceType = module.ProviderArgument, firstLabel(inner)
 		return s, slices.Equal(statement, []string{"provider", "="})
 	}
 	if len(open) != 2 || block[0] != "module" || !slices.Equal(inner, []string{"providers", "="}) {
 		return s, false
 	}
-	s.call, s.source, s.kind = unquoted(block[1:]), open[0].source, module.PassedKey
+	s.call, s.source, s.kind = firstLabel(block), open[0].source, module.PassedKey
 	if last := len(statement) - 1; last > 0 && (statement[last] == "=" || statement[last] == ":") {
 		s.kind, s.key = module.PassedValue, unquoted(statement[:last])
 	}
@@ -94,6 +96,11 @@ func framesAt(content []byte) (open []frame, statement []string) {
 		}
 	}
 	return open, statement
+}
+
+func firstLabel(head []string) string {
+	label, _, _ := strings.Cut(unquoted(head[1:]), `"`)
+	return label
 }
 
 func unquoted(words []string) string { return strings.Trim(strings.Join(words, ""), `"`) }

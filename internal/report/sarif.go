@@ -41,8 +41,12 @@ func (r Report) sarifLog(m mask) sarifLog {
 	}
 	invocation := sarifInvocation{ExecutionSuccessful: true}
 	for _, skipped := range r.Skipped {
+		severity := finding.Notice
+		if skipped.Kind == finding.SkippedFailure {
+			severity, invocation.ExecutionSuccessful = finding.Error, false
+		}
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{
-			Level:     sarifLevel(finding.Notice),
+			Level:     sarifLevel(severity),
 			Message:   b.message("Not seen: " + skipped.Reason),
 			Locations: []sarifLocation{{PhysicalLocation: sarifPhysicalLocation{ArtifactLocation: b.artifact(skipped.Path)}}},
 		})
