@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -49,12 +50,17 @@ func StartsWithAlias(r *module.Reference) bool {
 const identifier = `([\pL_][\pL\pN_-]*)`
 
 var (
-	keyInText       = regexp.MustCompile(`^` + identifier + `\.` + identifier + `\[(.+)\]$`)
-	keyInterpolated = regexp.MustCompile(`^` + identifier + `\.` + identifier + `(?:\["?` + eval.Hole + `"?\]|\.` + eval.Hole + `)$`)
-	keyAsStep       = regexp.MustCompile(`^` + identifier + `\.` + identifier + `\.` + identifier + `$`)
-	plain           = regexp.MustCompile(`^` + identifier + `(?:\.` + identifier + `)?$`)
-	leadingName     = regexp.MustCompile(`^` + identifier + `[.\[]`)
+	keyInText       = lazily(`^` + identifier + `\.` + identifier + `\[(.+)\]$`)
+	keyInterpolated = lazily(`^` + identifier + `\.` + identifier + `(?:\["?` + eval.Hole + `"?\]|\.` + eval.Hole + `)$`)
+	keyAsStep       = lazily(`^` + identifier + `\.` + identifier + `\.` + identifier + `$`)
+	plain           = lazily(`^` + identifier + `(?:\.` + identifier + `)?$`)
+	leadingName     = lazily(`^` + identifier + `[.\[]`)
 )
+
+// lazily spares every start of the program the cost of compiling Unicode classes.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // outline returns the text of a string with a hole for each interpolation, or else the code itself.
 func outline(r *module.Reference) eval.Text {
@@ -70,11 +76,11 @@ func outline(r *module.Reference) eval.Text {
 // Keyed reads "aws.by[each.key]", "aws.by[${each.key}]" and aws.by.blue as a configuration and the code of a key.
 func Keyed(r *module.Reference) (configuration address.Local, key string, ok bool) {
 	written := outline(r)
-	if m := keyInterpolated.FindStringSubmatch(written.Value); m != nil && len(written.Holes) == 1 {
+	if m := keyInterpolated().FindStringSubmatch(written.Value); m != nil && len(written.Holes) == 1 {
 		configuration, key = address.Local{Name: m[1], Alias: m[2]}, written.Holes[0].Range.Text()
-	} else if m := keyInText.FindStringSubmatch(written.Value); m != nil && written.Known() {
+	} else if m := keyInText().FindStringSubmatch(written.Value); m != nil && written.Known() {
 		configuration, key = address.Local{Name: m[1], Alias: m[2]}, m[3]
-	} else if m := keyAsStep.FindStringSubmatch(written.Value); m != nil {
+	} else if m := keyAsStep().FindStringSubmatch(written.Value); m != nil {
 		configuration, key = address.Local{Name: m[1], Alias: m[2]}, `"`+m[3]+`"`
 	}
 	parsed, isLiteral := syntax.ParseExpression(&text.File{Bytes: []byte(key)}).Node().(*hclsyntax.LiteralValueExpr)
@@ -98,7 +104,7 @@ func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (addres
 		scope = scope.With(name, cty.ObjectVal(values))
 	}
 	spelt, _ := scope.String(native(r))
-	m := plain.FindStringSubmatch(spelt)
+	m := plain().FindStringSubmatch(spelt)
 	if m == nil {
 		return address.Local{}, false
 	}
@@ -107,7 +113,7 @@ func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (addres
 
 // Provider returns the local name that a reference starts with, or "".
 func Provider(r *module.Reference) string {
-	if m := leadingName.FindStringSubmatch(outline(r).Value); m != nil {
+	if m := leadingName().FindStringSubmatch(outline(r).Value); m != nil {
 		return m[1]
 	}
 	return ""
