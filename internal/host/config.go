@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -73,9 +74,9 @@ func Absolute(dir, path string) string {
 // A section is the arguments of one block. It is nil when there is no such block.
 type section map[string]*syntax.Expr
 
-// section returns the block of a type, with a label if it has one.
+// section returns the block of a type, with a label if it has one. Of several, tflint takes the last.
 func (c Config) section(blockType string, label ...string) section {
-	for block := range c.body.BlocksOf(blockType) {
+	for _, block := range slices.Backward(slices.Collect(c.body.BlocksOf(blockType))) {
 		if len(label) == 0 || block.Label(0) == label[0] {
 			found := section{}
 			for _, attribute := range block.Attributes {

@@ -4,6 +4,7 @@ package host
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -47,6 +48,14 @@ func Parent() Run {
 
 // Filtered reports whether tflint drops the findings in some files.
 func (r Run) Filtered() bool { return len(r.flags.values("--filter")) > 0 }
+
+// Keeps reports whether tflint prints the findings, and writes the fixes, in a file of the directory that it inspects.
+func (r Run) Keeps(name string) bool {
+	return !r.Filtered() || slices.ContainsFunc(r.flags.values("--filter"), func(glob string) bool {
+		matches, _ := filepath.Match(filepath.Clean(glob), name) // tflint has refused a bad one
+		return matches
+	})
+}
 
 type flags []string
 

@@ -20,7 +20,7 @@ import (
 // tflint would drop every issue then, so an error that comes first is the only way to explain.
 func (r *ruleset) forestallAbort() error {
 	dir, err := os.Getwd()
-	if err != nil || !r.run.Known || r.run.Langserver {
+	if err != nil || r.mayServeEditor() || !r.anyRuleRuns() {
 		return err
 	}
 	dir = resolved(dir)

@@ -45,7 +45,7 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 	if err != nil {
 		return err
 	}
-	repair, err := i.session.Fix(i.request, check.FixOptions{Only: i.owns, Writable: func(_, path string) error {
+	repair, err := i.session.Fix(i.request, check.FixOptions{Only: i.mayFix, Writable: func(_, path string) error {
 		if i.destination(i.session.Store().With(i.request.Overlay), path) == nil {
 			return errors.New("tflint cannot write it")
 		}
@@ -109,28 +109,36 @@ func (i *inspection) addChanges(changes rewrite, repair *check.Repair) {
 // owns reports whether a finding lies in a file of the entry itself.
 func (p place) owns(f finding.Finding) bool { return filepath.Dir(f.Range.File.Path) == p.entry }
 
+func (i *inspection) mayFix(f finding.Finding) bool {
+	return i.owns(f) && i.run.Keeps(filepath.Base(f.Range.File.Path))
+}
+
 // couldFix reports whether --fix would apply the fix of a vetted finding.
 func (i *inspection) couldFix(graph *wiring.Graph, f finding.Finding) bool {
-	return !i.run.Langserver && i.owns(f) && f.Fix != nil && f.Fix.Safe &&
+	return !i.run.Langserver && i.mayFix(f) && f.Fix != nil && f.Fix.Safe &&
 		!slices.ContainsFunc(f.Fix.Edits, func(e edit.Edit) bool { return i.destination(graph.Store, e.Path()) == nil })
 }
 
 // destination returns the file through which tflint can make an edit, or nil. It writes only the files
 // that it has loaded from the entry, so a new file needs one that both engines read as a stand-in.
-func (p place) destination(store *source.Store, path string) *text.File {
+// Under --filter it would write only part of a fix that also edits a file left out.
+func (i *inspection) destination(store *source.Store, path string) *text.File {
 	name := filepath.Base(path)
-	if filepath.Dir(path) != p.entry || !module.IsMember(name) || module.SharedName(name) != "" {
+	if filepath.Dir(path) != i.entry || !module.IsMember(name) || module.SharedName(name) != "" {
 		return nil
 	}
 	if file, err := store.Read(path); err == nil {
+		if !i.run.Keeps(name) {
+			return nil
+		}
 		return file.File
 	}
-	members := module.List(store, p.entry)
+	members := module.List(store, i.entry)
 	var standIn *text.File
 	for _, m := range members {
 		hidden := slices.ContainsFunc(members, func(other module.Member) bool { return module.SharedName(other.Name) == m.Name })
 		if m.File == nil || len(m.File.Bytes) == 0 || m.File.Path != m.Path || !strings.HasSuffix(m.Name, ".tf") ||
-			hidden || module.IsOverride(m.Name) || module.Generated(m.File.File) {
+			hidden || !i.run.Keeps(m.Name) || module.IsOverride(m.Name) || module.Generated(m.File.File) {
 			continue
 		}
 		if standIn == nil || m.Name == "main.tf" || strings.HasPrefix(m.Name, "provider") {

@@ -60,15 +60,20 @@ func (i *inspection) guard(changes rewrite) ([]issue, error) {
 
 // damages compares tflint's files with the disk, and also returns the analysis of the disk.
 func (i *inspection) damages() ([]damage, *check.Result, error) {
-	onDisk := i.request
+	// Harm is harm whichever rules are shown, and in every module that links to a changed file.
+	request := i.request
+	request.Settings.Only, request.Settings.Rules = nil, nil
+	for path := range request.Overlay {
+		request.Paths = append(request.Paths, path)
+	}
+	onDisk := request
 	onDisk.Overlay = nil
 	saved, err := i.session.Check(onDisk)
 	if err != nil {
 		return nil, nil, err
 	}
-	unvetted := i.request
-	unvetted.Unvetted = true
-	fixed, err := i.session.Check(unvetted)
+	request.Unvetted = true
+	fixed, err := i.session.Check(request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -89,7 +94,10 @@ func (p place) wrongSources(before, after *module.Module, saved *check.Result) [
 			continue
 		}
 		at := slices.IndexFunc(saved.Findings, func(f finding.Finding) bool {
-			return old.Range.Contains(f.Range) && (f.Rule == "tfwire_implicit_namespace" || old.HasSourceForVersion())
+			if f.Rule == "tfwire_implicit_namespace" {
+				return f.Dir == p.entry && f.Subject == old.Name || old.Range.Contains(f.Range)
+			}
+			return old.HasSourceForVersion() && old.Range.Contains(f.Range)
 		})
 		if at >= 0 {
 			damages = append(damages, damage{

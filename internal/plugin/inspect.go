@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -69,7 +70,11 @@ func (r *ruleset) inspect(runner tflint.Runner) error {
 		return escaped(err)
 	}
 	defer func() { r.checked = true }()
-	if r.run.Recursive {
+	switch {
+	case !r.anyRuleRuns():
+		issues, err := i.guard(rewrite{})
+		return cmp.Or(err, i.emit(nil, issues...))
+	case r.run.Recursive:
 		return i.work()
 	}
 	return i.report(func(finding.Finding) bool { return true })
@@ -83,8 +88,10 @@ func (i *inspection) prepare() (err error) {
 		return err
 	}
 	// The language server moves from one directory to the next, and this process stays behind.
-	mayBeEditor := i.run.Langserver || !i.run.Known
-	if i.global.Fix || mayBeEditor {
+	if i.run.Langserver {
+		i.entryAs = i.start
+	}
+	if i.global.Fix || i.mayServeEditor() {
 		if i.files, err = readHostFiles(i.runner, i.start); err != nil {
 			return err
 		}
@@ -93,7 +100,7 @@ func (i *inspection) prepare() (err error) {
 		}
 	}
 	i.entry = resolved(i.entryAs)
-	if mayBeEditor && !i.global.Fix {
+	if i.mayServeEditor() && !i.global.Fix {
 		i.session.Refresh()
 		i.buffers.dropStrays(i.files)
 	}

@@ -43,7 +43,7 @@ type ruleset struct {
 	block settings.Settings
 
 	buffers buffers
-	// checked is set after the first pass of --fix, and undone once the bundled ruleset's fixes have been taken back.
+	// checked is set after the first pass, and undone once the bundled ruleset's fixes have been taken back.
 	checked, undone bool
 }
 
@@ -73,12 +73,15 @@ func (r *ruleset) ApplyConfig(content *hclext.BodyContent) (err error) {
 	if r.block, err = readBlock(content); err != nil {
 		return err
 	}
-	if r.EnabledRules = nil; !r.anyRuleRuns() {
+	// With every rule off, the fixes of other rulesets still need guarding.
+	if r.EnabledRules = nil; !r.anyRuleRuns() && !r.global.Fix {
 		return nil
 	}
 	r.EnabledRules = []tflint.Rule{&analysis{rule: rule{name: project.Name}, ruleset: r}}
 	return r.forestallAbort()
 }
+
+func (r *ruleset) mayServeEditor() bool { return r.run.Langserver || !r.run.Known }
 
 // analysis is the rule that tflint calls.
 type analysis struct {
@@ -89,6 +92,10 @@ type analysis struct {
 func (a *analysis) Check(runner tflint.Runner) (err error) {
 	defer explain(&err)
 	// tflint drops what a child's runner reports, so the root's covers the whole tree.
+	// A run of one pass has only children after the root, and asking each would cost a call.
+	if r := a.ruleset; r.checked && !r.global.Fix && !r.mayServeEditor() {
+		return nil
+	}
 	if path, err := runner.GetModulePath(); err != nil || !path.IsRoot() {
 		return err
 	}
