@@ -214,7 +214,7 @@ func computedReference(m *wiring.Module, shown []*module.Reference) finding.Find
 	}
 	var obstacle string
 	if call := callOf(m, first.Block); call != nil && repeat.Argument(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
-		f.Fix, obstacle = expansion(call, shown)
+		f.Fix, obstacle = expansion(call)
 	} else {
 		f.Fix = settled(m, shown)
 	}
@@ -227,8 +227,8 @@ func variesByInstance(r *module.Reference) bool {
 }
 
 // expansion returns the fix that writes a call out for each instance, or a sentence on why there is none.
-func expansion(call *wiring.Call, computed []*module.Reference) (*finding.Fix, string) {
-	fix, err := repair.Expand(call, computed)
+func expansion(call *wiring.Call) (*finding.Fix, string) {
+	fix, err := repair.Expand(call)
 	if err == nil {
 		return fix, ""
 	}

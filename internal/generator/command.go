@@ -32,7 +32,7 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 		for _, target := range targets(command) {
 			f := File{Root: root, Range: script.Value.Range}
 			f.Content.Value = output(command, scope, workDir)
-			g.add(f, workDir, target.Value)
+			g.add(f, scope, workDir, target.Value)
 		}
 	}
 }

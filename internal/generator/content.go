@@ -33,13 +33,8 @@ var openings = []struct {
 	{Passing, regexp.MustCompile(`(?s)\bmodule\s+\S+\s*\{.*\sproviders\s*=\s*\{`), regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`)},
 }
 
-func wiringIn(content eval.Text, isJSON bool) Wiring {
-	written := comment.ReplaceAllString(content.Value, "")
-	for _, hole := range content.Holes {
-		if code := hole.Range.Text(); isJSON && strings.HasPrefix(code, "jsonencode(") {
-			written += code
-		}
-	}
+func wiringIn(content string, isJSON bool) Wiring {
+	written := comment.ReplaceAllString(content, "")
 	for _, opening := range openings {
 		if isJSON && opening.json.MatchString(written) || !isJSON && opening.native.MatchString(written) {
 			return opening.wiring

@@ -41,7 +41,8 @@ type File struct {
 	// Name is the base name, with a Hole for each unknown part.
 	Name string
 	// Dir is where the file goes, or "" if that is unknown.
-	Dir     string
+	Dir string
+	// Content, if it is not known, is only a sketch.
 	Content eval.Text
 	// Wiring is what it holds of that, or "" if it holds none or is no Terraform file.
 	Wiring Wiring
@@ -117,7 +118,7 @@ func (g *Generator) addFiles(root *wiring.Root) {
 	for _, instance := range instances {
 		if name := block.Attribute("filename"); name != nil && isLocalFile(g.Module, g.Resource) {
 			f := File{Root: root, Range: name.Value.Range, Content: content(instance.Bind(contents), block)}
-			g.add(f, root.Top.Dir, instance.Bind(names).Text(&name.Value).Value)
+			g.add(f, instance.Bind(contents), root.Top.Dir, instance.Bind(names).Text(&name.Value).Value)
 		}
 		for provisioner := range block.BlocksOf("provisioner") {
 			g.addCommandFiles(root, instance.Bind(names), provisioner)
@@ -178,7 +179,7 @@ func content(scope *eval.Scope, block *syntax.Block) eval.Text {
 }
 
 // add places a file by its written path, which starts at workDir. That is "" if unknown.
-func (g *Generator) add(f File, workDir, written string) {
+func (g *Generator) add(f File, scope *eval.Scope, workDir, written string) {
 	dir, name := path.Split(strings.ReplaceAll(written, `\`, "/"))
 	// An unknown start could be any directory.
 	if f.Name = name; workDir != "" && !strings.Contains(dir, eval.Hole) && !strings.HasPrefix(written, eval.Hole) && !strings.HasPrefix(written, "~") {
@@ -188,7 +189,11 @@ func (g *Generator) add(f File, workDir, written string) {
 		}
 	}
 	if module.IsMember(name) {
-		f.Wiring = wiringIn(f.Content, strings.HasSuffix(name, ".json"))
+		isJSON := strings.HasSuffix(name, ".json")
+		if f.Wiring = wiringIn(f.Content.Value, isJSON); f.Wiring == "" && !f.Content.Known() {
+			f.Content.Value += "\n" + g.ingredients(scope, f.Content.Holes, isJSON)
+			f.Wiring = wiringIn(f.Content.Value, isJSON)
+		}
 	}
 	if i := slices.IndexFunc(f.Root.Modules, func(m *wiring.Module) bool { return m.Dir == f.Dir }); i >= 0 {
 		f.Into = f.Root.Modules[i]

@@ -90,6 +90,25 @@ func Keyed(r *module.Reference) (configuration address.Local, key string, ok boo
 // Named returns the configuration that a reference would name if the engines evaluated it in the scope.
 // The held configurations stand for their own names, so that aws[each.key] and a conditional have a value.
 func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (address.Local, bool) {
+	code := native(r)
+	for {
+		choice, isChoice := syntax.Unwrap(code.Node()).(*hclsyntax.ConditionalExpr)
+		if !isChoice {
+			break
+		}
+		holds, known := scope.Bool(code.Part(choice.Condition))
+		if !known {
+			return address.Local{}, false
+		}
+		branch := choice.FalseResult
+		if holds {
+			branch = choice.TrueResult
+		}
+		// A default configuration has no value that could stand for it.
+		if code = code.Part(branch); slices.Contains(held, address.Local{Name: code.Range.Text()}) {
+			return address.Local{Name: code.Range.Text()}, true
+		}
+	}
 	aliases := map[string]map[string]cty.Value{}
 	for _, local := range held {
 		if local.Alias == "" || local.Name == "local" {
@@ -103,7 +122,7 @@ func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (addres
 	for name, values := range aliases {
 		scope = scope.With(name, cty.ObjectVal(values))
 	}
-	spelt, _ := scope.String(native(r))
+	spelt, _ := scope.String(code)
 	m := plain().FindStringSubmatch(spelt)
 	if m == nil {
 		return address.Local{}, false

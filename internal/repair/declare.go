@@ -225,7 +225,7 @@ func (p *Plan) addEntries(m *wiring.Module, entries []Member) {
 		if len(m.Files) > 0 {
 			manner.Bytes = []byte(" " + m.Files[0].Doc.File.LineEnd())
 		}
-		p.Add(edit.Create(h.newPath, layOut(manner, "", memberLines([]Member{settings}, syntax.Native))+manner.LineEnd()))
+		p.Add(edit.Create(h.newPath, nativeBlock(manner, settings)+manner.LineEnd()))
 	default:
 		p.Abandon()
 	}

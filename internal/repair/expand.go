@@ -8,21 +8,18 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/intent"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repeat"
 	"github.com/tfwire/tfwire/internal/syntax"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // An expansion turns one repeated call into one call for each instance.
 type expansion struct {
 	Plan
+	*object
 	call     *wiring.Call
-	module   *wiring.Module
 	repeater *syntax.Attribute
 	copies   []callCopy
 	// collection and whole name the locals for the for_each value and for all instances, once they are needed.
@@ -46,48 +43,89 @@ func (e *UndefinedError) Error() string {
 
 // Expand writes a repeated call out once for each instance, so that each of the computed references
 // becomes a name. It moves the state and rewrites every use. The error completes "... because".
-func Expand(call *wiring.Call, computed []*module.Reference) (*finding.Fix, error) {
-	x := &expansion{call: call, module: call.From, repeater: repeat.Argument(call.Block)}
-	instances, err := repeat.Instances(x.module.Scope(), call.Block)
+func Expand(call *wiring.Call) (*finding.Fix, error) {
+	instances, err := repeat.Instances(call.From.Scope(), call.Block)
 	if err != nil {
+		return nil, err
+	}
+	x := &expansion{call: call, repeater: repeat.Argument(call.Block)}
+	if x.object, err = objectOf(call.From, call.Block, "for_each", "count", "providers"); err != nil {
 		return nil, err
 	}
 	x.nameCopies(instances)
 	if err := x.obstacle(); err != nil {
 		return nil, err
 	}
-	var blocks []string
-	for _, c := range x.copies {
-		block, err := x.copyOfCall(c, computed)
-		if err != nil {
+	copies := make([][]string, len(x.definitions))
+	for i, d := range x.definitions {
+		if copies[i], err = x.copiesOf(d.Block); err != nil {
 			return nil, err
 		}
-		blocks = append(blocks, block)
 	}
 	if err := x.rewriteUses(); err != nil {
 		return nil, err
 	}
-	file := call.Block.Header.File
-	for _, member := range x.companions() {
-		blocks = append(blocks, layOut(file, "", memberLines([]Member{member}, syntax.Native)))
+	for i, d := range x.definitions {
+		x.replace(d, copies[i])
 	}
-	x.Replace(call.Block.Range(), strings.Join(blocks, file.LineEnd()+file.LineEnd()))
-	if err := x.editsOnly(x.module); err != nil {
+	fix := x.Fix(fmt.Sprintf("write one call for each instance of module %q, with moved blocks", call.Name), false)
+	if err := x.sharedEdit(fix.Edits); err != nil {
 		return nil, err
 	}
-	return x.Fix(fmt.Sprintf("write one call for each instance of module %q, with moved blocks", call.Name), false), nil
+	return fix, nil
 }
 
 func (x *expansion) obstacle() error {
-	switch m := x.module; {
+	switch {
 	case len(x.copies) == 0:
 		return fmt.Errorf("%s gives no instance", x.repeater.Name)
-	case x.call.Block.Dialect == syntax.JSON:
-		return errors.New("it is written in JSON")
-	case !m.EngineAdmits(repeat.FirstWithMoved):
+	case !x.module.EngineAdmits(repeat.FirstWithMoved):
 		return errors.New("required_version rules out moved blocks")
 	}
-	return soleDefinition(x.module, x.call.Block)
+	for _, d := range x.definitions {
+		switch {
+		case d.isOverride() && repeat.Argument(d.Block) != nil:
+			return fmt.Errorf("%s overrides its instances", d.file.Name)
+		case d.Dialect == syntax.JSON && trimmed(d.Header.File.Range(d.Labels[0].Range.End, d.Braces.Start)).Text() != ":":
+			return errors.New("its body stands in a JSON array")
+		}
+	}
+	return nil
+}
+
+// replace puts the copies in the place of one block of the call and, unless that is an override, adds what they need.
+func (x *expansion) replace(d definition, copies []string) {
+	var moves []Value
+	var locals []Member
+	if !d.isOverride() {
+		moves, locals = x.moves(), x.locals(d.Dialect)
+	}
+	file := d.Header.File
+	if d.Dialect == syntax.JSON {
+		x.Replace(d.Range(), strings.Join(copies, following(d.Range(), []string{""})))
+		if len(moves) > 0 {
+			x.addJSONBlocks(d.file.Doc, d.Block, "moved", moves...)
+		}
+		if len(locals) > 0 {
+			x.addJSONLocals(d, locals)
+		}
+		return
+	}
+	for _, move := range moves {
+		copies = append(copies, nativeBlock(file, Member{"moved", move}))
+	}
+	if len(locals) > 0 {
+		copies = append(copies, nativeBlock(file, Member{"locals", Block(locals...)}))
+	}
+	x.Replace(d.Range(), strings.Join(copies, file.LineEnd()+file.LineEnd()))
+}
+
+func (x *expansion) addJSONLocals(d definition, locals []Member) {
+	if existing := d.file.Doc.Block("locals"); existing != nil {
+		x.Append(existing, locals...)
+		return
+	}
+	x.Replace(d.Property.Tail(), following(d.Property, memberLines([]Member{{"locals", Block(locals...)}}, syntax.JSON)))
 }
 
 // nameCopies gives each instance a name that no call has or had, and that expanding another call will not take.
@@ -103,10 +141,15 @@ func (x *expansion) nameCopies(instances []repeat.Instance) {
 	}
 	for _, instance := range instances {
 		name := unusedName(repeat.Identifier(x.call.Name, instance.Word()), func(name string) bool {
-			return taken[name] || slices.ContainsFunc(x.module.Files, func(f module.File) bool { return spelling("module", name).Match(f.Doc.File.Bytes) })
+			return taken[name] || slices.ContainsFunc(x.files, func(f module.File) bool { return mentionsCall(f.Doc, name) })
 		})
 		taken[name], x.copies = true, append(x.copies, callCopy{instance, name})
 	}
+}
+
+func mentionsCall(doc *syntax.Document, name string) bool {
+	return doc.File.Contains(name) && (spelling("module", name).Match(doc.File.Bytes) ||
+		slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return block.Type == "module" && block.Label(0) == name }))
 }
 
 func unusedName(stem string, taken func(string) bool) string {
@@ -118,119 +161,45 @@ func unusedName(stem string, taken func(string) bool) string {
 }
 
 func (x *expansion) newLocal(stem string) string {
-	return unusedName(stem, func(name string) bool { return x.module.Locals[name] != nil })
+	return unusedName(stem, func(name string) bool { return localIn(x.files, name) != nil })
 }
 
-// copyOfCall returns the text of the call as one instance sees it.
-func (x *expansion) copyOfCall(c callCopy, computed []*module.Reference) (string, error) {
-	block := x.call.Block
-	edits := []edit.Edit{
-		edit.Replace(block.Labels[0].Range, strconv.Quote(c.name)),
-		edit.Remove(withSurroundings(x.repeater.Range(), syntax.Native)),
-	}
-	for _, r := range computed {
-		local, err := x.resolve(r, c)
-		if err != nil {
-			return "", err
-		}
-		edits = append(edits, edit.Replace(r.Range(), local.String()))
-	}
-	for attribute := range block.AllAttributes() {
-		for _, use := range usesIn(&attribute.Value) {
-			if slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.Range.Contains(use.through(0)) }) {
-				continue
-			}
-			if use.is("module", x.call.Name) {
-				return "", errors.New("it refers to itself")
-			}
-			if root := use.RootName(); root == "each" || root == "count" {
-				e, err := x.substitute(use, c)
-				if err != nil {
-					return "", err
-				}
-				edits = append(edits, e)
-			}
-		}
-	}
-	return edited(block.Range(), edits), nil
-}
-
-// resolve returns the configuration that a computed reference means for one instance.
-func (x *expansion) resolve(r *module.Reference, c callCopy) (address.Local, error) {
-	held := x.module.Held()
-	local, known := intent.Named(r, c.Bind(x.module.Scope()), held)
-	switch {
-	case !known || r.Site != module.PassedValue:
-		return local, fmt.Errorf("the files alone do not say which configuration the instance %s gets", c.Code())
-	case !slices.Contains(held, local):
-		return local, &UndefinedError{local}
-	case slices.ContainsFunc(x.module.Configurations, func(held *wiring.Configuration) bool { return held.Local == local && held.ForEach != nil }):
-		return local, fmt.Errorf("%s has instances of its own", local)
-	}
-	return local, nil
-}
-
-// substitute replaces each.key, each.value or count.index.
-func (x *expansion) substitute(u use, c callCopy) (edit.Edit, error) {
-	switch {
-	case c.Counted() && u.is("count", "index"), !c.Counted() && u.is("each", "key"), c.OfSet && u.is("each", "value"):
-		return constantFor(u.through(1), c.Instance), nil
-	case !c.Counted() && u.is("each", "value"):
-		return edit.Replace(u.through(1), x.collectionCode()+"["+c.Code()+"]"), nil
-	}
-	return edit.Edit{}, fmt.Errorf("it uses %s in a way that has no equivalent in a single call", u.RootName())
-}
-
-// constantFor puts a key in the place of a reference, as plain text where that is all of an interpolation.
-func constantFor(place text.Range, instance repeat.Instance) edit.Edit {
-	before, after := string(place.File.Bytes[max(place.Start-3, 0):place.Start]), string(place.File.Bytes[place.End:min(place.End+2, len(place.File.Bytes))])
-	// "${count.index}" alone is a number, not a string.
-	keepsType := !instance.Counted() || before != `"${` || after != `}"`
-	if strings.HasSuffix(before, "${") && strings.HasPrefix(after, "}") && keepsType && plainWord.MatchString(instance.Word()) {
-		return edit.Replace(place.File.Range(place.Start-2, place.End+1), instance.Word())
-	}
-	return edit.Replace(place, instance.Code())
-}
-
-// collectionCode returns a reference to the for_each value, so that values stay where the user wrote them.
-func (x *expansion) collectionCode() string {
-	if uses := usesIn(&x.repeater.Value); len(uses) == 1 && uses[0].whole() == x.repeater.Value.Range {
-		return x.repeater.Value.Range.Text()
-	}
-	x.collection = x.newLocal(x.call.Name + "_" + x.repeater.Name)
-	return "local." + x.collection
-}
-
-// companions returns the blocks that follow the copies.
-func (x *expansion) companions() []Member {
-	var blocks, locals []Member
+func (x *expansion) moves() []Value {
+	var moves []Value
 	for _, c := range x.copies {
 		from := fmt.Sprintf("module.%s[%s]", x.call.Name, c.Code())
-		blocks = append(blocks, Member{"moved", Block(Member{"from", Reference(from)}, Member{"to", Reference(c.address())})})
+		moves = append(moves, Block(Member{"from", Reference(from)}, Member{"to", Reference(c.address())}))
 	}
-	if HasComment(x.repeater.Value.Range) {
+	return moves
+}
+
+// locals returns those that the copies and the rewritten uses refer to.
+func (x *expansion) locals(dialect syntax.Dialect) []Member {
+	var locals []Member
+	if dialect == syntax.Native && HasComment(x.repeater.Value.Range) {
 		x.collectionCode()
 	}
 	if x.collection != "" {
-		locals = append(locals, Member{x.collection, Expression(x.repeater.Value.Range.Text())})
+		locals = append(locals, Member{x.collection, Literal(x.repeater.Value.Range.Text())})
 	}
 	if x.whole != "" {
-		locals = append(locals, Member{x.whole, x.allCopies()})
+		locals = append(locals, Member{x.whole, x.allCopies(dialect)})
 	}
-	if len(locals) > 0 {
-		blocks = append(blocks, Member{"locals", Block(locals...)})
-	}
-	return blocks
+	return locals
 }
 
 // allCopies returns the value that the repeated call had: a tuple under count, else an object.
-func (x *expansion) allCopies() Value {
+func (x *expansion) allCopies(dialect syntax.Dialect) Value {
 	if x.copies[0].Counted() {
-		return references(x.addresses())
+		return Expression("[" + strings.Join(x.addresses(), ", ") + "]")
 	}
 	var members []Member
 	for _, c := range x.copies {
-		members = append(members, Member{c.Code(), Reference(c.address())})
+		key := c.Code()
+		if dialect == syntax.JSON {
+			key = strings.NewReplacer("${", "$${", "%{", "%%{").Replace(c.Word())
+		}
+		members = append(members, Member{key, Expression(c.address())})
 	}
 	return Object(members...)
 }

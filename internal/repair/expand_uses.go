@@ -11,22 +11,15 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfwire/tfwire/internal/edit"
-	"github.com/tfwire/tfwire/internal/eval"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // rewriteUses makes all that refers to the repeated call refer to its copies.
 func (x *expansion) rewriteUses() error {
-	for _, file := range x.module.Files {
-		for _, block := range file.Doc.Blocks {
-			// A moved block stays as it is: it chains into the new ones, from wherever the state stands.
-			if block.Header == x.call.Block.Header || block.Type == "moved" {
-				continue
-			}
-			if err := x.rewriteBlock(block); err != nil {
-				return err
-			}
+	for _, block := range x.otherBlocks() {
+		if err := x.rewriteBlock(block); err != nil {
+			return err
 		}
 	}
 	for _, root := range x.module.Roots {
@@ -92,16 +85,12 @@ func (x *expansion) rewriteBlock(block *syntax.Block) error {
 		var err error
 		switch isList := attribute.Name == "depends_on" || block.Type == "plan_options"; {
 		case !spelling("module", x.call.Name).Match(attribute.Value.Range.Bytes()):
-		case attribute.Value.IsJSON() && (isList || addressBlocks[block.Type] == attribute.Name):
-			err = cannotRewrite(attribute)
-		case attribute.Value.IsJSON():
-			err = x.rewriteJSON(attribute)
 		case addressBlocks[block.Type] == attribute.Name:
 			err = x.rewriteAddress(block, attribute)
 		case isList:
 			x.rewriteList(attribute)
 		default:
-			x.rewriteValue(attribute)
+			err = x.rewriteValue(attribute)
 		}
 		if err != nil {
 			return err
@@ -119,13 +108,13 @@ func cannotRewrite(attribute *syntax.Attribute) error {
 	return fmt.Errorf("its use at %s cannot be rewritten", place(attribute.NameRange))
 }
 
-func (x *expansion) usesOfCall(attribute *syntax.Attribute) []use {
-	return slices.DeleteFunc(usesIn(&attribute.Value), func(u use) bool { return !u.is("module", x.call.Name) })
+func (x *expansion) usesOfCall(code *syntax.Expr) []use {
+	return slices.DeleteFunc(usesIn(code), func(u use) bool { return !u.is("module", x.call.Name) })
 }
 
-// renameInstance rewrites a use that picks one instance by a constant key, and reports whether it was one.
-func (x *expansion) renameInstance(u use) bool {
-	key := eval.Step(u.Traversal, 2)
+// chosenCopy returns the copy that a use picks by a constant key.
+func (x *expansion) chosenCopy(u use) (callCopy, bool) {
+	key := u.name(2)
 	if index, ok := u.step(2).(hcl.TraverseIndex); ok {
 		if word, err := convert.Convert(index.Key, cty.String); err == nil && word.IsKnown() && !word.IsNull() {
 			key = word.AsString()
@@ -133,72 +122,95 @@ func (x *expansion) renameInstance(u use) bool {
 	}
 	i := slices.IndexFunc(x.copies, func(c callCopy) bool { return c.Word() == key })
 	if i < 0 || u.step(2) == nil {
-		return false
+		return callCopy{}, false
 	}
-	x.Replace(u.through(2), x.copies[i].address())
-	return true
+	return x.copies[i], true
 }
 
-func (x *expansion) wholeCode() string {
-	x.whole = x.newLocal(x.call.Name)
-	return "local." + x.whole
-}
-
-func (x *expansion) rewriteValue(attribute *syntax.Attribute) {
-	for _, u := range x.usesOfCall(attribute) {
-		if !x.renameInstance(u) {
-			x.Replace(u.through(1), x.wholeCode())
+func (x *expansion) rewriteValue(attribute *syntax.Attribute) error {
+	edits, err := rewrite(&attribute.Value, syntax.ParseTemplate, func(code *syntax.Expr) ([]edit.Edit, error) {
+		// A JSON string such as this is an address in a block that tfwire does not know.
+		if spelt, _ := code.String(); attribute.Value.IsJSON() && strings.HasPrefix(spelt, "module.") && spelling("module", x.call.Name).MatchString(spelt) {
+			return nil, cannotRewrite(attribute)
 		}
-	}
+		var edits []edit.Edit
+		for _, u := range x.usesOfCall(code) {
+			if c, chosen := x.chosenCopy(u); chosen {
+				edits = append(edits, edit.Replace(u.through(2), c.address()))
+			} else {
+				x.whole = x.newLocal(x.call.Name)
+				edits = append(edits, edit.Replace(u.through(1), "local."+x.whole))
+			}
+		}
+		return edits, nil
+	})
+	x.Add(edits...)
+	return err
 }
 
-// rewriteJSON goes by the text, since escapes shift the places in a string. Every match must be a real use.
-func (x *expansion) rewriteJSON(attribute *syntax.Attribute) error {
-	value, uses := attribute.Value.Range, x.usesOfCall(attribute)
-	matches := spelling("module", x.call.Name).FindAllSubmatchIndex(value.Bytes(), -1)
-	if len(uses) != len(matches) {
-		return cannotRewrite(attribute)
+// addressesFor returns what takes the place of an address: one if it picks an instance, else one for each copy.
+func (x *expansion) addressesFor(u use) (addresses []string, picked bool) {
+	rest := func(index int) string { return u.file.Range(u.through(index).End, u.whole().End).Text() }
+	_, keyed := u.step(2).(hcl.TraverseIndex)
+	if c, chosen := x.chosenCopy(u); keyed && chosen {
+		return []string{c.address() + rest(2)}, true
 	}
-	for _, match := range matches {
-		x.Replace(value.File.Range(value.Start+match[2], value.Start+match[3]), x.wholeCode())
+	for _, address := range x.addresses() {
+		if !keyed {
+			address += rest(1)
+		}
+		addresses = append(addresses, address)
 	}
-	return nil
+	return addresses, false
 }
 
 // rewriteList gives a list of addresses one element for each copy where it names no instance.
 func (x *expansion) rewriteList(attribute *syntax.Attribute) {
-	for _, u := range x.usesOfCall(attribute) {
-		if _, keyed := u.step(2).(hcl.TraverseIndex); keyed && x.renameInstance(u) {
+	elements, _ := attribute.Value.Elements()
+	for _, element := range elements {
+		u, ok := addressIn(element)
+		if !ok || !u.is("module", x.call.Name) {
 			continue
 		}
-		whole, separator := u.whole(), ", "
-		if startsLine(whole.File, whole.Start) {
-			separator = "," + whole.File.LineEnd() + indentAt(whole.File, whole.Start)
+		file, separator := element.Range.File, ", "
+		if startsLine(file, element.Range.Start) {
+			separator = "," + file.LineEnd() + indentAt(file, element.Range.Start)
 		}
-		rest := ""
-		if _, named := u.step(2).(hcl.TraverseAttr); named {
-			rest = whole.File.Range(u.through(1).End, whole.End).Text()
+		addresses, _ := x.addressesFor(u)
+		for i, address := range addresses {
+			addresses[i] = Reference(address).lines(dialectOf(element))[0]
 		}
-		x.Replace(whole, strings.Join(x.addresses(), rest+separator)+rest)
+		x.Replace(element.Range, strings.Join(addresses, separator))
 	}
 }
 
 // rewriteAddress follows one address. Without a key it stands for every instance, so its block is repeated.
 func (x *expansion) rewriteAddress(block *syntax.Block, attribute *syntax.Attribute) error {
-	for _, u := range x.usesOfCall(attribute) {
-		_, keyed := u.step(2).(hcl.TraverseIndex)
-		if keyed && x.renameInstance(u) {
-			continue
-		}
-		if keyed || block.Type == "import" || len(spelling("module", x.call.Name).FindAllIndex(block.Range().Bytes(), 2)) > 1 {
-			return cannotRewrite(attribute)
-		}
-		var blocks []string
-		for _, c := range x.copies {
-			blocks = append(blocks, edited(block.Range(), []edit.Edit{edit.Replace(u.through(1), c.address())}))
-		}
-		lineEnd := block.Header.File.LineEnd()
-		x.Replace(block.Range(), strings.Join(blocks, lineEnd+lineEnd+indentAt(block.Header.File, block.Header.Start)))
+	u, ok := addressIn(&attribute.Value)
+	if _, quoted := attribute.Value.String(); quoted && block.Dialect == syntax.Native {
+		return cannotRewrite(attribute)
 	}
+	if !ok || !u.is("module", x.call.Name) {
+		return nil
+	}
+	addresses, picked := x.addressesFor(u)
+	if picked {
+		// What follows the constant steps, such as an import's [each.key], stays.
+		edits, err := rewrite(&attribute.Value, syntax.ParseExpression, func(code *syntax.Expr) ([]edit.Edit, error) {
+			return []edit.Edit{edit.Replace(code.Range.File.Range(u.whole().Start, u.whole().End), addresses[0])}, nil
+		})
+		x.Add(edits...)
+		return err
+	}
+	_, keyed := u.step(2).(hcl.TraverseIndex)
+	if keyed || block.Type == "import" || block.Dialect == syntax.JSON || len(spelling("module", x.call.Name).FindAllIndex(block.Range().Bytes(), 2)) > 1 {
+		return cannotRewrite(attribute)
+	}
+	var blocks []string
+	for _, address := range addresses {
+		blocks = append(blocks, edited(block.Range(), []edit.Edit{edit.Replace(attribute.Value.Range, address)}))
+	}
+	lineEnd := block.Header.File.LineEnd()
+	x.Replace(block.Range(), strings.Join(blocks, lineEnd+lineEnd+indentAt(block.Header.File, block.Header.Start)))
 	return nil
 }

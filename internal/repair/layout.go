@@ -75,6 +75,11 @@ func layOut(file *text.File, indent string, lines []string) string {
 	return strings.Join(laid, file.LineEnd())
 }
 
+// nativeBlock returns a top-level block in the manner of a file, without its last line end.
+func nativeBlock(file *text.File, block Member) string {
+	return layOut(file, "", memberLines([]Member{block}, syntax.Native))
+}
+
 // oneLine joins lines of JSON for a file that keeps them on one.
 func oneLine(lines []string) string { return strings.ReplaceAll(strings.Join(lines, " "), "\t", "") }
 

@@ -1,6 +1,9 @@
 package repair
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,45 +11,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfwire/tfwire/internal/edit"
-	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/generator"
+	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/repeat"
+	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 	"github.com/tfwire/tfwire/internal/workspace"
 )
-
-const (
-	firstWithRemoved = "1.7.0"
-	// Before this release OpenTofu refuses a lifecycle block in removed, and never destroys.
-	firstOpenTofuWithRemovedLifecycle = "1.10.0"
-)
-
-// removal returns the block that drops a resource from state and leaves its object, if the engine may have one.
-func removal(m *wiring.Module, resource string) (Member, bool) {
-	members := []Member{{"from", Reference(resource)}}
-	if m.Engine == engine.Terraform || m.EngineAdmits(firstOpenTofuWithRemovedLifecycle) {
-		members = append(members, Member{"lifecycle", Block(Member{"destroy", Literal("false")})})
-	}
-	return Member{"removed", Block(members...)}, m.EngineAdmits(firstWithRemoved)
-}
-
-// RemovedBlock returns the lines of a removed block that keeps a resource's object,
-// or nothing if required_version rules that out.
-func RemovedBlock(m *wiring.Module, resource string) []string {
-	block, admitted := removal(m, resource)
-	if !admitted {
-		return nil
-	}
-	return strings.Split(strings.ReplaceAll(strings.Join(memberLines([]Member{block}, syntax.Native), "\n"), "\t", "  "), "\n")
-}
 
 // Materialise writes out the files of a generator, and puts a removed block in its place so that
 // the next apply does not delete them. The error completes "... because".
@@ -55,8 +32,12 @@ func Materialise(g *generator.Generator) (*finding.Fix, error) {
 	if err != nil {
 		return nil, err
 	}
+	o, err := objectOf(g.Module, g.Resource.Block, "for_each", "count", "filename", "content", "content_base64", "source")
+	if err != nil {
+		return nil, err
+	}
 	p := new(Plan)
-	if err := p.forget(g); err != nil {
+	if err := p.forget(o, g.Resource); err != nil {
 		return nil, err
 	}
 	paths := slices.Sorted(maps.Keys(contents))
@@ -65,14 +46,15 @@ func Materialise(g *generator.Generator) (*finding.Fix, error) {
 			return nil, err
 		}
 	}
-	if err := p.editsOnly(g.Module); err != nil {
-		return nil, err
-	}
 	what := filepath.Base(paths[0])
 	if len(paths) > 1 {
 		what = fmt.Sprintf("its %d files", len(paths))
 	}
-	return p.Fix(fmt.Sprintf("write out %s, and replace the resource with a removed block", what), false), nil
+	fix := p.Fix(fmt.Sprintf("write out %s, and replace the resource with a removed block", what), false)
+	if err := o.sharedEdit(fix.Edits); err != nil {
+		return nil, err
+	}
+	return fix, nil
 }
 
 // contentsOf returns the text of each file by its path, if every run writes the same.
@@ -117,12 +99,13 @@ func contentsOf(g *generator.Generator) (map[string]string, error) {
 
 // firstWords returns the start of an expression, for a sentence.
 func firstWords(r text.Range) string {
-	words := strings.Fields(r.Text())
-	if i := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word, `("`) }); i >= 0 {
-		// A string or an argument could be a secret.
-		return strings.Join(append(words[:i], words[i][:strings.IndexAny(words[i], `("`)]+"..."), " ")
+	// A string or an argument could be a secret.
+	code, _, _ := strings.Cut(r.Text(), `"`)
+	if function, _, isCall := strings.Cut(code, "("); isCall {
+		code = function + "(...)"
 	}
-	return strings.Join(words[:min(len(words), 8)], " ")
+	words := strings.Fields(code)
+	return cmp.Or(strings.Join(words[:min(len(words), 8)], " "), "its content")
 }
 
 // calledOnce says which call above a module decides whether it runs at all, or returns nil.
@@ -142,106 +125,44 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	if graph.GitIgnores(path, false) {
 		return fmt.Errorf("the path %s is Git-ignored", name)
 	}
-	dialect, tidied := syntax.JSON, content
-	if !strings.HasSuffix(name, ".json") {
-		dialect = syntax.Native
-	}
-	file := &text.File{Path: path, Bytes: []byte(content)}
-	if syntax.Parse(file, dialect).Fault != nil {
+	written := module.Member{Name: name, Path: path, File: source.NewFile(path, []byte(content))}.Parse()
+	if written.Fault != nil {
 		return fmt.Errorf("the text of %s does not parse", name)
 	}
-	if dialect == syntax.Native {
-		tidied = strings.Trim(string(hclwrite.Format(file.Bytes)), whiteSpace) + file.LineEnd()
-	}
+	content = formatted(written)
 	if !graph.Store.Has(filepath.Dir(path), name) {
-		p.Add(edit.Create(path, tidied))
+		p.Add(edit.Create(path, content))
 		return nil
 	}
 	// An earlier apply wrote it, and the next would write it again.
-	switch existing, err := graph.Store.Read(path); {
-	case err != nil || existing.Path != path:
+	existing := module.ReadMember(graph.Store, filepath.Dir(path), name)
+	switch doc := existing.Parse(); {
+	case existing.Err != nil || existing.File.Path != path:
 		return fmt.Errorf("%s exists and is not a plain file", name)
-	case slices.ContainsFunc(p.edits, func(e edit.Edit) bool { return e.Path() == path }):
-		return fmt.Errorf("%s holds code that is not generated", name)
-	case string(existing.Bytes) != content && string(existing.Bytes) != tidied:
-		p.Replace(existing.Range(0, len(existing.Bytes)), tidied)
+	case doc.Fault == nil && slices.Equal(strings.Fields(formatted(doc)), strings.Fields(content)):
+	case doc.Fault != nil || slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return !hasCounterpart(written, block) }):
+		return fmt.Errorf("%s has blocks that the new text lacks, and the state may need them", name)
+	default:
+		p.Replace(doc.File.Range(0, len(doc.File.Bytes)), content)
 	}
 	return nil
 }
 
-// forget puts a removed block in the place of the resource.
-func (p *Plan) forget(g *generator.Generator) error {
-	block, file := g.Resource.Block, g.Resource.Block.Header.File
-	removed, admitted := removal(g.Module, g.Resource.Address())
-	if !admitted {
-		return errors.New("required_version rules out removed blocks")
+// formatted returns generated text as a person would commit it.
+func formatted(doc *syntax.Document) string {
+	code := doc.File.Bytes
+	var indented bytes.Buffer
+	if doc.Dialect == syntax.Native {
+		code = hclwrite.Format(code)
+	} else if isOneLine(doc.File) && json.Indent(&indented, code, "", "  ") == nil {
+		code = indented.Bytes()
 	}
-	if err := soleDefinition(g.Module, block); err != nil {
-		return err
-	}
-	lines := memberLines([]Member{removed}, block.Dialect)
-	if block.Dialect == syntax.Native {
-		p.Replace(block.Range(), layOut(file, "", append(commentsIn(block.Range()), lines...)))
-	} else if sharesProperty(g.Module, block) {
-		return errors.New("it shares a JSON object with other resources")
-	} else {
-		p.Replace(block.Property, layOut(file, indentAt(file, block.Property.Start), lines))
-	}
-	return p.dropDependencies(g)
+	return strings.Trim(string(code), whiteSpace) + doc.File.LineEnd()
 }
 
-func sharesProperty(m *wiring.Module, block *syntax.Block) bool {
-	for _, other := range m.Resources {
-		if other.Block != block && other.Block.Property == block.Property {
-			return true
-		}
-	}
-	return false
-}
-
-func commentsIn(r text.Range) []string {
-	var comments []string
-	tokens, _ := hclsyntax.LexConfig(r.Bytes(), "", hcl.InitialPos)
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenComment {
-			comments = append(comments, strings.TrimRight(string(token.Bytes), whiteSpace))
-		}
-	}
-	return comments
-}
-
-// dropDependencies takes the resource out of each depends_on, which only waited for the file. Any other use stops the fix.
-func (p *Plan) dropDependencies(g *generator.Generator) error {
-	var blocks []*syntax.Block
-	for _, file := range g.Module.Files {
-		blocks = append(blocks, file.Doc.Blocks...)
-	}
-	for _, root := range g.Module.Roots {
-		for _, test := range root.Tests {
-			blocks = append(blocks, test.Doc.Blocks...)
-		}
-	}
-	spelt := spelling(g.Resource.Type, g.Resource.Name)
-	for _, block := range blocks {
-		if block.Header == g.Resource.Block.Header || block.Type == "moved" {
-			continue
-		}
-		for attribute := range block.AllAttributes() {
-			if !spelt.Match(attribute.Value.Range.Bytes()) {
-				continue
-			}
-			elements, _ := attribute.Value.Elements()
-			waiting := slices.DeleteFunc(slices.Clone(elements), func(e *syntax.Expr) bool { return !spelt.Match(e.Range.Bytes()) })
-			switch {
-			case attribute.Name != "depends_on" || len(waiting) > 1 && len(waiting) < len(elements):
-				return fmt.Errorf("%s refers to the resource", place(attribute.NameRange))
-			case len(waiting) == 0:
-			case len(waiting) == len(elements):
-				p.RemoveValue(attribute.Range(), &attribute.Value)
-			default:
-				p.RemoveValue(waiting[0].Range, waiting[0])
-			}
-		}
-	}
-	return nil
+// hasCounterpart reports whether a file has a block of the same type, labels and alias.
+func hasCounterpart(doc *syntax.Document, block *syntax.Block) bool {
+	return slices.ContainsFunc(definitionsIn([]module.File{{Doc: doc}}, block), func(d definition) bool {
+		return spellAlike(&d.Body, &block.Body, []string{"alias"})
+	})
 }

@@ -15,6 +15,7 @@ type Plan struct {
 	edits        []edit.Edit
 	declarations []*declaration
 	passings     []*passing
+	doomed       []removal
 	supplied     map[supply]bool
 	abandoned    bool
 	risky        bool
@@ -41,7 +42,7 @@ func (p *Plan) Replace(r text.Range, with string) *Plan {
 // Set gives an expression a new value.
 func (p *Plan) Set(expr *syntax.Expr, value Value) *Plan {
 	file, lines := expr.Range.File, value.lines(dialectOf(expr))
-	if line := lineAt(file, expr.Range.Start); expr.IsJSON() && line.End-line.Start == len(trimmed(file.Range(0, len(file.Bytes))).Bytes()) {
+	if expr.IsJSON() && isOneLine(file) {
 		return p.Replace(expr.Range, oneLine(lines))
 	}
 	return p.Replace(expr.Range, layOut(file, indentAt(file, expr.Range.Start), lines))
@@ -60,6 +61,7 @@ func (p *Plan) SetArgument(block *syntax.Block, name string, value Value) *Plan 
 func (p *Plan) Fix(title string, safe bool) *finding.Fix {
 	p.writePassings()
 	p.writeDeclarations()
+	p.writeJSONRemovals()
 	p.joinRemovals()
 	if p.abandoned || len(p.edits) == 0 {
 		return nil

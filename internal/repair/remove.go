@@ -11,31 +11,26 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Remove takes out an argument, an item or an element, with its comma and the lines that it leaves empty.
+// Remove takes out a native argument, item or element, with its comma and the lines that it leaves empty.
 // A comment beside it stays.
-func (p *Plan) Remove(r text.Range, dialect syntax.Dialect) *Plan {
-	return p.Replace(withSurroundings(r, dialect), "")
-}
+func (p *Plan) Remove(r text.Range) *Plan { return p.Replace(withSurroundings(r), "") }
 
-// RemoveValue is Remove for the member that holds a value.
+// RemoveValue is Remove for the member that holds a value, in either dialect.
 func (p *Plan) RemoveValue(member text.Range, value *syntax.Expr) *Plan {
-	return p.Remove(member, dialectOf(value))
+	if !value.IsJSON() {
+		return p.Remove(member)
+	}
+	p.doomed = append(p.doomed, removal{member, member})
+	return p
 }
 
-// RemoveBlock takes out one of a body's blocks.
-func (p *Plan) RemoveBlock(from *syntax.Body, block *syntax.Block) *Plan {
+// RemoveBlock takes out a block.
+func (p *Plan) RemoveBlock(block *syntax.Block) *Plan {
 	if block.Dialect == syntax.Native {
-		return p.Remove(block.Range(), syntax.Native)
+		return p.Remove(block.Range())
 	}
-	shared := slices.ContainsFunc(from.Blocks, func(other *syntax.Block) bool { return other != block && other.Property == block.Property })
-	switch between := block.Header.File.Range(block.Header.Start, block.Braces.Start); {
-	case !shared:
-		return p.Remove(block.Property, syntax.JSON)
-	case bytes.HasSuffix(trimmed(between).Bytes(), []byte("[")):
-		return p.Remove(block.Braces, syntax.JSON)
-	default:
-		return p.Remove(block.Range(), syntax.JSON)
-	}
+	p.doomed = append(p.doomed, removal{block.Braces, block.Property})
+	return p
 }
 
 // joinRemovals makes one edit of removals that overlap, as two blocks do that both claim the blank line between them.
@@ -52,13 +47,9 @@ func (p *Plan) joinRemovals() {
 	p.edits = joined
 }
 
-func withSurroundings(r text.Range, dialect syntax.Dialect) text.Range {
+func withSurroundings(r text.Range) text.Range {
 	file := r.File
-	gap := blanks
-	if dialect == syntax.JSON {
-		gap = whiteSpace
-	}
-	after, before := bytes.TrimLeft(file.Bytes[r.End:], gap), bytes.TrimRight(file.Bytes[:r.Start], gap)
+	after, before := bytes.TrimLeft(file.Bytes[r.End:], blanks), bytes.TrimRight(file.Bytes[:r.Start], blanks)
 	if bytes.HasPrefix(after, []byte(",")) {
 		r.End = len(file.Bytes) - len(after) + 1
 	} else if bytes.HasSuffix(before, []byte(",")) {
@@ -90,7 +81,7 @@ func withSpareBlankLine(lines text.Range) text.Range {
 // DropIgnore takes a rule out of an ignore comment, and the comment too if that was its only rule.
 func (p *Plan) DropIgnore(comment ignore.Comment, rule ignore.Rule) *Plan {
 	if len(comment.Rules) > 1 {
-		return p.Remove(rule.Range, syntax.Native)
+		return p.Remove(rule.Range)
 	}
 	file, line := comment.Range.File, lineAt(comment.Range.File, comment.Range.Start)
 	marker := strings.TrimSpace(strings.Split(comment.Range.Text(), "tflint-ignore")[0])

@@ -25,7 +25,7 @@ func (p *Plan) Wrap(r *module.Requirements) *Plan {
 
 // Merge moves the entries of one required_providers block into another and removes it.
 // It is abandoned if both have an entry of one name that differs.
-func (p *Plan) Merge(m *wiring.Module, from, into *module.Requirements) *Plan {
+func (p *Plan) Merge(from, into *module.Requirements) *Plan {
 	var moving []*module.Entry
 	for _, entry := range from.Entries {
 		i := slices.IndexFunc(into.Entries, func(e *module.Entry) bool { return e.Name == entry.Name })
@@ -45,16 +45,10 @@ func (p *Plan) Merge(m *wiring.Module, from, into *module.Requirements) *Plan {
 		p.Append(into.Block, copyEntries(moving)...)
 	}
 	wasRisky := p.risky
-	for _, file := range m.Files {
-		switch {
-		case file.Doc.File != from.Block.Header.File:
-		case from.Parent == nil:
-			p.RemoveBlock(&file.Doc.Body, from.Block)
-		case from.Parent != into.Parent && holdsOnly(from.Parent, from.Block):
-			p.RemoveBlock(&file.Doc.Body, from.Parent)
-		default:
-			p.RemoveBlock(&from.Parent.Body, from.Block)
-		}
+	if from.Parent != nil && from.Parent != into.Parent && holdsOnly(from.Parent, from.Block) {
+		p.RemoveBlock(from.Parent)
+	} else {
+		p.RemoveBlock(from.Block)
 	}
 	p.risky = wasRisky || p.risky && !keepsComments
 	return p
@@ -125,9 +119,9 @@ func (p *Plan) AddEquals(name text.Range) *Plan { return p.Add(edit.Replace(name
 
 // RemoveConfiguration takes out a provider block. It is abandoned if the block has settings: state may need them.
 func (p *Plan) RemoveConfiguration(c *wiring.Configuration) *Plan {
-	i := slices.IndexFunc(c.Module.Files, func(f module.File) bool { return slices.Contains(f.Doc.Blocks, c.Block) })
-	if i < 0 || c.Configured || c.ForEach != nil {
+	asWritten := slices.ContainsFunc(c.Module.Files, func(f module.File) bool { return slices.Contains(f.Doc.Blocks, c.Block) })
+	if !asWritten || c.Configured || c.ForEach != nil {
 		return p.Abandon()
 	}
-	return p.RemoveBlock(&c.Module.Files[i].Doc.Body, c.Block)
+	return p.RemoveBlock(c.Block)
 }

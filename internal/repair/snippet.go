@@ -16,6 +16,8 @@ type Value struct {
 	// members is set for an object or a block.
 	members []Member
 	isBlock bool
+	// elements is set for an array.
+	elements []Value
 }
 
 // A Member is a new argument, item or block.
@@ -44,6 +46,9 @@ func Object(members ...Member) Value { return Value{members: members} }
 // Block returns the body of a nested block.
 func Block(members ...Member) Value { return Value{members: members, isBlock: true} }
 
+// Array returns a JSON array with at least one element.
+func Array(elements ...Value) Value { return Value{elements: elements} }
+
 func references(codes []string) Value {
 	quoted := make([]string, len(codes))
 	for i, code := range codes {
@@ -63,6 +68,8 @@ func jsonString(s string) string {
 // lines renders the value, with one tab for each level of nesting.
 func (v Value) lines(dialect syntax.Dialect) []string {
 	switch {
+	case v.elements != nil:
+		return v.arrayLines()
 	case v.members == nil && dialect == syntax.JSON:
 		return []string{v.json}
 	case v.members == nil:
@@ -73,6 +80,19 @@ func (v Value) lines(dialect syntax.Dialect) []string {
 		lines = append(lines, "\t"+line)
 	}
 	return append(lines, "}")
+}
+
+func (v Value) arrayLines() []string {
+	lines := []string{"["}
+	for i, element := range v.elements {
+		if i > 0 {
+			lines[len(lines)-1] += ","
+		}
+		for _, line := range element.lines(syntax.JSON) {
+			lines = append(lines, "\t"+line)
+		}
+	}
+	return append(lines, "]")
 }
 
 func memberLines(members []Member, dialect syntax.Dialect) []string {

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -12,10 +11,8 @@ import (
 
 	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/eval"
-	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // A use is a name in an expression, with the constant steps that follow it. Its places hold only in native syntax.
@@ -32,9 +29,10 @@ func usesIn(expr *syntax.Expr) []use {
 	return uses
 }
 
-func (u use) is(root, name string) bool {
-	return u.RootName() == root && eval.Step(u.Traversal, 1) == name
-}
+// name returns what one step is called, or "".
+func (u use) name(index int) string { return eval.Step(u.Traversal, index) }
+
+func (u use) is(root, name string) bool { return u.RootName() == root && u.name(1) == name }
 
 // step returns one step, or nil past the last.
 func (u use) step(index int) hcl.Traverser {
@@ -53,12 +51,23 @@ func (u use) whole() text.Range { return u.through(len(u.Traversal) - 1) }
 
 const wordEnd = `(?:[^\pL\pN_-]|$)`
 
-var plainWord = regexp.MustCompile(`^[\w./:@-]+$`)
+var plainWord = regexp.MustCompile(`^[\pL\w./:@-]+( [\pL\w./:@-]+)*$`)
 
 // spelling matches root.name in text. Its first group is just that.
 func spelling(root, name string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(name)
 	return regexp.MustCompile(`\b(` + regexp.QuoteMeta(root) + `(?:\s*\.\s*` + quoted + `|\[\\?"` + quoted + `\\?"\]))` + wordEnd)
+}
+
+// addressIn returns the name that an element of depends_on or the like starts with, quoted or not.
+func addressIn(element *syntax.Expr) (use, bool) {
+	if spelt, isString := element.String(); isString {
+		element = syntax.ParseExpression(&text.File{Bytes: []byte(spelt)})
+	}
+	if uses := usesIn(element); len(uses) > 0 {
+		return uses[0], true
+	}
+	return use{}, false
 }
 
 // edited returns the text of a range after edits that lie inside it.
@@ -78,35 +87,4 @@ func edited(r text.Range, edits []edit.Edit) string {
 // place names a line for a sentence.
 func place(r text.Range) string {
 	return fmt.Sprintf("%s:%d", filepath.Base(r.File.Path), r.StartPosition().Line)
-}
-
-// soleDefinition says why a block may not be all that the module has of an object, or returns nil.
-func soleDefinition(m *wiring.Module, block *syntax.Block) error {
-	if m.MayLack(block.Label(len(block.Labels) - 1)) {
-		return errors.New("files that cannot be seen may refer to it")
-	}
-	for _, file := range m.Files {
-		for other := range file.Doc.BlocksOf(block.Type) {
-			if other.Header != block.Header && other.Label(0) == block.Label(0) && other.Label(1) == block.Label(1) {
-				return fmt.Errorf("%s defines it too", place(other.Header))
-			}
-		}
-	}
-	return nil
-}
-
-// editsOnly says which edited file of a module another directory reads through a link, or returns nil.
-func (p *Plan) editsOnly(m *wiring.Module) error {
-	paths := map[string]bool{}
-	for _, e := range p.edits {
-		paths[e.Path()] = true
-	}
-	for _, other := range m.Graph.Modules {
-		if i := slices.IndexFunc(other.Files, func(f module.File) bool {
-			return paths[f.Doc.File.Path] && filepath.Dir(f.Path) != filepath.Dir(f.Doc.File.Path)
-		}); i >= 0 {
-			return fmt.Errorf("%s is shared through a link", other.Files[i].Name)
-		}
-	}
-	return nil
 }

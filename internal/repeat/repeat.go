@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -47,12 +48,25 @@ func Instances(scope *eval.Scope, block *syntax.Block) ([]Instance, error) {
 		instances, known = keyed(scope.Value(&argument.Value))
 	}
 	if !known {
-		return nil, fmt.Errorf("the files alone do not give the instances of %s", argument.Name)
+		return nil, whyUnknown(scope, argument)
 	}
 	if len(instances) > Most {
 		return nil, fmt.Errorf("%s gives more than %d instances", argument.Name, Most)
 	}
 	return instances, nil
+}
+
+func whyUnknown(scope *eval.Scope, argument *syntax.Attribute) error {
+	if scope.Value(&argument.Value).IsWhollyKnown() {
+		return fmt.Errorf("%s has a value of the wrong type", argument.Name)
+	}
+	for _, traversal := range argument.Value.Node().Variables() {
+		name := eval.Step(traversal, 1)
+		if name != "" && !scope.Value(argument.Value.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal})).IsWhollyKnown() {
+			return fmt.Errorf("%s depends on %s.%s, which the files alone do not give", argument.Name, traversal.RootName(), name)
+		}
+	}
+	return fmt.Errorf("the files alone do not give the instances of %s", argument.Name)
 }
 
 func counted(scope *eval.Scope, count *syntax.Expr) ([]Instance, bool) {

@@ -52,6 +52,12 @@ func parseJSON(file *text.File) (Body, *Fault) {
 	return body, nil
 }
 
+// ParseJSONValue returns the whole of a JSON file that is known to parse.
+func ParseJSONValue(file *text.File) *Expr {
+	parsed, _ := json.ParseExpression(file.Bytes, "")
+	return jsonExpr(file, parsed)
+}
+
 func jsonExpr(file *text.File, parsed hcl.Expression) *Expr {
 	return &Expr{Range: rangeIn(file, parsed.Range()), json: parsed}
 }

@@ -1,0 +1,153 @@
+package repair
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// An object is a call or a resource that a fix takes apart, with all that has to change with it.
+type object struct {
+	module *wiring.Module
+	// files holds the module's files and, unless they have an object of their own, those that only the other engine reads.
+	files       []module.File
+	definitions []definition
+	// rival is the other engine's own object of that name, or nil.
+	rival *syntax.Block
+}
+
+// A definition is one block of an object: its base, an override, or the twin of either.
+type definition struct {
+	*syntax.Block
+	file module.File
+}
+
+// twinsOf returns the files of a module's directory that only the other engine reads.
+func twinsOf(m *wiring.Module) []module.File {
+	all := module.List(m.Graph.Store, m.Dir)
+	read := module.Select(all, m.Engine)
+	var twins []module.File
+	for _, member := range all {
+		if !slices.ContainsFunc(read, func(other module.Member) bool { return other.Name == member.Name }) {
+			twins = append(twins, module.File{Member: member, Doc: member.Parse()})
+		}
+	}
+	return twins
+}
+
+func definitionsIn(files []module.File, block *syntax.Block) []definition {
+	var found []definition
+	for _, file := range files {
+		for other := range file.Doc.BlocksOf(block.Type) {
+			if other.Label(0) == block.Label(0) && other.Label(1) == block.Label(1) {
+				found = append(found, definition{other, file})
+			}
+		}
+	}
+	return found
+}
+
+// objectOf finds the blocks of an object. A twin's block is the same object if it spells the deciding arguments alike.
+func objectOf(m *wiring.Module, block *syntax.Block, deciding ...string) (*object, error) {
+	o := &object{module: m, files: m.Files, definitions: definitionsIn(m.Files, block)}
+	bases := slices.DeleteFunc(slices.Clone(o.definitions), definition.isOverride)
+	switch {
+	case m.MayLack(block.Label(len(block.Labels) - 1)):
+		return nil, errors.New("files that cannot be seen may refer to it")
+	case len(bases) == 0:
+		return nil, errors.New("only an override file defines it")
+	case len(bases) > 1:
+		return nil, fmt.Errorf("%s defines it too", place(bases[1].Header))
+	}
+	twins := twinsOf(m)
+	others := definitionsIn(twins, block)
+	for _, other := range others {
+		if !slices.ContainsFunc(o.definitions, func(own definition) bool { return spellAlike(&own.Body, &other.Body, deciding) }) {
+			o.rival = other.Block
+			return o, nil
+		}
+	}
+	if local := differingLocal(m, twins, block, deciding); local != nil {
+		return nil, fmt.Errorf("%s gives the other engine another local.%s", place(local.NameRange), local.Name)
+	}
+	o.files, o.definitions = slices.Concat(m.Files, twins), append(o.definitions, others...)
+	return o, nil
+}
+
+func (d definition) isOverride() bool { return module.IsOverride(d.file.Name) }
+
+func spellAlike(first, second *syntax.Body, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		a, b := first.Attribute(name), second.Attribute(name)
+		return (a == nil) != (b == nil) || a != nil && module.Spelling(&a.Value) != module.Spelling(&b.Value)
+	})
+}
+
+// differingLocal returns a local of the twins that the deciding arguments need and that is not the module's, or nil.
+func differingLocal(m *wiring.Module, twins []module.File, block *syntax.Block, deciding []string) *syntax.Attribute {
+	pending := slices.DeleteFunc(slices.Clone(block.Attributes), func(a *syntax.Attribute) bool { return !slices.Contains(deciding, a.Name) })
+	for i := 0; i < len(pending) && len(twins) > 0; i++ {
+		for _, u := range usesIn(&pending[i].Value) {
+			own := m.Locals[u.name(1)]
+			if u.RootName() != "local" || own == nil || slices.Contains(pending, own) {
+				continue
+			}
+			if other := localIn(twins, own.Name); other != nil && module.Spelling(&other.Value) != module.Spelling(&own.Value) {
+				return other
+			}
+			pending = append(pending, own)
+		}
+	}
+	return nil
+}
+
+func localIn(files []module.File, name string) *syntax.Attribute {
+	for _, file := range files {
+		for block := range file.Doc.BlocksOf("locals") {
+			if local := block.Attribute(name); local != nil {
+				return local
+			}
+		}
+	}
+	return nil
+}
+
+// otherBlocks returns the blocks that may refer to the object. A moved block is not among them:
+// it stays as it is, and leads the state from wherever it stands to where the fix takes over.
+func (o *object) otherBlocks() []*syntax.Block {
+	var blocks []*syntax.Block
+	for _, file := range o.files {
+		blocks = append(blocks, file.Doc.Blocks...)
+	}
+	return slices.DeleteFunc(blocks, func(block *syntax.Block) bool {
+		return block.Type == "moved" || slices.ContainsFunc(o.definitions, func(d definition) bool { return d.Block == block })
+	})
+}
+
+// sharedEdit says which edited file is also read where the object is another, or returns nil.
+func (o *object) sharedEdit(edits []edit.Edit) error {
+	edited := func(f module.File) bool {
+		return slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.Path() == f.Doc.File.Path })
+	}
+	if o.rival != nil {
+		for _, member := range module.Select(module.List(o.module.Graph.Store, o.module.Dir), o.module.Engine.Other()) {
+			if edited(module.File{Doc: member.Parse()}) {
+				return fmt.Errorf("%s also serves the other engine, whose %s differs", member.Name, place(o.rival.Header))
+			}
+		}
+	}
+	for _, other := range o.module.Graph.Modules {
+		for _, f := range other.Files {
+			if filepath.Dir(f.Path) != filepath.Dir(f.Doc.File.Path) && edited(f) {
+				return fmt.Errorf("%s is shared through a link", f.Name)
+			}
+		}
+	}
+	return nil
+}
