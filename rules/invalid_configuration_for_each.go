@@ -7,7 +7,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
@@ -57,8 +56,8 @@ func checkForEachValue(p *Pass, c *wiring.Configuration) {
 	case module.Calls(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
 		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive value"
 	case kind.IsTupleType() || kind.IsListType() || module.MakesList(origin) || variable != nil && writtenAs(variable, "type", "list("):
-		if f.Label = "a list"; !value.IsJSON() && !holdsOtherThanStrings(known) {
-			f.Fix = new(repair.Plan).Add(edit.Replace(value.Range.Head(), "toset("), edit.Replace(value.Range.Tail(), ")")).Fix("wrap it in toset()", true)
+		if f.Label = "a list"; !holdsOtherThanStrings(known) {
+			f.Fix = new(repair.Plan).WrapInCall(value, "toset").Fix("wrap it in toset()", true)
 		}
 	case kind.IsPrimitiveType() || known.IsNull() || kind.IsSetType() && holdsOtherThanStrings(known):
 		f.Label = "a value of another kind"

@@ -64,13 +64,16 @@ func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) 
 		switch {
 		case len(r.Block.Labels) > 0:
 			f.Message, f.Label = "a required_providers block takes no label", "the provider's name belongs inside"
+		case r.Assigned:
+			f.Message, f.Label = "required_providers is a block, so it takes no equals sign", "this is read as an argument"
+			f.Fix = new(repair.Plan).DropEquals(r.Block).Fix("drop the equals sign", true)
 		case r.Parent == nil:
 			f.Message, f.Label = "required_providers must stand inside a terraform block", "this is at the top level"
-			if f.Fix = new(repair.Plan).Wrap(r).Fix("wrap it in a terraform block", true); len(primary) > 0 && !r.Override {
-				f.Fix = new(repair.Plan).Merge(r, primary[0]).Fix("move its entries to the module's required_providers", true)
+			if f.Fix = new(repair.Plan).Wrap(m, r).Fix("wrap it in a terraform block", true); len(primary) > 0 && !r.Override {
+				f.Fix = new(repair.Plan).Merge(m, r, primary[0]).Fix("move its entries to the module's required_providers", true)
 			}
 		case !r.Override && len(primary) > 1 && r != blockToKeep(m, primary):
-			f = describeSecondBlock(r, blockToKeep(m, primary))
+			f = describeSecondBlock(m, r, blockToKeep(m, primary))
 			overrides.advise(&f, m)
 		default:
 			continue
@@ -93,13 +96,13 @@ func blockToKeep(m *wiring.Module, blocks []*module.Requirements) *module.Requir
 	return slices.MinFunc(blocks, func(a, b *module.Requirements) int { return rank(a) - rank(b) })
 }
 
-func describeSecondBlock(second, kept *module.Requirements) finding.Finding {
+func describeSecondBlock(m *wiring.Module, second, kept *module.Requirements) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Error, Subject: "required_providers", Range: second.Block.Header, Label: "a second block",
 		Message: "a module may have only one required_providers block",
 		Help:    "Merge the two, or put one in an override file, whose name ends in _override.tf.",
 		Related: []finding.Related{related(kept.Block.Header, "the other one")},
-		Fix:     new(repair.Plan).Merge(second, kept).Fix("merge the two blocks", true),
+		Fix:     new(repair.Plan).Merge(m, second, kept).Fix("merge the two blocks", true),
 	}
 }
 

@@ -138,11 +138,15 @@ func checkConstraint(p *Pass, m *wiring.Module, name string, version *module.Set
 
 func checkAliasList(p *Pass, m *wiring.Module, entry *module.Entry) {
 	if !entry.AliasList.Constant {
-		p.Report(m, finding.Finding{
+		f := finding.Finding{
 			Severity: finding.Error, Subject: entry.Name, Range: entry.AliasList.Value.Range, Label: "this is not evaluated",
 			Message: "configuration_aliases must be a list that is written out",
 			Help:    fmt.Sprintf("  configuration_aliases = [%s.ALIAS]", entry.Name),
-		})
+		}
+		if r := module.ReadReference(entry.AliasList.Value); r.Readable() && r.Name == entry.Name && r.Key == nil {
+			f.Fix = new(repair.Plan).Set(r.Expr, repair.References([]string{r.String()})).Fix("put it in a list", true)
+		}
+		p.Report(m, f)
 	}
 	for _, item := range entry.Aliases {
 		if item.Name == entry.Name || !m.NamesConfiguration(item) || !address.ValidName(entry.Name) {

@@ -39,7 +39,9 @@ func checkLegacyRequirement(p *Pass) {
 		for _, test := range root.Tests {
 			for _, c := range test.Configurations {
 				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu {
-					p.Report(root.Top, deprecatedVersion(c), root)
+					f := deprecatedVersion(c)
+					f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", false)
+					p.Report(root.Top, f, root)
 				}
 			}
 		}

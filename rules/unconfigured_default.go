@@ -47,11 +47,21 @@ func defaultConsumer(n *wiring.Name) *wiring.Consumer {
 	return nil
 }
 
+// choosesByKey reports whether the default is reached only through a reference such as aws[each.key], which is the fault.
+func choosesByKey(consumer *wiring.Consumer, b wiring.Binding) bool {
+	for hop := b.Path; hop != nil; hop = hop.Next {
+		if hop.Pass != nil && hop.Pass.Value.Key != nil {
+			return true
+		}
+	}
+	return consumer.Reference != nil && consumer.Reference.Key != nil
+}
+
 func checkDefault(p *Pass, consumer *wiring.Consumer) {
 	beta := consumer.Slot.Provider
 	beta.Type += "-beta"
 	for _, b := range consumer.Module.Resolve(consumer.Slot) {
-		if b.Outcome != wiring.Implicit {
+		if b.Outcome != wiring.Implicit || choosesByKey(consumer, b) {
 			continue
 		}
 		var offered []*wiring.Configuration

@@ -69,13 +69,26 @@ func harms(before, after *analysis, keepBindings bool) []harm {
 	for _, root := range after.graph.Roots {
 		switch key := keyOf(root); {
 		case earlier[key] == nil:
-		case has[key] > had[key]:
+		case has[key] > had[key], unparsed(root) > unparsed(earlier[key]):
 			found = append(found, harm{root: root})
 		case keepBindings && had[key] == 0 && earlier[key].Fingerprint() != root.Fingerprint():
 			found = append(found, harm{root: root, rebound: true})
 		}
 	}
 	return found
+}
+
+// unparsed counts the files of a root that do not parse. One of them can hide any number of errors.
+func unparsed(root *wiring.Root) int {
+	count := 0
+	for _, m := range root.Modules {
+		for _, file := range m.Files {
+			if file.Doc.Fault != nil {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // reaches reports whether a root reads any file that a fix edits.

@@ -14,6 +14,8 @@ type Requirements struct {
 	// Parent is the terraform block round it, or nil if it stands at the top level.
 	Parent   *syntax.Block
 	Override bool
+	// Assigned is set when it is written as an argument, with an equals sign. Block then stands for that.
+	Assigned bool
 	Entries  []*Entry
 }
 
@@ -52,6 +54,24 @@ type Entry struct {
 	Replaces *Entry
 	// Repeats is the earlier entry of this name that makes this one a fault.
 	Repeats *Entry
+}
+
+// addAssignedRequirements reads required_providers = { ... } as the block that it was meant to be.
+func (m *Module) addAssignedRequirements(parent *syntax.Block, override bool) {
+	argument := parent.Attribute("required_providers")
+	if argument == nil {
+		return
+	}
+	items, isObject := argument.Value.Items()
+	if !isObject {
+		return
+	}
+	block := &syntax.Block{Type: argument.Name, Header: argument.NameRange, Braces: argument.Value.Range}
+	for _, item := range items {
+		name, _ := item.Key.String()
+		block.Attributes = append(block.Attributes, &syntax.Attribute{Name: name, NameRange: item.Key.Range, Value: syntax.Expr{Range: item.Value.Range}})
+	}
+	m.addRequirements(&Requirements{Block: block, Parent: parent, Override: override, Assigned: true})
 }
 
 func (m *Module) addRequirements(r *Requirements) {

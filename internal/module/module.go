@@ -124,6 +124,7 @@ func (m *Module) addSettings(block *syntax.Block, override bool) {
 		}
 		m.RequiredVersions = append(m.RequiredVersions, version)
 	}
+	m.addAssignedRequirements(block, override)
 	for _, inner := range block.Blocks {
 		switch inner.Type {
 		case "required_providers":

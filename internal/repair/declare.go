@@ -62,10 +62,15 @@ func (p *Plan) DeclareAlias(n *wiring.Name, alias string) *Plan {
 }
 
 func joinConstraints(first, second string) string {
-	if first == "" || first == second {
-		return second
+	if first == "" || second == "" {
+		return first + second
 	}
-	return first + ", " + second
+	for term := range strings.SplitSeq(second, ",") {
+		if bare := strings.ReplaceAll(term, " ", ""); !slices.Contains(strings.Split(strings.ReplaceAll(first, " ", ""), ","), bare) {
+			first += ", " + strings.TrimSpace(term)
+		}
+	}
+	return first
 }
 
 func (p *Plan) writeDeclarations() {
@@ -85,7 +90,7 @@ func (p *Plan) writeDeclarations() {
 		case entry.HasSourceForVersion():
 			p.Set(entry.Value, d.object(d.version))
 		case entry.Form == module.StringEntry:
-			p.Set(entry.Value, d.object(strings.TrimSuffix(joinConstraints(entry.Version.Text, d.version), ", ")))
+			p.Set(entry.Value, d.object(joinConstraints(entry.Version.Text, d.version)))
 		default:
 			p.Abandon()
 		}
@@ -111,7 +116,7 @@ func (d *declaration) object(version string) Value {
 		members = append(members, Member{"version", String(version)})
 	}
 	if len(d.aliases) > 0 {
-		members = append(members, Member{"configuration_aliases", references(d.aliases)})
+		members = append(members, Member{"configuration_aliases", References(d.aliases)})
 	}
 	return Object(members...)
 }
@@ -131,13 +136,13 @@ func (p *Plan) amend(entry *module.Entry, d *declaration) {
 		missing = append(missing, Member{"version", String(d.version)})
 	case !entry.Version.Constant:
 		p.Abandon()
-	case entry.Version.Text != d.version:
+	case joinConstraints(entry.Version.Text, d.version) != entry.Version.Text:
 		p.Set(entry.Version.Value, String(joinConstraints(entry.Version.Text, d.version)))
 	}
 	switch {
 	case len(d.aliases) == 0:
 	case entry.AliasList == nil:
-		missing = append(missing, Member{"configuration_aliases", references(d.aliases)})
+		missing = append(missing, Member{"configuration_aliases", References(d.aliases)})
 	case !entry.AliasList.Constant:
 		p.Abandon()
 	default:
@@ -163,6 +168,9 @@ type home struct {
 
 func homeOf(m *wiring.Module) home {
 	for _, r := range m.Requirements {
+		if r.Assigned {
+			return home{}
+		}
 		if !r.Override && r.Parent != nil {
 			return home{requirements: r.Block}
 		}
@@ -171,16 +179,21 @@ func homeOf(m *wiring.Module) home {
 	own := slices.DeleteFunc(slices.Clone(m.Files), func(f module.File) bool {
 		return f.Doc.Fault != nil || f.File.Path != filepath.Join(m.Dir, f.Name) || module.Generated(f.File.File)
 	})
+	stems, extension := []string{m.Graph.RequirementsFile(), "versions", "required_providers"}, ".tf"
+	if twin := twinWithRequirements(m); twin != nil && filepath.Ext(twin.Name) != ".json" {
+		// In a file that the other engine reads too, the block would be its second.
+		name := counterpart(twin.Name)
+		own = slices.DeleteFunc(own, func(f module.File) bool { return f.Name != name })
+		stems, extension = []string{strings.TrimSuffix(name, filepath.Ext(name))}, filepath.Ext(name)
+	} else if len(twinsOf(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f module.File) bool { return module.SharedName(f.Name) == "" }) {
+		extension = ".tofu"
+	}
 	for _, block := range m.Settings {
 		if slices.ContainsFunc(own, func(f module.File) bool { return f.File.File == block.Header.File }) {
 			return home{settings: block}
 		}
 	}
-	extension := ".tf"
-	if len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f module.File) bool { return module.SharedName(f.Name) == "" }) {
-		extension = ".tofu"
-	}
-	for _, stem := range []string{m.Graph.RequirementsFile(), "versions", "required_providers"} {
+	for _, stem := range stems {
 		named := func(f module.File) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
 		if i := slices.IndexFunc(own, named); i >= 0 {
 			return home{file: own[i].File.File}

@@ -28,19 +28,6 @@ type definition struct {
 	file module.File
 }
 
-// twinsOf returns the files of a module's directory that only the other engine reads.
-func twinsOf(m *wiring.Module) []module.File {
-	all := module.List(m.Graph.Store, m.Dir)
-	read := module.Select(all, m.Engine)
-	var twins []module.File
-	for _, member := range all {
-		if !slices.ContainsFunc(read, func(other module.Member) bool { return other.Name == member.Name }) {
-			twins = append(twins, module.File{Member: member, Doc: member.Parse()})
-		}
-	}
-	return twins
-}
-
 func definitionsIn(files []module.File, block *syntax.Block) []definition {
 	var found []definition
 	for _, file := range files {
@@ -135,11 +122,9 @@ func (o *object) sharedEdit(edits []edit.Edit) error {
 	edited := func(f module.File) bool {
 		return slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.Path() == f.Doc.File.Path })
 	}
-	if o.rival != nil {
-		for _, member := range module.Select(module.List(o.module.Graph.Store, o.module.Dir), o.module.Engine.Other()) {
-			if edited(module.File{Doc: member.Parse()}) {
-				return fmt.Errorf("%s also serves the other engine, whose %s differs", member.Name, place(o.rival.Header))
-			}
+	for _, f := range o.files {
+		if o.rival != nil && edited(f) && servesOtherEngine(o.module, f.Doc.File) {
+			return fmt.Errorf("%s also serves the other engine, whose %s differs", f.Name, place(o.rival.Header))
 		}
 	}
 	for _, other := range o.module.Graph.Modules {

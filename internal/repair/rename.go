@@ -3,11 +3,10 @@ package repair
 import (
 	"bytes"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -105,25 +104,47 @@ func (p *Plan) CorrectPrefix(n *wiring.Name, meant string) *Plan {
 			types[c.Resource.Type] = true
 		}
 	}
+	var blocks []*syntax.Block
 	for _, file := range n.Module.Files {
-		for _, block := range file.Doc.Blocks {
-			for _, candidate := range append(slices.Clip(block.Blocks), block) {
-				if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
-					p.ReplaceWord(candidate.Labels[0].Range, n.Local, meant)
-				}
+		blocks = append(blocks, file.Doc.Blocks...)
+	}
+	for _, root := range n.Module.Heads {
+		for _, test := range root.Tests {
+			blocks = append(blocks, test.Doc.Blocks...)
+		}
+	}
+	if n.Module.MayHide(n.Local) {
+		return p.Abandon()
+	}
+	respell := func(code *syntax.Expr) ([]edit.Edit, error) {
+		inner := new(Plan)
+		for _, u := range usesIn(code) {
+			if root := u.RootName(); types[root] || (root == string(module.Data) || root == string(module.Ephemeral)) && types[u.name(1)] {
+				inner.ReplaceWord(u.whole(), n.Local+"_", meant+"_")
 			}
-			for attribute := range block.AllAttributes() {
-				if !strings.Contains(attribute.Value.Range.Text(), n.Local) {
-					continue
-				}
-				for _, traversal := range attribute.Value.Code().Node().Variables() {
-					place := attribute.Value.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
-					if steps := strings.Split(place.Text(), "."); types[steps[0]] || len(steps) > 2 && types[steps[1]] && steps[0] != "var" && steps[0] != "local" {
-						p.ReplaceWord(place, n.Local+"_", meant+"_")
-					}
-				}
+		}
+		return inner.edits, nil
+	}
+	for _, block := range blocks {
+		for _, candidate := range append(slices.Clip(block.Blocks), block) {
+			if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
+				p.ReplaceWord(candidate.Labels[0].Range, n.Local, meant)
+			}
+		}
+		for attribute := range block.AllAttributes() {
+			if bytes.Contains(attribute.Value.Range.Bytes(), []byte(n.Local)) {
+				edits, _ := rewrite(&attribute.Value, readingOf(block, attribute), respell)
+				p.Add(edits...)
 			}
 		}
 	}
 	return p.Rename(n.Module, n.Local, meant)
+}
+
+// readingOf returns how the engines take the JSON strings of an argument.
+func readingOf(block *syntax.Block, attribute *syntax.Attribute) reading {
+	if attribute.Name == "depends_on" || attribute.Name == "replace_triggered_by" || block.Type == "moved" || addressBlocks[block.Type] == attribute.Name {
+		return syntax.ParseExpression
+	}
+	return syntax.ParseTemplate
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/syntax"
@@ -12,9 +13,14 @@ import (
 )
 
 // Wrap puts a required_providers block that stands at the top level into a terraform block.
-func (p *Plan) Wrap(r *module.Requirements) *Plan {
+func (p *Plan) Wrap(m *wiring.Module, r *module.Requirements) *Plan {
 	whole, file := r.Block.Range(), r.Block.Header.File
 	if r.Block.Dialect == syntax.JSON {
+		for _, settings := range m.Settings {
+			if settings.Header.File == file && len(settings.Attributes)+len(settings.Blocks) > 0 {
+				return p.Append(settings, Member{r.Block.Type, Literal(r.Block.Braces.Text())}).RemoveBlock(r.Block)
+			}
+		}
 		return p.Add(edit.Replace(r.Block.Property.Head(), `"terraform": { `), edit.Replace(r.Block.Property.Tail(), " }"))
 	}
 	lineEnd, unit := file.LineEnd(), indentUnit(file)
@@ -24,16 +30,20 @@ func (p *Plan) Wrap(r *module.Requirements) *Plan {
 }
 
 // Merge moves the entries of one required_providers block into another and removes it.
-// It is abandoned if both have an entry of one name that differs.
-func (p *Plan) Merge(from, into *module.Requirements) *Plan {
+// Two entries of one name become one that asks for all that both did. It is abandoned if their sources differ.
+func (p *Plan) Merge(m *wiring.Module, from, into *module.Requirements) *Plan {
+	if from.Assigned || into.Assigned || takesFromTwin(m, from, into) {
+		return p.Abandon()
+	}
 	var moving []*module.Entry
 	for _, entry := range from.Entries {
-		i := slices.IndexFunc(into.Entries, func(e *module.Entry) bool { return e.Name == entry.Name })
-		switch {
-		case entry.Value == nil || i >= 0 && !SameEntry(entry, into.Entries[i]):
+		switch i := slices.IndexFunc(into.Entries, func(e *module.Entry) bool { return e.Name == entry.Name }); {
+		case entry.Value == nil:
 			return p.Abandon()
 		case i < 0:
 			moving = append(moving, entry)
+		case !SameEntry(entry, into.Entries[i]):
+			p.unite(m, entry, into.Entries[i])
 		}
 	}
 	content := trimmed(inside(from.Block.Braces))
@@ -41,6 +51,8 @@ func (p *Plan) Merge(from, into *module.Requirements) *Plan {
 	switch {
 	case keepsComments && content.Start < content.End:
 		p.Add(blockContainer(into.Block).append(dedented(content))...)
+	case slices.ContainsFunc(moving, func(entry *module.Entry) bool { return !wellFormed(entry) }):
+		return p.Abandon()
 	case len(moving) > 0:
 		p.Append(into.Block, copyEntries(moving)...)
 	}
@@ -52,6 +64,50 @@ func (p *Plan) Merge(from, into *module.Requirements) *Plan {
 	}
 	p.risky = wasRisky || p.risky && !keepsComments
 	return p
+}
+
+// takesFromTwin reports whether the other engine reads the block that goes, and has none in the place of the one that stays.
+func takesFromTwin(m *wiring.Module, from, into *module.Requirements) bool {
+	return len(twinsOf(m)) > 0 && servesOtherEngine(m, from.Block.Header.File) && !servesOtherEngine(m, into.Block.Header.File) && twinWithRequirements(m) == nil
+}
+
+// wellFormed reports whether an entry can be written anew without losing a part.
+func wellFormed(entry *module.Entry) bool {
+	return (entry.Form == module.ObjectEntry || entry.Form == module.StringEntry) && len(entry.Strays) == 0 && !entry.HasSourceForVersion() &&
+		!slices.ContainsFunc([]*module.Setting{entry.Source, entry.Version, entry.AliasList}, func(s *module.Setting) bool { return s != nil && !s.Constant }) &&
+		!slices.ContainsFunc(entry.Aliases, func(r *module.Reference) bool { return !r.Readable() })
+}
+
+// unite makes an entry ask for all that another of its name does.
+func (p *Plan) unite(m *wiring.Module, from, into *module.Entry) {
+	if !wellFormed(from) || !wellFormed(into) {
+		p.Abandon()
+		return
+	}
+	d := &declaration{name: m.Meaning(into.Name)}
+	switch {
+	case from.Source == nil:
+	case into.Source == nil:
+		d.source, p.risky = from.Source.Text, true
+	default:
+		first, firstErr := address.Parse(from.Source.Text, m.Engine)
+		if second, secondErr := address.Parse(into.Source.Text, m.Engine); firstErr != nil || secondErr != nil || first != second {
+			p.Abandon()
+		}
+	}
+	if from.Version != nil {
+		d.version = from.Version.Text
+	}
+	for _, item := range from.Aliases {
+		if !into.Lists(from.Means(item)) {
+			d.aliases = append(d.aliases, item.String())
+		}
+	}
+	if into.Form == module.ObjectEntry {
+		p.amend(into, d)
+	} else {
+		p.Set(into.Value, d.object(joinConstraints(into.Version.Text, d.version)))
+	}
 }
 
 // SameEntry reports whether two entries say the same.
@@ -103,7 +159,7 @@ func copyEntries(entries []*module.Entry) []Member {
 			aliases = append(aliases, alias.String())
 		}
 		if aliases != nil {
-			items = append(items, Member{"configuration_aliases", references(aliases)})
+			items = append(items, Member{"configuration_aliases", References(aliases)})
 		}
 		value := Literal("{}")
 		if items != nil {
@@ -113,9 +169,6 @@ func copyEntries(entries []*module.Entry) []Member {
 	}
 	return members
 }
-
-// AddEquals turns a block that was meant as an argument into one.
-func (p *Plan) AddEquals(name text.Range) *Plan { return p.Add(edit.Replace(name.Tail(), " =")) }
 
 // RemoveConfiguration takes out a provider block. It is abandoned if the block has settings: state may need them.
 func (p *Plan) RemoveConfiguration(c *wiring.Configuration) *Plan {

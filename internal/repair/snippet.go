@@ -49,7 +49,8 @@ func Block(members ...Member) Value { return Value{members: members, isBlock: tr
 // Array returns a JSON array with at least one element.
 func Array(elements ...Value) Value { return Value{elements: elements} }
 
-func references(codes []string) Value {
+// References returns a list of references.
+func References(codes []string) Value {
 	quoted := make([]string, len(codes))
 	for i, code := range codes {
 		quoted[i] = jsonString(code)

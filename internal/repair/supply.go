@@ -3,6 +3,8 @@ package repair
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/syntax"
@@ -112,6 +114,9 @@ func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *Plan {
 	if _, isMap := argument.Value.Items(); isMap {
 		return p
 	}
+	if inner := writtenMap(&argument.Value); inner != nil {
+		return p.Replace(argument.Value.Range, inner.Range.Text())
+	}
 	values, isList := argument.Value.Elements()
 	if !isList {
 		values = []*syntax.Expr{&argument.Value}
@@ -129,6 +134,18 @@ func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *Plan {
 		return p.Set(&argument.Value, Literal("{}"))
 	}
 	return p.Set(&argument.Value, Object(items...))
+}
+
+// writtenMap returns the map inside native parentheses or tomap(), or nil.
+func writtenMap(value *syntax.Expr) *syntax.Expr {
+	node := syntax.Unwrap(value.Node())
+	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "tomap" && len(call.Args) == 1 {
+		node = call.Args[0]
+	}
+	if _, isMap := node.(*hclsyntax.ObjectConsExpr); !isMap || value.IsJSON() {
+		return nil
+	}
+	return value.Part(node)
 }
 
 func keyFor(call *wiring.Call, value address.Local) address.Local {
