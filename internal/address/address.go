@@ -47,6 +47,9 @@ func Parse(source string, e engine.Engine) (Provider, error) {
 	if err := checkParts(parts); err != nil {
 		return Provider{}, err
 	}
+	if len(parts) == 2 && isPlain(parts[0]) && isPlain(parts[1]) {
+		return Provider{Host: e.Host(), Namespace: parts[0], Type: parts[1]}, nil
+	}
 	parsed, err := tfaddr.ParseProviderSource(source)
 	if err != nil {
 		return Provider{}, errors.New("its host is not the name of a provider registry")
@@ -90,9 +93,14 @@ func ValidName(word string) bool {
 	return ok && normal == word
 }
 
+// isPlain reports whether a word is of the usual kind, which needs no trip through IDNA.
+func isPlain(word string) bool {
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
 func normalPart(word string) (string, bool) {
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return word, true // the usual name needs no trip through IDNA
+	if isPlain(word) {
+		return word, true
 	}
 	normal, err := tfaddr.ParseProviderPart(word)
 	return normal, err == nil

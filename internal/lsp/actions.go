@@ -134,10 +134,10 @@ func (o *offer) ignore(doc *document, f finding.Finding) {
 
 // A repairKey says what a repair is for: the finding at a place, all in the file at a path, or else everything.
 type repairKey struct {
-	top, settingsFile string
-	path, subject     string
-	rule              finding.RuleName
-	place             text.Range
+	home
+	path, subject string
+	rule          finding.RuleName
+	place         text.Range
 }
 
 // repaired is what is kept of a repair. It has no changes if the fix would do harm.
@@ -148,7 +148,7 @@ type repaired struct {
 
 func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	s := o.server
-	key.top, key.settingsFile = o.run.top, o.run.settingsFile
+	key.home = o.run.home
 	if done, tried := s.latest.repairs[key]; tried {
 		return done
 	}

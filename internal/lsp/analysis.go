@@ -29,11 +29,7 @@ func (s *server) analyse() *analysis {
 		return s.latest
 	}
 	a, overlay := &analysis{repairs: map[repairKey]repaired{}}, s.files.overlay()
-	// A file that does not parse shows no credentials, so those that it had stay concealed.
-	secrets := slices.DeleteFunc(slices.Clone(s.secrets), func(r text.Range) bool {
-		doc := s.files.at(r.File.Path)
-		return doc == nil || doc.good == doc.file
-	})
+	var secrets []text.Range
 	for _, sc := range s.plan() {
 		result, err := s.session.Check(sc.request(overlay))
 		if a.runs = append(a.runs, run{sc, result}); err != nil {
@@ -41,6 +37,18 @@ func (s *server) analyse() *analysis {
 			continue
 		}
 		secrets = append(secrets, result.Secrets...)
+	}
+	// The check has parsed the edited files by now, beside its other work.
+	for _, doc := range s.files.documents {
+		if doc.sound() {
+			doc.good = doc.file
+		}
+	}
+	// A file that does not parse shows no credentials, so those that it had stay concealed.
+	for _, secret := range s.secrets {
+		if doc := s.files.at(secret.File.Path); doc != nil && !doc.sound() {
+			secrets = append(secrets, secret)
+		}
 	}
 	s.latest, s.stale, s.secrets = a, false, secrets
 	return a

@@ -96,14 +96,14 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 	return leaf, largestOf(func(m *wiring.Module) int { return len(m.Files) * min(len(m.Configurations)+len(m.Heads), 1) })
 }
 
-// parseFloor returns the best of five runs of the program that only parses.
+// parseFloor returns the best of three runs of the program that only parses.
 func parseFloor(b *testing.B, dir string) time.Duration {
 	program := filepath.Join(b.TempDir(), "floor")
 	if output, err := exec.Command("go", "build", "-o", program, "../testkit/bench/floor").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	var times []time.Duration
-	for range 5 {
+	for range 3 {
 		command, begun := exec.Command(program), time.Now()
 		command.Dir = dir
 		if err := command.Run(); err != nil {

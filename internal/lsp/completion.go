@@ -39,7 +39,7 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 // withoutLine returns the document without the line being typed, if only that keeps it from parsing.
 // That is newer than its last good text.
 func withoutLine(doc *document, number int) *source.File {
-	if doc.good == doc.file {
+	if doc.sound() {
 		return nil
 	}
 	line := doc.file.Line(number + 1)

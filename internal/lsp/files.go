@@ -18,7 +18,7 @@ type document struct {
 	// member is its path in its module. Unlike file.Path, it may be a link.
 	member string
 	file   *source.File
-	// good is the last text that parsed, or nil.
+	// good is the last text that was analysed and parsed, or nil.
 	good *source.File
 }
 
@@ -37,6 +37,9 @@ func (d *document) parses(file *source.File) bool {
 	}
 	return true
 }
+
+// sound reports whether the document parses as it stands.
+func (d *document) sound() bool { return d.parses(d.file) }
 
 // files joins the client's view, of URIs and unsaved text, to that of the check, of resolved paths.
 type files struct {
@@ -73,7 +76,7 @@ func (f *files) open(uri documentURI, version int, content []byte) bool {
 	doc.file = source.NewFile(resolve(path), content)
 	f.documents[uri] = doc
 	f.setText(doc, content)
-	if doc.good == nil {
+	if doc.good = doc.file; !doc.sound() {
 		doc.good = savedIfGood(doc)
 	}
 	return true
@@ -89,9 +92,6 @@ func savedIfGood(doc *document) *source.File {
 func (f *files) setText(doc *document, content []byte) {
 	if !bytes.Equal(content, doc.file.Bytes) {
 		doc.file = source.NewFile(doc.file.Path, content)
-	}
-	if doc.parses(doc.file) {
-		doc.good = doc.file
 	}
 	f.byPath[doc.file.Path] = slices.Insert(f.others(doc), 0, doc)
 }

@@ -145,6 +145,7 @@ func (s *server) didChangeFolders(params folderChangeParams) {
 		return slices.Contains(params.Event.Removed, workspaceFolder{uri})
 	})
 	s.addFolders(params.Event.Added...)
+	clear(s.homes)
 	s.changed()
 }
 

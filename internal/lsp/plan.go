@@ -17,11 +17,14 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
+// A home is the top of a repository and a settings file, if there is one. The zero home is that of a missing directory.
+type home struct{ top, settingsFile string }
+
 // A scope is what one run checks: the folders and open files that share a repository and a settings file.
 type scope struct {
-	top, settingsFile string
-	paths             []string
-	settings          settings.Settings
+	home
+	paths    []string
+	settings settings.Settings
 	// fault is what is wrong with the settings file, or nil. Its last valid content is used meanwhile.
 	fault *settings.Error
 }
@@ -41,14 +44,13 @@ func (s *server) plan() []scope {
 	var scopes []scope
 	folders := slices.Sorted(maps.Values(s.folders))
 	add := func(dir, path string) {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		h := s.homeOf(dir, folders)
+		if h == (home{}) {
 			return
 		}
-		top := s.topOf(dir, folders)
-		settingsFile, _ := settings.Find(dir)
-		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.top == top && sc.settingsFile == settingsFile })
+		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.home == h })
 		if i < 0 {
-			i, scopes = len(scopes), append(scopes, s.newScope(top, settingsFile))
+			i, scopes = len(scopes), append(scopes, s.newScope(h))
 		}
 		scopes[i].paths = append(scopes[i].paths, path)
 	}
@@ -63,6 +65,19 @@ func (s *server) plan() []scope {
 	return scopes
 }
 
+func (s *server) homeOf(dir string, folders []string) home {
+	h, known := s.homes[dir]
+	if known {
+		return h
+	}
+	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		h.top = s.topOf(dir, folders)
+		h.settingsFile, _ = settings.Find(dir)
+	}
+	s.homes[dir] = h
+	return h
+}
+
 // isDownloaded reports whether a file is a copy that init made, which is judged only through its call.
 func isDownloaded(path string) bool {
 	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool {
@@ -75,17 +90,17 @@ func (s *server) topOf(dir string, folders []string) string {
 	if top, inGit := workspace.GitTop(dir); inGit {
 		return top
 	}
-	home, _ := os.UserHomeDir()
+	userHome, _ := os.UserHomeDir()
 	for _, top := range append([]string{s.WorkDir}, folders...) {
-		if top != "" && top != home && top != filepath.Dir(top) && source.Within(top, dir) {
+		if top != "" && top != userHome && top != filepath.Dir(top) && source.Within(top, dir) {
 			return top
 		}
 	}
 	return dir
 }
 
-func (s *server) newScope(top, settingsFile string) scope {
-	sc := scope{top: top, settingsFile: settingsFile}
+func (s *server) newScope(h home) scope {
+	sc, settingsFile := scope{home: h}, h.settingsFile
 	if settingsFile == "" {
 		return sc
 	}
@@ -108,6 +123,7 @@ func (s *server) newScope(top, settingsFile string) scope {
 
 // lookAtDisk notices what other programs have done to the files and the settings.
 func (s *server) lookAtDisk() {
+	clear(s.homes)
 	if s.session.Refresh() || !s.stale && !slices.EqualFunc(s.plan(), s.latest.runs, func(sc scope, r run) bool { return sc.equal(r.scope) }) {
 		s.changed()
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
 	"time"
 
@@ -46,6 +47,8 @@ type server struct {
 	files   *files
 	// folders holds the workspace folders, with links resolved.
 	folders map[documentURI]string
+	// homes holds those of the directories, as of the last look at the disk.
+	homes map[string]home
 
 	session *check.Session
 	// goodSettings holds what each settings file said when it last was valid.
@@ -71,7 +74,7 @@ func Serve(raw io.ReadWriteCloser, options Options) error { return newServer(opt
 
 func newServer(options Options) *server {
 	s := &server{
-		Options: options, files: newFiles(), folders: map[documentURI]string{},
+		Options: options, files: newFiles(), folders: map[documentURI]string{}, homes: map[string]home{},
 		session: check.NewSession(), goodSettings: map[string]settings.Settings{}, stale: true,
 		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, told: map[string]bool{},
 	}
@@ -92,6 +95,10 @@ func (in inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.
 
 func (s *server) serve(raw io.ReadWriteCloser) error {
 	const mostWaiting = 1024
+	// Little is kept and each edit makes much garbage, so at the usual pace most edits would share the cores with a collection.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	in, stream := make(inbox, mostWaiting), newStream(raw)
 	s.conn = jsonrpc2.NewConn(context.Background(), stream, in)
 	defer func() { _ = s.conn.Close() }()

@@ -45,6 +45,9 @@ func hasExtension(name string, extensions []extension) bool {
 
 // SharedName returns the name that an OpenTofu-only file hides, or "" for any other file.
 func SharedName(name string) string {
+	if !strings.Contains(name, ".tofu") {
+		return ""
+	}
 	for _, e := range allExtensions {
 		if stem, ok := strings.CutSuffix(name, e.openTofu); ok {
 			return stem + e.shared

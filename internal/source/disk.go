@@ -112,6 +112,7 @@ type disk struct {
 	listings cache[[]Entry]
 	resolved cache[string]
 	layout   atomic.Uint64
+	edition  atomic.Uint64
 
 	originals originals
 }

@@ -105,6 +105,7 @@ func (s *Store) Refresh() bool {
 	if moved || len(files) > 0 {
 		s.disk.resolved.clear()
 		s.disk.originals.clear()
+		s.disk.edition.Add(1)
 	}
 	if moved || slices.ContainsFunc(files, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
 		s.disk.layout.Add(1)
@@ -114,6 +115,14 @@ func (s *Store) Refresh() bool {
 
 // Layout returns a number that grows whenever Refresh finds that a walk could give another result.
 func (s *Store) Layout() uint64 { return s.disk.layout.Load() }
+
+// Edition returns a number that stays the same as long as the files in a resolved directory do.
+// It reports false if it cannot tell, because an overlay or a link supplies some of them.
+func (s *Store) Edition(dir string) (uint64, bool) {
+	edition := s.disk.edition.Load()
+	entries, _ := s.List(dir)
+	return edition, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e Entry) bool { return e.Link })
+}
 
 // Within reports whether path is dir or lies below it. Both must be clean.
 func Within(dir, path string) bool {

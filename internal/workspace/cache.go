@@ -12,10 +12,17 @@ import (
 // A Cache spares a later run the work on what has not changed. It holds one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	mutex   sync.Mutex
-	walks   map[string]cachedWalk
-	modules map[moduleKey]*module.Module
-	sources map[string]cachedSources
+	mutex    sync.Mutex
+	walks    map[string]cachedWalk
+	modules  map[moduleKey]*module.Module
+	sources  map[string]cachedSources
+	listings map[string]cachedListing
+	habits   map[string]habits
+}
+
+type cachedListing struct {
+	edition uint64
+	members []module.Member
 }
 
 type cachedSources struct {
@@ -48,37 +55,49 @@ func (c *Cache) walk(store *source.Store, top string) *index {
 }
 
 func (c *Cache) localSources(file *source.File) []string {
-	c.mutex.Lock()
-	cached := c.sources[file.Path]
-	c.mutex.Unlock()
-	if cached.file == file {
-		return cached.written
+	return remember(c, &c.sources, file.Path, func(cached cachedSources) bool { return cached.file == file }, func() cachedSources {
+		return cachedSources{file, localSources(file.Bytes)}
+	}).written
+}
+
+// members is module.List. The caller must not change the result.
+func (c *Cache) members(store *source.Store, dir string) []module.Member {
+	edition, known := store.Edition(dir)
+	if !known {
+		return module.List(store, dir)
 	}
-	cached = cachedSources{file, localSources(file.Bytes)}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.sources == nil {
-		c.sources = map[string]cachedSources{}
-	}
-	c.sources[file.Path] = cached
-	return cached.written
+	return remember(c, &c.listings, dir, func(l cachedListing) bool { return l.edition == edition }, func() cachedListing {
+		return cachedListing{edition, slices.Clip(module.List(store, dir))}
+	}).members
+}
+
+func (c *Cache) habitsIn(store *source.Store, dir string) habits {
+	members := c.members(store, dir)
+	return remember(c, &c.habits, dir, func(h habits) bool { return slices.Equal(h.members, members) }, func() habits { return readHabits(members) })
 }
 
 // module returns the module that the members make. Its place in the cache is the directory that it is known by.
 func (c *Cache) module(knownBy, dir string, members []module.Member, e engine.Engine) *module.Module {
-	key, members := moduleKey{knownBy, e}, module.Select(members, e)
+	members = module.Select(members, e)
+	return remember(c, &c.modules, moduleKey{knownBy, e}, func(cached *module.Module) bool {
+		return cached.Dir == dir && slices.EqualFunc(cached.Files, members, func(f module.File, m module.Member) bool { return f.Member == m })
+	}, func() *module.Module { return module.New(dir, members, e) })
+}
+
+// remember returns what one of the cache's tables has for a key, if that is still valid. It builds outside the lock.
+func remember[Key comparable, Value any](c *Cache, table *map[Key]Value, key Key, valid func(Value) bool, build func() Value) Value {
 	c.mutex.Lock()
-	cached := c.modules[key]
+	value, found := (*table)[key]
 	c.mutex.Unlock()
-	if cached != nil && cached.Dir == dir && slices.EqualFunc(cached.Files, members, func(f module.File, m module.Member) bool { return f.Member == m }) {
-		return cached
+	if found && valid(value) {
+		return value
 	}
-	built := module.New(dir, members, e)
+	value = build()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.modules == nil {
-		c.modules = map[moduleKey]*module.Module{}
+	if *table == nil {
+		*table = map[Key]Value{}
 	}
-	c.modules[key] = built
-	return built
+	(*table)[key] = value
+	return value
 }

@@ -73,7 +73,7 @@ func (l *loader) mentions(dir string) []string {
 		base = unit.ModuleDir
 		paths = append(paths, base)
 	}
-	for _, member := range slices.Concat(module.List(l.Store, dir), module.ListTests(l.Store, dir)) {
+	for _, member := range slices.Concat(l.request.Cache.members(l.Store, dir), module.ListTests(l.Store, dir)) {
 		if member.File == nil {
 			continue
 		}

@@ -53,7 +53,7 @@ func Load(request Request) (*Workspace, error) {
 	var searchable bool
 	l.Repository, searchable = findRepository(l.resolveAsFarAsPossible(request.WorkDir), selected.bases())
 	l.buildIndex(selected, searchable)
-	l.survey = &survey{Workspace: l.Workspace, settings: request.Settings}
+	l.survey = &survey{Workspace: l.Workspace, settings: request.Settings, cache: request.Cache}
 	l.findUnits()
 
 	targets := l.targets(selected)

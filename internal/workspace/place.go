@@ -24,7 +24,7 @@ type place struct {
 }
 
 func (l *loader) readDirectory(dir string) *place {
-	return l.read(&place{dir: dir, moduleDir: dir, members: module.List(l.Store, dir)})
+	return l.read(&place{dir: dir, moduleDir: dir, members: l.request.Cache.members(l.Store, dir)})
 }
 
 func (l *loader) readUnit(unit *terragrunt.Unit) *place {

@@ -18,6 +18,7 @@ import (
 type survey struct {
 	*Workspace
 	settings settings.Settings
+	cache    *Cache
 
 	once     sync.Once
 	entries  []*module.Entry
@@ -38,20 +39,11 @@ func (w *Workspace) RequirementsFile() string {
 
 func (s *survey) take() {
 	counts := map[string]int{}
-	for _, members := range inParallel(s.index.dirs, s.declaringFiles) {
-		for _, member := range members {
-			alone := module.New(filepath.Dir(member.Path), []module.Member{member}, engine.OpenTofu)
-			for _, entry := range alone.Entries {
-				if entry.Source != nil && entry.Source.Constant {
-					s.entries = append(s.entries, entry)
-				}
-			}
-			doc := alone.Files[0].Doc
-			onlySettings := !slices.ContainsFunc(doc.Blocks, func(b *syntax.Block) bool { return b.Type != "terraform" })
-			if onlySettings && len(alone.Entries) > 0 && !module.IsOverride(member.Name) && !module.Generated(doc.File) {
-				name := strings.TrimSuffix(member.Name, ".json")
-				counts[strings.TrimSuffix(name, filepath.Ext(name))]++
-			}
+	dirs := slices.DeleteFunc(slices.Clone(s.index.dirs), s.settings.Excludes)
+	for _, shown := range inParallel(dirs, func(dir string) habits { return s.cache.habitsIn(s.Store, dir) }) {
+		s.entries = append(s.entries, shown.entries...)
+		for _, name := range shown.fileNames {
+			counts[name]++
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
@@ -61,11 +53,31 @@ func (s *survey) take() {
 	}
 }
 
-func (s *survey) declaringFiles(dir string) []module.Member {
-	if s.settings.Excludes(dir) {
-		return nil
+// habits is what some files add to a survey.
+type habits struct {
+	members   []module.Member
+	entries   []*module.Entry
+	fileNames []string
+}
+
+func readHabits(members []module.Member) habits {
+	h := habits{members: members}
+	for _, member := range members {
+		if member.File == nil || !member.File.Contains("required_providers") || member.Parse().Fault != nil {
+			continue
+		}
+		alone := module.New(filepath.Dir(member.Path), []module.Member{member}, engine.OpenTofu)
+		for _, entry := range alone.Entries {
+			if entry.Source != nil && entry.Source.Constant {
+				h.entries = append(h.entries, entry)
+			}
+		}
+		doc := alone.Files[0].Doc
+		onlySettings := !slices.ContainsFunc(doc.Blocks, func(b *syntax.Block) bool { return b.Type != "terraform" })
+		if onlySettings && len(alone.Entries) > 0 && !module.IsOverride(member.Name) && !module.Generated(doc.File) {
+			name := strings.TrimSuffix(member.Name, ".json")
+			h.fileNames = append(h.fileNames, strings.TrimSuffix(name, filepath.Ext(name)))
+		}
 	}
-	return slices.DeleteFunc(module.List(s.Store, dir), func(member module.Member) bool {
-		return member.File == nil || !member.File.Contains("required_providers") || member.Parse().Fault != nil
-	})
+	return h
 }
