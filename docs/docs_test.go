@@ -35,6 +35,14 @@ func read(t *testing.T, path string) string {
 	return string(content)
 }
 
+func unpackExample(t *testing.T, page string) string {
+	tree := cases.Tree{}
+	for _, file := range exampleFile.FindAllStringSubmatch(page, -1) {
+		tree[file[1]] = file[2]
+	}
+	return cases.Unpack(t, tree)
+}
+
 // replay runs each transcript of a page in dir, and returns all that the commands printed.
 func replay(t *testing.T, path, dir string) string {
 	t.Helper()
@@ -65,11 +73,7 @@ func TestEachRuleHasAPageWhoseExampleDrawsIt(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(string(rule.Name), func(t *testing.T) {
 			t.Parallel()
-			tree := cases.Tree{}
-			for _, file := range exampleFile.FindAllStringSubmatch(docs.RulePage(rule.Name), -1) {
-				tree[file[1]] = file[2]
-			}
-			if printed := replay(t, "rules/"+string(rule.Name)+".md", cases.Unpack(t, tree)); !strings.Contains(printed, string(rule.Name)) {
+			if printed := replay(t, "rules/"+string(rule.Name)+".md", unpackExample(t, docs.RulePage(rule.Name))); !strings.Contains(printed, string(rule.Name)) {
 				t.Errorf("the example does not draw the rule:\n%s", printed)
 			}
 			if !strings.Contains(index, "("+string(rule.Name)+".md) | "+rule.Summary+" | "+rule.Gravest.String()) {
@@ -95,5 +99,11 @@ func TestLinksLeadSomewhere(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestGraphPageShowsRealOutput(t *testing.T) {
+	if printed := replay(t, "graph.md", unpackExample(t, read(t, "graph.md"))); !strings.Contains(printed, "flowchart") {
+		t.Errorf("the page shows no picture:\n%s", printed)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"flag"
 	"maps"
 	"os"
 	"os/exec"
@@ -23,13 +24,15 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
+var update = flag.Bool("update", false, "write what the commands print into the scripts' expected files")
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"tfwire": func() { os.Exit(Run(os.Args[1:])) }})
 }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:  "testdata/script",
+		Dir: "testdata/script", UpdateScripts: *update,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/report"
@@ -174,7 +175,7 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 	}
 	drawn.Module = new(b.module(call.To))
 	for _, slot := range b.needs.Of(call.To) {
-		switch next, name := call.Step(slot), b.Mask(trace.LocalName(call.To, slot).String()); {
+		switch next, name := call.Step(slot), b.Mask(slotName(call, slot)); {
 		case !b.hasProvider(slot.Provider):
 		case next.Continues && next.Pass == nil:
 			drawn.Inherits = append(drawn.Inherits, name)
@@ -185,6 +186,15 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 	slices.Sort(drawn.Inherits)
 	drawn.Inherits = slices.Compact(drawn.Inherits)
 	return drawn
+}
+
+// slotName spells out the source where the caller means another provider by the same name.
+func slotName(call *wiring.Call, slot address.Slot) string {
+	local := trace.LocalName(call.To, slot)
+	if above := call.From.Name(local.Name); above != nil && above.Address.Known() && above.Address != slot.Provider {
+		local.Name = slot.Provider.Source(call.To.Engine)
+	}
+	return local.String()
 }
 
 func (b *builder) reference(r *module.Reference) string {

@@ -11,7 +11,7 @@ func (p picture) dot() []string {
 		"digraph wiring {",
 		"  rankdir=LR",
 		`  node [shape=box, style="rounded,filled", fillcolor="#f6f8fa", fontname=Helvetica, fontsize=11, margin="0.15,0.08"]`,
-		`  edge [fontname=Helvetica, fontsize=10, color="#57606a"]`,
+		`  edge [fontname=Helvetica, fontsize=10, color="#57606a", headport=w]`,
 	}
 	for _, b := range p.boxes {
 		attributes := "label=<<b>" + dotText(b.title) + "</b>" + dotLineEnd + dotLines(b.lines) + ">"
@@ -43,7 +43,7 @@ const dotLineEnd = `<br align="left"/>`
 func dotLines(lines []string) string {
 	var joined strings.Builder
 	for _, line := range lines {
-		joined.WriteString(dotText(line) + dotLineEnd)
+		joined.WriteString(strings.ReplaceAll(dotText(line), indent, "&nbsp;&nbsp;&nbsp;") + dotLineEnd)
 	}
 	return joined.String()
 }

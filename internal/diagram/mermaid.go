@@ -44,6 +44,7 @@ func mermaidText(lines ...string) string {
 		if i > 0 {
 			escaped.WriteString("<br>")
 		}
+		line = strings.TrimPrefix(line, indent) // Mermaid centres its lines
 		var last rune
 		for at, r := range line {
 			inWord := unicode.IsLetter(last) || unicode.IsDigit(last)

@@ -37,11 +37,20 @@ type label struct {
 }
 
 // labelStyle keeps boxes narrow.
-var labelStyle = report.Style{Width: 48}
+var labelStyle = report.Style{Width: 56}
 
-func (l *label) add(sentences ...string) {
-	for _, sentence := range sentences {
-		l.lines = append(l.lines, labelStyle.Wrap(sentence, 0, 0)...)
+// indent starts a line that belongs to the one above. No escaped text has a tab.
+const indent = "\t"
+
+// add writes a sentence, and under it those that belong to it.
+func (l *label) add(sentence string, details ...string) {
+	lines := labelStyle.Wrap(sentence, 0, 0)
+	for _, detail := range details {
+		lines = append(lines, labelStyle.Wrap(detail, 0, 0)...)
+	}
+	l.lines = append(l.lines, lines[0])
+	for _, line := range lines[1:] {
+		l.lines = append(l.lines, indent+line)
 	}
 }
 
@@ -76,8 +85,7 @@ func (d *Diagram) picture() picture {
 			b.title = report.Escape(root.title())
 		}
 		for _, provider := range m.Providers {
-			b.add(provider.title(root.Requirements))
-			b.add(provider.details()...)
+			b.add(provider.title(root.Requirements), provider.details()...)
 			b.mark(provider.Faults)
 		}
 		b.mark(m.Faults)
@@ -115,7 +123,9 @@ func (p *picture) addCalls(m *Module) {
 		if len(calls) > mostNames {
 			a.add(fmt.Sprintf("and %d more", len(calls)-mostNames))
 		}
-		a.add(calls[0].details()...)
+		for _, detail := range calls[0].details() {
+			a.add(detail)
+		}
 		for _, call := range calls {
 			a.mark(call.Faults)
 		}
