@@ -15,6 +15,27 @@ import (
 func Tidy(doc *syntax.Document, change edit.Change) edit.Change {
 	after := &text.File{Path: change.Path(), Bytes: change.After()}
 	spacing := edit.Change{Before: after}
+	// A comment after a closing brace is aligned with those round it, so only the whole file shows where it belongs.
+	if len(doc.Blocks) > 0 && isFormatted(withoutBOM(doc.File)) {
+		spacing.Edits = respace(withoutBOM(after))
+	} else {
+		spacing.Edits = respaceBlocks(doc, change, after)
+	}
+	if len(spacing.Edits) == 0 {
+		return change
+	}
+	return change.Then(spacing)
+}
+
+func withoutBOM(file *text.File) text.Range {
+	return file.Range(len(file.Bytes)-len(bytes.TrimPrefix(file.Bytes, []byte(text.BOM))), len(file.Bytes))
+}
+
+func isFormatted(r text.Range) bool { return bytes.Equal(hclwrite.Format(r.Bytes()), r.Bytes()) }
+
+// respaceBlocks returns the edits that format each changed block that was formatted.
+func respaceBlocks(doc *syntax.Document, change edit.Change, after *text.File) []edit.Edit {
+	var edits []edit.Edit
 	next, grown := 0, 0
 	skipTo := func(limit int) {
 		for ; next < len(change.Edits) && change.Edits[next].Range.Start < limit; next++ {
@@ -28,15 +49,12 @@ func Tidy(doc *syntax.Document, change edit.Change) edit.Change {
 		first, start := next, whole.Start+grown
 		straddled := first > 0 && change.Edits[first-1].Range.End > whole.Start
 		skipTo(whole.End)
-		if next == first || straddled || change.Edits[next-1].Range.End > whole.End || !bytes.Equal(hclwrite.Format(whole.Bytes()), whole.Bytes()) {
+		if next == first || straddled || change.Edits[next-1].Range.End > whole.End || !isFormatted(whole) {
 			continue
 		}
-		spacing.Edits = append(spacing.Edits, respace(after.Range(start, whole.End+grown))...)
+		edits = append(edits, respace(after.Range(start, whole.End+grown))...)
 	}
-	if len(spacing.Edits) == 0 {
-		return change
-	}
-	return change.Then(spacing)
+	return edits
 }
 
 // respace returns the edits that format a range, each a run of blanks.
