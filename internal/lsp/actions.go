@@ -34,6 +34,11 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	if doc == nil {
 		return nil, nil
 	}
+	// A cursor that merely moves does not pay for the wider fixes.
+	asked := params.Context.TriggerKind != triggeredAutomatically || len(params.Context.Only) > 0
+	if _, hasDiagnostics := s.published[doc.uri]; asked || hasDiagnostics {
+		s.lookAtDisk() // an edit of a file that is not open has no version to guard it
+	}
 	a := s.analyse()
 	r, checked := a.runOf(doc)
 	if !checked {
@@ -51,8 +56,6 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 			offer.ignore(doc, f)
 		}
 	}
-	// A cursor that merely moves does not pay for the wider fixes.
-	asked := params.Context.TriggerKind != triggeredAutomatically || len(params.Context.Only) > 0
 	if asked && params.wants(fixFile) && countSafe(inFile) > 0 {
 		offer.fixAll(fixFile, "Apply all safe tfwire fixes for this file", doc.file.Path)
 	}

@@ -116,3 +116,12 @@ EOT
 	same(t, titles(e.actions("json/main.tf.json", "nobody")))
 	same(t, titles(e.actions("unit/terragrunt.hcl", "nobody")))
 }
+
+func TestAFixFitsAFileThatHasJustChangedOnDisk(t *testing.T) {
+	e := start(t, undeclared+"-- modules/net/versions.tf --\nterraform {\n}\n")
+	e.expect(childsFault)
+	e.save("modules/net/versions.tf", "# One.\n# Two.\nterraform {\n}\n")
+	e.choose(e.actions("modules/net/main.tf", "openstack"), "modules/net/versions.tf")
+	contains(t, e.text("modules/net/versions.tf"), "# Two.\nterraform {\n  required_providers {")
+	e.expect()
+}

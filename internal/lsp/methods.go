@@ -164,6 +164,10 @@ func (s *server) didChange(params documentParams) {
 		return
 	}
 	doc.version = params.TextDocument.Version
+	if _, hasDiagnostics := s.published[doc.uri]; hasDiagnostics {
+		// The editor moves its marks with the text, so even those that stay in place are sent again.
+		s.published[doc.uri] = nil
+	}
 	for _, change := range params.ContentChanges {
 		content := []byte(change.Text)
 		if change.Range != nil {

@@ -163,7 +163,7 @@ func ending(route Route, paths report.Paths) (string, Step) {
 		last := configurationStep(end.Configuration)
 		return fmt.Sprintf("configured as %s in %s", end.Configuration.Local, where), last
 	case end.Outcome == wiring.Implicit:
-		return "with an empty default configuration", step(text.Range{}, "%s has no provider block for it, so the engine makes an empty one", where)
+		return "with an empty default configuration", step(text.Range{}, "%s has no provider block for %s, so the engine makes an empty one", where, end.Slot.Provider.Source(end.Module.Engine))
 	case end.Outcome == wiring.Absent && route.stop != nil:
 		last := step(route.stop.Block.Header, "module.%s is not passed %s, and an alias is never inherited", route.stop.Name, name)
 		last.about = route.stop.Block.Range().Written()
