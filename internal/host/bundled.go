@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/mod/semver"
 
+	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -76,6 +78,20 @@ func Stumble(m *module.Module) text.Range {
 		}
 	}
 	return text.Range{}
+}
+
+// MayAbort reports whether the ProviderRules could abort on a module: at a Stumble, or at an entry that they cannot read.
+func MayAbort(m *module.Module) bool {
+	return !Stumble(m).IsZero() || slices.ContainsFunc(m.Entries, func(e *module.Entry) bool {
+		if e.Form == module.MalformedEntry || e.Form == module.BlockEntry || len(e.Strays) > 0 || e.Version != nil && !e.Version.Constant {
+			return true
+		}
+		if e.Source == nil {
+			return false
+		}
+		_, err := address.Parse(e.Source.Text, engine.Terraform)
+		return err != nil
+	})
 }
 
 func isTraversal(r *module.Reference) bool {

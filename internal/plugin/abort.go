@@ -42,6 +42,9 @@ func (r *ruleset) forestallAbort() error {
 		fmt.Sprintf("tfwire covers it: pass --disable-rule=%s, or add the settings that `tfwire install` prints.", strings.Join(active, " --disable-rule=")),
 	}
 	for _, f := range result.Findings {
+		if r.run.Recursive && !stumble.Contains(f.Range) {
+			continue // another worker prints them as issues
+		}
 		lines = append(lines, "", mask(fmt.Sprintf("%s: %s: %s (%s)", here.line(f.Range), f.Severity, here.message(f, false), f.Rule)))
 	}
 	for n, line := range lines {

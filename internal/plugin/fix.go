@@ -55,6 +55,7 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 		return err
 	}
 	i.addChanges(changes, repair)
+	i.repaired = readModule(repair.After.Graph.Store, i.entry)
 
 	// After an undo in a later pass, tflint has already been told of the fixes that are now made again.
 	told := i.checked && len(issues) > 0

@@ -129,7 +129,8 @@ func TestBundledFixesThatCannotEndWellFailTheRun(t *testing.T) {
 			tree: cases.Tree{"main.tf": "terraform {\n  required_providers {\n    openstack = {}\n  }\n}\n" + uses},
 			want: `writes source = "hashicorp/openstack"`,
 		},
-		"reference in a file of OpenTofu": {tree: cases.Tree{"main.tf": west, "vpc.tofu": usesWest}, want: deletes + ", which vpc.tofu uses"},
+		"reference in a file of OpenTofu": {tree: cases.Tree{"main.tf": west, "vpc.tofu": usesWest}, want: deletes},
+		"only state could need it":        {tree: cases.Tree{"main.tf": west + spare}, want: deletes},
 		"reference is computed": {
 			tree: cases.Tree{"main.tf": interpolated, "web/main.tf": ""}, flags: []string{"--disable-rule=terraform_required_providers"}, want: deletes,
 		},
@@ -145,23 +146,24 @@ func TestBundledFixesThatCannotEndWellFailTheRun(t *testing.T) {
 	}
 }
 
-func TestBlockSurvivesThatAnotherModuleUsesThroughALink(t *testing.T) {
+func TestHarmlessBundledFixesAreLeftAlone(t *testing.T) {
 	t.Parallel()
-	tree := cases.Tree{"shared/west.tf": west, "a/main.tf": "", "b/main.tf": usesWest}
-	c := open(t, beside, tree)
-	c.link("a/west.tf", "../shared/west.tf")
-	c.link("b/west.tf", "../shared/west.tf")
-	for _, dir := range []string{"a", "shared"} {
-		c.tflint("--fix", "--chdir="+dir).expectFailure("deletes the provider block aws.west", "b/main.tf")
-		c.expectTree(tree)
+	const kept = "# tflint-ignore: terraform_unused_declarations\n" + west
+	c := open(t, beside, cases.Tree{"main.tf": "terraform {\n  required_providers {\n    aws = \"~> 5.0\"\n  }\n}\nprovider \"aws\" {}\n" + spare + kept})
+	c.tflint("--fix").expect()
+	if fixed := c.tree()["main.tf"]; !strings.Contains(fixed, "hashicorp/aws") || !strings.Contains(fixed, kept) || strings.Contains(fixed, "spare") {
+		t.Errorf("got:\n%s", fixed)
 	}
 }
 
-func TestHarmlessBundledFixesAreLeftAlone(t *testing.T) {
+func TestOwnFixMayReplaceAnEmptyBlock(t *testing.T) {
 	t.Parallel()
-	c := open(t, beside, cases.Tree{"main.tf": "terraform {\n  required_providers {\n    aws = \"~> 5.0\"\n  }\n}\nprovider \"aws\" {}\n" + west})
-	c.tflint("--fix").expect()
-	if fixed := c.tree()["main.tf"]; !strings.Contains(fixed, "hashicorp/aws") || strings.Contains(fixed, "west") {
-		t.Errorf("got:\n%s", fixed)
+	tree := cases.Tree{
+		"main.tf":     west + "module \"web\" {\n  source    = \"./web\"\n  providers = { aws.west = aws.west }\n}\n",
+		"web/main.tf": takesAWS + "provider \"aws\" {\n  alias = \"west\"\n}\n" + usesWest + spare,
 	}
+	inBothOrders(t, func() *checkout { return open(t, beside, tree) }, []string{"--chdir=web"}, func(c *checkout, o outcome) {
+		o.expect("web/main.tf:6 warning child_configuration fixed")
+		expectText(t, c.tree()["web/main.tf"], "configuration_aliases = [aws.west]")
+	})
 }

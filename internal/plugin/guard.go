@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,7 +44,7 @@ func (i *inspection) guard(changes rewrite) ([]issue, error) {
 		}
 		return nil, errors.New(message)
 	}
-	i.undone, i.request.Overlay = true, nil
+	i.undone, i.request.Overlay, i.repaired = true, nil, nil
 	for _, file := range i.files {
 		if file.changed() {
 			changes[file.Path] = rewritten{file, file.disk}
@@ -60,29 +61,21 @@ func (i *inspection) guard(changes rewrite) ([]issue, error) {
 
 // damages compares tflint's files with the disk, and also returns the analysis of the disk.
 func (i *inspection) damages() ([]damage, *check.Result, error) {
-	// Harm is harm whichever rules are shown, and in every module that links to a changed file.
+	// A wrong source is wrong whichever rules are shown.
 	request := i.request
-	request.Settings.Only, request.Settings.Rules = nil, nil
-	for path := range request.Overlay {
-		request.Paths = append(request.Paths, path)
-	}
-	onDisk := request
-	onDisk.Overlay = nil
-	saved, err := i.session.Check(onDisk)
+	request.Overlay, request.Settings.Only, request.Settings.Rules = nil, nil, nil
+	saved, err := i.session.Check(request)
 	if err != nil {
 		return nil, nil, err
 	}
-	request.Unvetted = true
-	fixed, err := i.session.Check(request)
-	if err != nil {
-		return nil, nil, err
-	}
-	before, after := readModule(saved.Graph.Store, i.entry, engine.Terraform), readModule(fixed.Graph.Store, i.entry, engine.Terraform)
-	return slices.Concat(i.wrongSources(before, after, saved), i.lostBlocks(before, after, fixed)), saved, nil
+	disk := i.session.Store()
+	before, after := readModule(disk, i.entry), readModule(disk.With(i.request.Overlay), i.entry)
+	return slices.Concat(i.wrongSources(before, after, saved), lostBlocks(cmp.Or(i.repaired, before), after)), saved, nil
 }
 
-func readModule(store *source.Store, dir string, e engine.Engine) *module.Module {
-	return module.New(dir, module.Select(module.List(store, dir), e), e)
+// readModule returns a module as tflint loads it.
+func readModule(store *source.Store, dir string) *module.Module {
+	return module.New(dir, module.Select(module.List(store, dir), engine.Terraform), engine.Terraform)
 }
 
 // wrongSources finds the entries that have been given hashicorp/NAME although that is their very fault.
@@ -109,34 +102,18 @@ func (p place) wrongSources(before, after *module.Module, saved *check.Result) [
 	return damages
 }
 
-// meantForLostBlock lists the rules whose findings show that a block is wanted although nothing names it.
-var meantForLostBlock = []finding.RuleName{"tfwire_dynamic_reference", "tfwire_missing_alias", "tfwire_undefined_configuration", "tfwire_unconfigured_default"}
-
-// lostBlocks finds the provider blocks that were deleted as unused and are not. The bundled ruleset sees
-// no reference that is quoted or computed, or that stands in a test or in a file of OpenTofu's own.
-func (p place) lostBlocks(before, after *module.Module, fixed *check.Result) []damage {
-	store := fixed.Graph.Store
-	references := slices.Concat(after.References, readModule(store, p.entry, engine.OpenTofu).References)
-	for _, member := range module.ListTests(store, p.entry) {
-		references = append(references, module.NewTestFile(member).References...)
-	}
-	wanted := slices.IndexFunc(fixed.Findings, func(f finding.Finding) bool { return slices.Contains(meantForLostBlock, f.Rule) })
+// lostBlocks finds the provider blocks that were deleted as unused. No file can prove that of a block,
+// since state may need it, and the bundled ruleset misses many of the references that files do have.
+func lostBlocks(before, after *module.Module) []damage {
 	var damages []damage
 	for _, c := range before.Configurations {
-		kept := slices.ContainsFunc(after.Configurations, func(other *module.Configuration) bool { return other.Local == c.Local })
-		if entry := after.Entry(c.Name); kept || c.Alias == "" || !c.Configured && entry != nil && entry.Lists(c.Alias) {
-			continue
+		if !slices.ContainsFunc(after.Configurations, func(other *module.Configuration) bool { return other.Local == c.Local }) {
+			damages = append(damages, damage{
+				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.Local)},
+				remedy: "State, or a reference that it cannot see, may need the block. " +
+					"Keep it with `# tflint-ignore: terraform_unused_declarations` on the line above, or delete it yourself.",
+			})
 		}
-		d := damage{what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.Local)}}
-		if at := slices.IndexFunc(references, func(r *module.Reference) bool { return r.Site != module.PassedKey && r.Local == c.Local }); at >= 0 {
-			d.what.Message += ", which " + p.name(references[at].Range().File.Path) + " uses"
-		} else if wanted >= 0 {
-			d.what.Message += ", which may be what " + p.name(fixed.Findings[wanted].Range.File.Path) + " lacks"
-		} else {
-			continue
-		}
-		d.remedy = "Mend the reference, or put `# tflint-ignore: terraform_unused_declarations` above the block."
-		damages = append(damages, d)
 	}
 	return damages
 }

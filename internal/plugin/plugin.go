@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/host"
+	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/project"
 	"github.com/tfwire/tfwire/rules"
@@ -45,6 +46,8 @@ type ruleset struct {
 	buffers buffers
 	// checked is set after the first pass, and undone once the bundled ruleset's fixes have been taken back.
 	checked, undone bool
+	// repaired is the entry as the last pass of --fix left it. tfwire's own fixes may rename or replace a provider block.
+	repaired *module.Module
 }
 
 func (r *ruleset) RuleNames() []string {

@@ -107,10 +107,10 @@ func TestRecursiveCoversDirectoriesWhereTFLintFails(t *testing.T) {
 	t.Parallel()
 	c := open(t, beside, cases.Tree{
 		"a/main.tf": declares + calls("../missing", "../own"), "b/main.tf": interpolated, "b/web/main.tf": takesAWS, "own/main.tf": configures,
+		"c/main.tf": strings.Replace(takesAWS, "hashicorp/aws", "hashicorp/terraform-provider-aws", 1),
 	})
 	o := c.tflint("--recursive")
-	o.expectFailure("missing")
-	if got, want := strings.Join(o.spots(), ", "), "a/main.tf:7 error syntax, b/main.tf:4 error dynamic_reference, own/main.tf:1 warning child_configuration"; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
+	o.expectFailure("missing", "would abort this run", "(tfwire_dynamic_reference)")
+	o.Errors = nil
+	o.expect("a/main.tf:7 error syntax", "b/main.tf:4 error dynamic_reference", "c/main.tf:3 error invalid_requirement", "own/main.tf:1 warning child_configuration")
 }

@@ -134,7 +134,7 @@ func (w *walk) worker(dir string) worker {
 
 func (w *walk) foresee(dir string) worker {
 	config, starts := w.startsPlugin(dir)
-	if !starts || len(config.ActiveProviderRules()) > 0 && !stumbleIn(w.store, dir).IsZero() {
+	if !starts || len(config.ActiveProviderRules()) > 0 && host.MayAbort(readModule(w.store, dir)) {
 		return worker{}
 	}
 	tree, err := workspace.Load(workspace.Request{
@@ -150,7 +150,7 @@ func (w *walk) foresee(dir string) worker {
 	if at := slices.IndexFunc(tree.Roots, func(root *workspace.Root) bool { return root.Module.Dir == dir }); at >= 0 {
 		found.finishes = loads(tree.Roots[at].Module, map[*workspace.Module]bool{})
 	} else {
-		found.finishes = parses(readModule(w.store, dir, engine.Terraform)) // a tree that tfwire does not judge
+		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not judge
 	}
 	return found
 }
