@@ -129,8 +129,9 @@ func TestBundledFixesThatCannotEndWellFailTheRun(t *testing.T) {
 			tree: cases.Tree{"main.tf": "terraform {\n  required_providers {\n    openstack = {}\n  }\n}\n" + uses},
 			want: `writes source = "hashicorp/openstack"`,
 		},
-		"reference in a file of OpenTofu": {tree: cases.Tree{"main.tf": west, "vpc.tofu": usesWest}, want: deletes},
-		"only state could need it":        {tree: cases.Tree{"main.tf": west + spare}, want: deletes},
+		"reference in a file of OpenTofu":     {tree: cases.Tree{"main.tf": west, "vpc.tofu": usesWest}, want: deletes},
+		"ignore comment that a fix has moved": {tree: cases.Tree{"main.tf": spare + "# tflint-ignore: all\n" + west}, want: deletes},
+		"only state could need it":            {tree: cases.Tree{"main.tf": west + spare}, want: deletes},
 		"reference is computed": {
 			tree: cases.Tree{"main.tf": interpolated, "web/main.tf": ""}, flags: []string{"--disable-rule=terraform_required_providers"}, want: deletes,
 		},
@@ -148,10 +149,9 @@ func TestBundledFixesThatCannotEndWellFailTheRun(t *testing.T) {
 
 func TestHarmlessBundledFixesAreLeftAlone(t *testing.T) {
 	t.Parallel()
-	const kept = "# tflint-ignore: terraform_unused_declarations\n" + west
-	c := open(t, beside, cases.Tree{"main.tf": "terraform {\n  required_providers {\n    aws = \"~> 5.0\"\n  }\n}\nprovider \"aws\" {}\n" + spare + kept})
+	c := open(t, beside, cases.Tree{"main.tf": "terraform {\n  required_providers {\n    aws = \"~> 5.0\"\n  }\n}\nprovider \"aws\" {}\n" + spare})
 	c.tflint("--fix").expect()
-	if fixed := c.tree()["main.tf"]; !strings.Contains(fixed, "hashicorp/aws") || !strings.Contains(fixed, kept) || strings.Contains(fixed, "spare") {
+	if fixed := c.tree()["main.tf"]; !strings.Contains(fixed, "hashicorp/aws") || strings.Contains(fixed, "spare") {
 		t.Errorf("got:\n%s", fixed)
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/ignore"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/project"
 )
 
-// undoRule is the name under which an undone fix is reported. No comment or setting turns it off.
+// undoRule is the name under which an undone fix is reported. No setting turns it off.
 const undoRule finding.RuleName = project.Name
 
 // A damage is a fix of the bundled ruleset that must not be written.
@@ -25,6 +26,13 @@ type damage struct {
 	what finding.Finding
 	// remedy says how to get past it.
 	remedy string
+}
+
+// isIgnored reports whether a comment would make tflint drop the undo. It did not stop the damage
+// because tflint keeps a comment's line number while earlier fixes move the lines.
+func (d damage) isIgnored() bool {
+	d.what.Rule = undoRule
+	return slices.ContainsFunc(ignore.Comments(d.what.Range.File), func(c ignore.Comment) bool { return c.Covers(d.what) })
 }
 
 // guard looks at what other rulesets have fixed so far. At the first damage it takes back all fixes, so that
@@ -37,7 +45,7 @@ func (i *inspection) guard(changes rewrite) ([]issue, error) {
 	if err != nil || len(damages) == 0 {
 		return nil, err
 	}
-	if i.undone {
+	if i.undone || slices.ContainsFunc(damages, damage.isIgnored) {
 		message := "nothing was written in this directory, because a fix of the bundled terraform ruleset would do harm."
 		for _, d := range damages {
 			message += "\n  " + report.EscapeLine(report.Masker(saved.Secrets)(fmt.Sprintf("%s: it %s. %s", i.line(d.what.Range), d.what.Message, d.remedy)))
@@ -111,7 +119,7 @@ func lostBlocks(before, after *module.Module) []damage {
 			damages = append(damages, damage{
 				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.Local)},
 				remedy: "State, or a reference that it cannot see, may need the block. " +
-					"Keep it with `# tflint-ignore: terraform_unused_declarations` on the line above, or delete it yourself.",
+					"Pass --disable-rule=terraform_unused_declarations, or delete the block yourself.",
 			})
 		}
 	}
