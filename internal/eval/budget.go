@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Budget is what one scope may spend. The unit is about one byte handled.
+	// Budget is what the scopes of one account may spend. The unit is about one byte handled.
 	Budget = 256 << 20
 	// MaxValueSize is the size past which a value is unknown.
 	MaxValueSize = 4 << 20
@@ -17,17 +17,22 @@ const (
 	elementSize = 32
 )
 
+// An Account holds what has been spent. The zero Account is ready for use.
+type Account struct {
+	spent int
+}
+
 type budget struct {
-	left int
+	*Account
 	// largest is the size of the largest value so far: the most that one step of a loop's body can copy.
 	largest int
 }
 
-func (b *budget) exhausted() bool { return b.left < 0 }
+func (b *budget) exhausted() bool { return b.spent > Budget }
 
 func (b *budget) spend(cost int) bool {
 	if !b.exhausted() {
-		b.left -= cost
+		b.spent += cost
 	}
 	return !b.exhausted()
 }

@@ -32,6 +32,8 @@ type Env struct {
 	Functions map[string]function.Function
 	// OnRead, if set, is told of each file that is read.
 	OnRead func(*source.File)
+	// Account, if set, lets several scopes share one budget.
+	Account *Account
 }
 
 // A Scope evaluates expressions under one budget. It is not safe for concurrent use.
@@ -48,9 +50,12 @@ type shared struct {
 	depth  int
 }
 
-// New returns a scope with a fresh budget.
+// New returns a scope in which nothing is evaluated yet.
 func New(env Env) *Scope {
-	return &Scope{shared: &shared{env: env, budget: budget{left: Budget}, locals: map[string]cty.Value{}}}
+	if env.Account == nil {
+		env.Account = &Account{}
+	}
+	return &Scope{shared: &shared{env: env, budget: budget{Account: env.Account}, locals: map[string]cty.Value{}}}
 }
 
 // With returns the scope with one more name, such as each or a loop's variable.
@@ -81,7 +86,7 @@ func (s *Scope) value(node hclsyntax.Expression) (result cty.Value) {
 			result = cty.DynamicVal
 		}
 	}()
-	if s.depth > syntax.MaxNesting || !s.budget.spend(syntax.CountNodes(node)*nodeCost) {
+	if s.depth > syntax.MaxNesting || s.budget.exhausted() || !s.budget.spend(syntax.CountNodes(node)*nodeCost) {
 		return cty.DynamicVal
 	}
 	if s.base == nil {

@@ -59,8 +59,11 @@ func (m *Module) addConfiguration(block *syntax.Block, override bool) {
 	c.BadAlias = c.BadAlias || len(block.Labels) > 1
 	c.Override = override
 	m.WrittenConfigurations = append(m.WrittenConfigurations, c)
-	i := slices.IndexFunc(m.Configurations, func(base *Configuration) bool { return base.Local == c.Local })
-	if !override || i < 0 {
+	i := -1
+	if override {
+		i = slices.IndexFunc(m.Configurations, func(base *Configuration) bool { return base.Local == c.Local })
+	}
+	if i < 0 {
 		c.Orphan = override && c.Alias != ""
 		m.Configurations = append(m.Configurations, c)
 		return

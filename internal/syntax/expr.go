@@ -167,7 +167,7 @@ func ParseExpression(file *text.File) *Expr {
 
 func parseInner(source string, offset int, start mode) hclsyntax.Expression {
 	file := &text.File{Bytes: []byte(source)}
-	if nestingFault(file, start) != nil {
+	if ends, fault := measure(file, start, MaxBlockTokens); fault != nil || len(ends) > 1 {
 		return unknown()
 	}
 	position := hcl.Pos{Line: 1, Column: 1, Byte: offset}

@@ -29,7 +29,7 @@ func parseJSON(file *text.File) (Body, *Fault) {
 	if bytes.HasPrefix(file.Bytes, []byte(text.BOM)) {
 		return Body{}, &Fault{Range: file.Range(0, 0), Message: "the JSON file starts with a byte order mark", Detail: "Save it as UTF-8 without one."}
 	}
-	if fault := jsonNestingFault(file); fault != nil {
+	if fault := measureJSON(file); fault != nil {
 		return Body{}, fault
 	}
 	parsed, diags := json.ParseExpression(file.Bytes, "")
@@ -101,25 +101,4 @@ func (b *Body) addJSONBlocks(block Block, labels int, value *Expr) {
 		inner.Labels = append(block.Labels[:len(block.Labels):len(block.Labels)], Label{Value: label, Range: item.Key.Range})
 		b.addJSONBlocks(inner, labels, item.Value)
 	}
-}
-
-func jsonNestingFault(file *text.File) *Fault {
-	depth, inString := 0, false
-	for i := 0; i < len(file.Bytes); i++ {
-		switch c := file.Bytes[i]; {
-		case inString && c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-			inString = c >= ' ' // the parser ends a string at a control character
-		case c == '[' || c == '{':
-			if depth++; depth > MaxNesting {
-				return tooDeep(file, i)
-			}
-		case c == ']' || c == '}':
-			depth = max(depth-1, 0)
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -14,21 +15,29 @@ import (
 // alwaysRead names the attributes whose expressions every run needs, so they are not parsed twice.
 var alwaysRead = map[string]bool{"source": true, "provider": true, "providers": true, "alias": true, "required_version": true}
 
-func parseNative(file *text.File) (Body, *Fault) {
-	if fault := nestingFault(file, inCode); fault != nil {
-		return Body{}, fault
+func parseNative(file *text.File, piece int) (Body, *Fault) {
+	ends, fault := measure(file, inCode, piece)
+	var whole Body
+	start := hcl.InitialPos
+	for _, end := range ends {
+		parsed, diags := hclsyntax.ParseConfig(file.Bytes[start.Byte:end], "", start)
+		body := convertBody(file, parsed.Body.(*hclsyntax.Body), false)
+		diags = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool {
+			return d.Severity != hcl.DiagError || restoreRepeatedEntry(file, &body, d)
+		})
+		if len(diags) > 0 {
+			fault = explain(file, diags)
+			fault.Legacy = validBefore012(file)
+			return Body{}, fault
+		}
+		if len(ends) == 1 {
+			return body, nil
+		}
+		whole.Attributes, whole.Blocks = append(whole.Attributes, body.Attributes...), append(whole.Blocks, body.Blocks...)
+		start.Line += bytes.Count(file.Bytes[start.Byte:end], []byte("\n"))
+		start.Byte = end
 	}
-	parsed, diags := hclsyntax.ParseConfig(file.Bytes, "", hcl.InitialPos)
-	body := convertBody(file, parsed.Body.(*hclsyntax.Body), false)
-	diags = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool {
-		return d.Severity != hcl.DiagError || restoreRepeatedEntry(file, &body, d)
-	})
-	if len(diags) == 0 {
-		return body, nil
-	}
-	fault := explain(file, diags)
-	fault.Legacy = validBefore012(file)
-	return Body{}, fault
+	return whole, fault
 }
 
 func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {

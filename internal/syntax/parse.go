@@ -11,9 +11,6 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// MaxFileSize is the largest file that a caller should read for parsing.
-const MaxFileSize = 32 << 20
-
 // Parse reads a file. It never fails: what is wrong with the file is the document's Fault.
 func Parse(file *text.File, dialect Dialect) (doc *Document) {
 	doc = &Document{File: file, Dialect: dialect}
@@ -28,7 +25,7 @@ func Parse(file *text.File, dialect Dialect) (doc *Document) {
 	if dialect == JSON {
 		doc.Body, doc.Fault = parseJSON(file)
 	} else {
-		doc.Body, doc.Fault = parseNative(file)
+		doc.Body, doc.Fault = parseNative(file, pieceTokens)
 	}
 	return doc
 }

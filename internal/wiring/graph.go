@@ -55,7 +55,9 @@ type Module struct {
 	Heads, Roots []*Root
 
 	bindings map[address.Slot][]Binding
-	scope    *eval.Scope
+	scopes   map[string]*eval.Scope
+	account  eval.Account
+	bySlot   map[address.Slot]*Configuration
 	flow     *flow
 	// configuresAtOrBelow is set when the module, or one that it leads to, has a provider block.
 	configuresAtOrBelow bool
@@ -174,22 +176,22 @@ func (m *Module) MayLack(word string) bool { return m.Open || m.MayHide(word) }
 
 // Scope evaluates the module's expressions from the files alone. Variables are unknown, and
 // path.module is "."; use ScopeIn where the working directory matters.
-func (m *Module) Scope() *eval.Scope {
-	if m.scope == nil {
-		m.scope = eval.New(m.Env(m.Dir))
-	}
-	return m.scope
-}
+func (m *Module) Scope() *eval.Scope { return m.scopeFrom(m.Dir) }
 
 // ScopeIn is Scope as the module runs in one root.
-func (m *Module) ScopeIn(root *Root) *eval.Scope {
-	if root.Top.Dir == m.Dir {
-		return m.Scope()
+func (m *Module) ScopeIn(root *Root) *eval.Scope { return m.scopeFrom(root.Top.Dir) }
+
+func (m *Module) scopeFrom(workDir string) *eval.Scope {
+	if m.scopes == nil {
+		m.scopes = map[string]*eval.Scope{}
 	}
-	return eval.New(m.Env(root.Top.Dir))
+	if m.scopes[workDir] == nil {
+		m.scopes[workDir] = eval.New(m.Env(workDir))
+	}
+	return m.scopes[workDir]
 }
 
 // Env returns the surroundings of the module's expressions when the engine runs in a directory.
 func (m *Module) Env(workDir string) eval.Env {
-	return eval.Env{Store: m.Graph.Store, Repository: m.Graph.Repository, WorkDir: workDir, ModuleDir: m.Dir, Locals: m.Locals}
+	return eval.Env{Store: m.Graph.Store, Repository: m.Graph.Repository, WorkDir: workDir, ModuleDir: m.Dir, Locals: m.Locals, Account: &m.account}
 }

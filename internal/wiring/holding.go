@@ -15,14 +15,7 @@ type Entrance struct {
 }
 
 // Configuration returns the module's own block for a slot, or nil.
-func (m *Module) Configuration(slot address.Slot) *Configuration {
-	for _, c := range m.Configurations {
-		if c.Slot == slot && !c.BadAlias {
-			return c
-		}
-	}
-	return nil
-}
+func (m *Module) Configuration(slot address.Slot) *Configuration { return m.bySlot[slot] }
 
 // mayConfigure reports whether the module could have a block for the slot that cannot be made out.
 func (m *Module) mayConfigure(slot address.Slot) bool {

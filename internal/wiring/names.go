@@ -153,6 +153,12 @@ func (m *Module) resolveNames() {
 		n := m.use(c.Name, Use{Kind: ByConfiguration, Range: c.Block.Labels[0].Range})
 		m.Configurations = append(m.Configurations, &Configuration{Configuration: c, Module: m, Slot: address.Slot{Provider: n.Address, Alias: c.Alias}})
 	}
+	m.bySlot = make(map[address.Slot]*Configuration, len(m.Configurations))
+	for _, c := range slices.Backward(m.Configurations) {
+		if !c.BadAlias {
+			m.bySlot[c.Slot] = c
+		}
+	}
 	for _, r := range m.Resources {
 		m.addConsumer(&Consumer{Resource: r, Reference: r.Provider, Range: r.Block.Labels[0].Range}, r.Type)
 	}

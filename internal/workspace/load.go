@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -25,6 +26,9 @@ type loader struct {
 	called     map[string]bool
 	// judged holds the directories that some tree has reached, or that are skipped with one.
 	judged map[string]bool
+
+	// computed holds the values of each module's computed sources. Places are read in parallel.
+	computed sync.Map
 
 	linked                   map[linkKey]*Module
 	linking, topped, reached map[*Module]bool

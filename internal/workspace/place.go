@@ -115,8 +115,8 @@ func (l *loader) locateFrom(p *place, m *module.Module, source *module.Setting) 
 
 // locate finds the local directory that a source names. It has no Dir for a remote or unknown source.
 func (l *loader) locate(m *module.Module, source *module.Setting) Link {
-	written, known := sourceText(m, source)
-	if !known || written == "" {
+	written := l.sourceText(m, source)
+	if written == "" {
 		return Link{}
 	}
 	path := localPath(m.Dir, written)
@@ -133,15 +133,26 @@ func (l *loader) locate(m *module.Module, source *module.Setting) Link {
 	return link
 }
 
-// sourceText also follows locals, which newer engines allow in a source.
-func sourceText(m *module.Module, source *module.Setting) (string, bool) {
+// sourceText also follows locals, which newer engines allow in a source. It is empty if the source is unknown.
+func (l *loader) sourceText(m *module.Module, source *module.Setting) string {
 	switch {
 	case source == nil:
-		return "", false
+		return ""
 	case source.Constant:
-		return source.Text, true
+		return source.Text
 	}
-	return eval.New(eval.Env{Locals: m.Locals}).String(source.Value)
+	computed, seen := l.computed.Load(m)
+	if !seen {
+		// One budget serves all calls of a module.
+		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*module.Setting]string{}
+		for _, call := range m.Calls {
+			if call.Source != nil {
+				texts[call.Source], _ = scope.String(call.Source.Value)
+			}
+		}
+		computed, _ = l.computed.LoadOrStore(m, texts)
+	}
+	return computed.(map[*module.Setting]string)[source]
 }
 
 // looksRemote reports whether the engine takes a source for an address, even if a directory has that name.

@@ -2,38 +2,8 @@ package syntax
 
 import (
 	"bytes"
-	"fmt"
-
-	"github.com/tfwire/tfwire/internal/text"
+	"unicode/utf8"
 )
-
-const (
-	// MaxNesting limits brackets, templates and chains of unary or conditional operators, taken together.
-	MaxNesting = 500
-	// MaxOperators limits the binary operators and indexes in a row, whose tree is as deep as they are many.
-	MaxOperators = 20000
-)
-
-// nestingFault measures a file's depth before the parser, which recurses, meets it.
-// It must not allocate for each token, as the library's lexer does.
-func nestingFault(file *text.File, start mode) *Fault {
-	s := scanner{source: file.Bytes, frames: []frame{{mode: start, linesEndItems: true}}}
-	for s.at < len(s.source) {
-		at := s.at
-		s.step()
-		switch {
-		case len(s.frames)-1+s.chained > MaxNesting:
-			return tooDeep(file, at)
-		case s.operators > MaxOperators:
-			return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("an expression is past tfwire's limit of %d operators", MaxOperators)}
-		}
-	}
-	return nil
-}
-
-func tooDeep(file *text.File, at int) *Fault {
-	return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("the file is nested past tfwire's limit of %d levels", MaxNesting)}
-}
 
 type mode int
 
@@ -53,12 +23,15 @@ type frame struct {
 	chained, operators int
 }
 
+// A scanner follows the shape of native syntax. Unlike the library's lexer, it does not allocate for each token.
 type scanner struct {
 	source             []byte
 	at                 int
 	frames             []frame
 	chained, operators int
 	unaryRun           int
+	// tokens is about what the library's lexer would have made so far.
+	tokens int
 }
 
 func (s *scanner) top() *frame { return &s.frames[len(s.frames)-1] }
@@ -100,9 +73,11 @@ func (s *scanner) step() {
 }
 
 func (s *scanner) stepCode(c byte) {
-	switch {
-	case c == ' ' || c == '\t' || c == '\r':
+	if c == ' ' || c == '\t' || c == '\r' {
 		return
+	}
+	s.tokens++
+	switch {
 	case c == '\n':
 		if s.top().linesEndItems {
 			s.endItem()
@@ -155,6 +130,10 @@ func (s *scanner) stepToken(c byte) {
 		}
 	case '+', '*', '/', '%', '&', '|', '>', '=':
 		s.countOperator()
+	default:
+		for isWordByte(c) && s.at < len(s.source) && isWordByte(s.source[s.at]) {
+			s.at++
+		}
 	}
 }
 
@@ -168,11 +147,16 @@ func (s *scanner) nextWord() string {
 
 func wordLength(source []byte) int {
 	for i, c := range source {
-		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && c != '_' && c != '-' && c < 0x80 {
+		if !isWordByte(c) && c != '-' && c < utf8.RuneSelf {
 			return i
 		}
 	}
 	return len(source)
+}
+
+func isWordByte(c byte) bool {
+	letter := c | 0x20
+	return 'a' <= letter && letter <= 'z' || '0' <= c && c <= '9' || c == '_'
 }
 
 func (s *scanner) openHeredoc() bool {
@@ -191,6 +175,10 @@ func (s *scanner) openHeredoc() bool {
 }
 
 func (s *scanner) stepTemplate(c byte) {
+	if c != '\\' && c != '"' && c != '\n' && c != '$' && c != '%' {
+		return
+	}
+	s.tokens += 2 // this, and the text before it
 	switch top := s.top(); {
 	case top.mode == inQuotes && c == '\\':
 		s.at++

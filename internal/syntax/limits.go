@@ -1,0 +1,81 @@
+package syntax
+
+import (
+	"fmt"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// The limits. The parser recurses and keeps every token, so a file is measured before it gets there.
+const (
+	// MaxFileSize is the largest file that a caller should read for parsing.
+	MaxFileSize = 32 << 20
+	// MaxNesting limits brackets, templates and chains of unary or conditional operators, taken together.
+	MaxNesting = 500
+	// MaxOperators limits the binary operators and indexes in a row, whose tree is as deep as they are many.
+	MaxOperators = 20000
+	// MaxBlockTokens limits what is parsed at once: a top-level block, or a JSON file.
+	MaxBlockTokens = 2_000_000
+	// MaxFileTokens limits a native file.
+	MaxFileTokens = 8_000_000
+)
+
+// pieceTokens is the size past which a native file is parsed in pieces.
+const pieceTokens = 50_000
+
+// measure holds a file against the limits. It returns where its pieces end: each has whole top-level blocks.
+func measure(file *text.File, start mode, piece int) (ends []int, fault *Fault) {
+	s := scanner{source: file.Bytes, frames: []frame{{mode: start, linesEndItems: true}}}
+	for earlier := 0; s.at < len(s.source); {
+		at := s.at
+		s.step()
+		switch {
+		case len(s.frames)-1+s.chained > MaxNesting:
+			return nil, tooDeep(file, at)
+		case s.operators > MaxOperators:
+			return nil, pastLimit(file, at, "an expression", MaxOperators, "operators")
+		case s.tokens > MaxFileTokens:
+			return nil, pastLimit(file, at, "the file", MaxFileTokens, "tokens")
+		case s.tokens-earlier > MaxBlockTokens:
+			return nil, pastLimit(file, at, "a block", MaxBlockTokens, "tokens")
+		case s.tokens-earlier > piece && len(s.frames) == 1 && start == inCode && s.source[at] == '\n':
+			ends, earlier = append(ends, s.at), s.tokens
+		}
+	}
+	return append(ends, len(s.source)), nil
+}
+
+func measureJSON(file *text.File) *Fault {
+	depth, tokens, inString := 0, 0, false
+	for i := 0; i < len(file.Bytes); i++ {
+		switch c := file.Bytes[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+			tokens++
+		case inString:
+			inString = c >= ' ' // the parser ends a string at a control character
+		case c == '[' || c == '{':
+			depth, tokens = depth+1, tokens+1
+		case c == ']' || c == '}':
+			depth, tokens = max(depth-1, 0), tokens+1
+		case c > ' ':
+			tokens++
+		}
+		if depth > MaxNesting {
+			return tooDeep(file, i)
+		} else if tokens > MaxBlockTokens {
+			return pastLimit(file, i, "the file", MaxBlockTokens, "tokens")
+		}
+	}
+	return nil
+}
+
+func tooDeep(file *text.File, at int) *Fault {
+	return pastLimit(file, at, "the nesting", MaxNesting, "levels")
+}
+
+func pastLimit(file *text.File, at int, what string, limit int, unit string) *Fault {
+	return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("%s is past tfwire's limit of %d %s", what, limit, unit)}
+}
