@@ -62,6 +62,9 @@ func (p *Pass) WantsNotices() bool { return p.Settings.Shows(p.rule.Name, findin
 // Conceal keeps a range out of every output.
 func (p *Pass) Conceal(secret text.Range) {
 	p.outcome.Secrets = append(p.outcome.Secrets, secret.Written())
+	if secret.Generated() { // its text may come from a local of the generator
+		p.outcome.Secrets = append(p.outcome.Secrets, secret)
+	}
 }
 
 // Report records a fault of a module. It counts against the given roots, or else against all that reach the module.

@@ -42,10 +42,10 @@ type tables struct {
 
 var load = sync.OnceValue(func() tables {
 	t := tables{bySource: map[string]*Listing{}, byPrefix: map[string][]*Listing{}, prefixes: map[string]string{}}
-	for row := range rows(prefixesTable) {
+	for row := range Rows(prefixesTable) {
 		t.prefixes[row[0]] = strings.TrimSuffix(row[1], "_")
 	}
-	for row := range rows(providersTable) {
+	for row := range Rows(providersTable) {
 		l := &Listing{Source: row[0], Archived: row[1] == "archived", Successor: row[2], preferred: row[3] == "yes"}
 		_, providerType, _ := strings.Cut(l.Source, "/")
 		t.bySource[l.Source] = l
@@ -54,7 +54,7 @@ var load = sync.OnceValue(func() tables {
 			t.byPrefix[prefix] = append(t.byPrefix[prefix], l)
 		}
 	}
-	for row := range rows(registriesTable) {
+	for row := range Rows(registriesTable) {
 		if t.bySource[row[0]] == nil {
 			t.bySource[row[0]] = &Listing{Source: row[0]}
 		}
@@ -63,8 +63,8 @@ var load = sync.OnceValue(func() tables {
 	return t
 })
 
-// rows yields the lines of a table after its heading, with "-" as the empty string.
-func rows(table string) iter.Seq[[]string] {
+// Rows yields the lines of a table after its heading, with "-" as the empty string.
+func Rows(table string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		_, body, _ := strings.Cut(table, "\n")
 		for line := range strings.Lines(body) {

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,12 +10,10 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-var posixShell = regexp.MustCompile(`\b(ba|da|z|k)?sh\b`)
-
 // addCommandFiles adds what a local-exec provisioner writes through redirections and tee.
 func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provisioner *syntax.Block) {
-	script, interpreter := provisioner.Attribute("command"), provisioner.Attribute("interpreter")
-	if provisioner.Label(0) != "local-exec" || script == nil || interpreter != nil && !posixShell.Match(interpreter.Value.Range.Bytes()) {
+	script := provisioner.Attribute("command")
+	if provisioner.Label(0) != "local-exec" || script == nil || !shell.Runs(provisioner) {
 		return
 	}
 	workDir := root.Top.Dir

@@ -1,0 +1,78 @@
+package provisioner
+
+import (
+	"net/netip"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/ansible"
+	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/syntax"
+)
+
+// A BareHost is an address that ansible-playbook gets as its inventory, and takes for a file for want of a comma.
+type BareHost struct {
+	// Spelt is the address, or the reference to it.
+	Spelt string
+	// reference is nil for a literal.
+	reference *syntax.Expr
+}
+
+// addressAttribute matches the attributes in which providers give a machine's address.
+var addressAttribute = regexp.MustCompile(`^((\w+_)?(ip|ipv4|ipv6|ip_v4|ip_v6)(_address(es)?)?|address(es)?|(public|private)_dns|fqdn)$`)
+
+// BareHosts returns the addresses that a provisioner gives to -i without a comma.
+func (x *Finder) BareHosts(p *Provisioner) []BareHost {
+	var hosts []BareHost
+	for _, command := range p.commands {
+		program, words := invocation(command)
+		if program != playbookProgram {
+			continue
+		}
+		for _, input := range ansible.Inputs(words[1:]) {
+			if host, ok := bareHost(input.Word.Text); ok && input.Role == ansible.Hosts && !x.namesFile(p, host) {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
+}
+
+func bareHost(word eval.Text) (BareHost, bool) {
+	if _, err := netip.ParseAddr(word.Value); err == nil && word.Known() {
+		return BareHost{Spelt: word.Value}, true
+	}
+	if word.Value != eval.Hole || len(word.Holes) != 1 || word.Holes[0] == nil {
+		return BareHost{}, false
+	}
+	reference := eval.Inner(word.Holes[0])
+	steps := slices.DeleteFunc(eval.Steps(reference), func(step string) bool { return step == "" })
+	if len(steps) < 2 || steps[0] != "self" && steps[0] != "data" && !strings.Contains(steps[0], "_") {
+		return BareHost{}, false
+	}
+	// Tags and outputs have whatever names people give them.
+	isOwn := slices.ContainsFunc(steps, func(step string) bool { return step == "tags" || step == "terraform_remote_state" })
+	return BareHost{reference.Range.Text(), reference}, !isOwn && addressAttribute.MatchString(steps[len(steps)-1])
+}
+
+// namesFile reports whether an inventory file is named after the address, as some people do.
+func (x *Finder) namesFile(p *Provisioner, host BareHost) bool {
+	dirs := []string{p.Module.Dir, p.start.from(p.Module.Dir, "")}
+	for _, root := range p.Module.Roots {
+		dirs = append(dirs, root.Top.Dir)
+	}
+	if host.reference == nil && slices.ContainsFunc(dirs, func(dir string) bool { return x.exists(filepath.Join(dir, host.Spelt)) }) {
+		return true
+	}
+	return slices.ContainsFunc(x.writtenBy(p.Module), func(written eval.Text) bool {
+		name := eval.Text{Value: path.Base(written.Value)}
+		if name.Value == eval.Hole && len(written.Holes) > 0 {
+			name.Holes = written.Holes[len(written.Holes)-1:]
+		}
+		_, isAddress := bareHost(name)
+		return isAddress
+	})
+}

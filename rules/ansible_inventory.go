@@ -1,0 +1,209 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/ansible"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+var _ = register(&Rule{
+	Name:    "tfwire_ansible_inventory",
+	Summary: "A cloud.terraform inventory will give Ansible no hosts, or not the intended ones",
+	Gravest: finding.Warning,
+	Fixable: true,
+	Check:   checkAnsibleInventory,
+})
+
+const silentFailureHelp = "Ansible only warns of an inventory that it cannot read: the play matches no host and exits 0."
+
+// A ledInventory is an inventory and the selected directory that led to it.
+type ledInventory struct {
+	ansible.Found
+	dir string
+}
+
+func checkAnsibleInventory(p *Pass) {
+	tree := ansible.NewTree(p.Store, p.Repository)
+	for _, inventory := range selectedInventories(p.Graph, tree) {
+		faults := slices.Concat(
+			unreadableInventory(tree, inventory.Found), undeclaredCollection(p.Graph, tree, inventory.Found),
+			unknownOptions(inventory.Found), hiddenHosts(p.Graph, tree, inventory.Found))
+		for _, f := range faults {
+			f.Severity, f.Dir = finding.Warning, inventory.dir
+			p.ReportOutside(f)
+		}
+	}
+}
+
+// selectedInventories returns, each once, the inventories that the selected modules lead to and those that are selected themselves.
+func selectedInventories(g *wiring.Graph, tree *ansible.Tree) []ledInventory {
+	var all []ledInventory
+	seen := map[string]bool{}
+	add := func(dir string, found []ansible.Found) {
+		for _, one := range found {
+			if !seen[one.At] && !g.Settings.Excludes(dir) {
+				if seen[one.At] = true; !g.GitIgnores(one.At, false) {
+					all = append(all, ledInventory{one, dir})
+				}
+			}
+		}
+	}
+	reaches := inventoryReaches(g)
+	for _, root := range g.Roots {
+		if reach, hasHosts := reaches[root.Top]; hasHosts && g.Scope[root.Dir] {
+			add(root.Dir, tree.In(root.Dir, ansible.Everything))
+			add(root.Dir, tree.Around(root.Dir, reach))
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(g.Scope)) {
+		add(dir, tree.In(dir, ansible.Hinted))
+	}
+	for _, file := range slices.Sorted(maps.Keys(g.Named)) {
+		add(filepath.Dir(file), tree.At(file))
+	}
+	return all
+}
+
+// inventoryReaches says how hard to look round each module that has, or leads to, a machine or an Ansible host.
+func inventoryReaches(g *wiring.Graph) map[*wiring.Module]ansible.Reach {
+	reaches := map[*wiring.Module]ansible.Reach{}
+	for _, m := range g.Modules {
+		if ansibleHost(m) != nil {
+			reaches[m] = ansible.Everything
+			continue
+		}
+		if slices.ContainsFunc(m.Resources, isMachine) {
+			reaches[m] = ansible.Hinted
+		}
+		for _, call := range m.Calls {
+			if below, hasHosts := reaches[call.To]; hasHosts || call.To == nil {
+				reaches[m] = max(reaches[m], below)
+			}
+		}
+	}
+	return reaches
+}
+
+func isMachine(r *module.Resource) bool {
+	return r.Kind == module.Managed && slices.ContainsFunc([]string{"_instance", "_virtual_machine", "_server", "_droplet", "_vm", "libvirt_domain"},
+		func(word string) bool { return strings.Contains(r.Type, word) })
+}
+
+func ansibleHost(m *wiring.Module) *wiring.Consumer {
+	for _, c := range m.Consumers {
+		if r := c.Resource; r != nil && r.Type == "ansible_host" && r.Kind == module.Managed &&
+			(catalog.Current(c.Slot.Provider) == "ansible/ansible" || catalog.Missing(c.Slot.Provider)) {
+			return c
+		}
+	}
+	return nil
+}
+
+func unreadableInventory(tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
+	var faults []finding.Finding
+	add := func(subject, message, help string, ends ...finding.Related) {
+		faults = append(faults, finding.Finding{
+			Subject: subject, Range: inventory.PluginRange, Label: "the plugin", Message: message, Help: lines(help, silentFailureHelp), Related: ends,
+		})
+	}
+	if name := filepath.Base(inventory.At); inventory.RefusesName(inventory.At) {
+		add("name", fmt.Sprintf("%s will not read a file named %q", inventory.Plugin, name),
+			fmt.Sprintf("Its name must end in terraform_state.yml or terraform_state.yaml, as %q does.", strings.TrimSuffix(name, filepath.Ext(name))+".terraform_state.yml"))
+	}
+	if missing := inventory.MissingOptions(); len(missing) > 0 {
+		add("backend", fmt.Sprintf("%s needs %s", inventory.Plugin, strings.Join(missing, ", and ")), "Give it the type and the settings of the root's backend.")
+	}
+	if key, disabled := tree.Disabler(inventory); disabled {
+		add("disabled", fmt.Sprintf("ansible.cfg enables neither %s nor auto", inventory.Plugin),
+			"Add either to enable_plugins.", related(key, "only these plugins are tried"))
+	}
+	return faults
+}
+
+func undeclaredCollection(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
+	collections, undeclared := tree.Undeclared(inventory)
+	if !undeclared {
+		return nil
+	}
+	f := finding.Finding{
+		Subject: "collection", Range: inventory.PluginRange, Label: "this needs the collection",
+		Message: fmt.Sprintf("nothing in the repository declares the collection %s", ansible.Collection),
+	}
+	install := "It comes with neither Ansible nor the provider. List it under collections in a requirements.yml, and install it:\n  ansible-galaxy collection install " + ansible.Collection
+	if collections != nil {
+		path := shortPath(g, collections.Key.File.Path)
+		f.Related = []finding.Related{related(collections.Key, "this list leaves it out")}
+		install = "It comes with neither Ansible nor the provider. Add it to the list, then install it:\n  ansible-galaxy collection install -r " + path
+		if addition, ok := collections.Addition(); ok {
+			// The help stays in sight only while a person has to act, so the title has the command too.
+			title := fmt.Sprintf("add %s to %s, for ansible-galaxy collection install -r", ansible.Collection, path)
+			f.Fix = &finding.Fix{Title: title, Safe: collections.Serves(inventory), Edits: []edit.Edit{addition}}
+		}
+	}
+	f.Help = lines(install, silentFailureHelp)
+	return []finding.Finding{f}
+}
+
+func unknownOptions(inventory ansible.Found) []finding.Finding {
+	var faults []finding.Finding
+	options := ansible.Options[inventory.Plugin][1:]
+	for _, key := range inventory.UnknownKeys() {
+		faults = append(faults, finding.Finding{
+			Subject: "option " + key.Name, Range: key.Range, Label: "ignored without a word",
+			Message: fmt.Sprintf("%s has no option %.80q", inventory.Plugin, key.Name),
+			Help:    lines(optionAdvice(key.Name, options), fmt.Sprintf("Its options are %s.", strings.Join(options, ", "))),
+		})
+	}
+	return faults
+}
+
+func optionAdvice(key string, options []string) string {
+	for plugin, others := range ansible.Options {
+		if slices.Contains(others, key) {
+			return fmt.Sprintf("That is an option of %s.", plugin)
+		}
+	}
+	if held := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.Contains(key, option) }); len(held) > 0 {
+		options = held
+	}
+	return fmt.Sprintf("The nearest is %q.", spelling.Suggest(key, options))
+}
+
+func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
+	value, skips := inventory.SkipsChildModules()
+	if !skips {
+		return nil
+	}
+	var hosts []finding.Related
+	for _, path := range inventory.ProjectPaths() {
+		dir := tree.Project(inventory, path)
+		at := slices.IndexFunc(g.Roots, func(root *wiring.Root) bool { return root.Dir == dir })
+		if at < 0 || ansibleHost(g.Roots[at].Top) != nil || g.Roots[at].Top.MayLack("ansible_host") {
+			return nil
+		}
+		for _, child := range g.Roots[at].Top.Below() {
+			if host := ansibleHost(child); host != nil {
+				hosts = append(hosts, related(host.Resource.Block.Header, "this host is in a child module"))
+			}
+		}
+	}
+	if len(hosts) == 0 {
+		return nil
+	}
+	return []finding.Finding{{
+		Subject: "children", Range: value, Label: "child modules are not searched", Related: firstFew(hosts),
+		Message: "this inventory is empty: every ansible_host is in a child module",
+		Help:    fmt.Sprintf("Set %s to true, which is the default since release 2.0.0 of the collection.", ansible.SearchOption),
+		Fix:     &finding.Fix{Title: "set " + ansible.SearchOption + " to true", Safe: true, Edits: []edit.Edit{edit.Replace(value, "true")}},
+	}}
+}
