@@ -88,8 +88,8 @@ func inBothOrders(t *testing.T, prepare func() *checkout, flags []string, judge 
 	}
 }
 
-// spare is harmless work for the bundled ruleset, which deletes it.
-const spare = "locals {\n  spare = 1\n}\n"
+// spare is harmless work for the bundled ruleset, which deletes its two lines.
+const spare = "locals {\n  spare1 = 1\n  spare2 = 2\n}\n"
 
 func TestBundledFixesEndWellInEitherOrder(t *testing.T) {
 	entry := func(value string) string {
