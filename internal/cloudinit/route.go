@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/eval"
 	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -49,7 +50,7 @@ type tracer struct {
 
 type definition struct {
 	module *wiring.Module
-	value  *syntax.Attribute
+	value  text.Range
 }
 
 type input struct {
@@ -176,8 +177,8 @@ func (t *tracer) traceReference(m *wiring.Module, steps []string) *Route {
 			return &Route{variable: name}
 		}
 	case "local":
-		if onlyIndexes(rest) {
-			return t.traceNamed(m, m.Locals[name])
+		if local := m.Locals[name]; local != nil {
+			return t.traceMember(m, &local.Value, rest)
 		}
 	case "module":
 		return t.traceOutput(m, name, rest)
@@ -188,6 +189,20 @@ func (t *tracer) traceReference(m *wiring.Module, steps []string) *Route {
 		at := slices.IndexFunc(t.configs[m], func(c Config) bool { return c.Name == name && c.Address() == root+"."+name })
 		if at >= 0 && slices.Contains(rest, "rendered") {
 			return &Route{Config: t.configs[m][at]}
+		}
+	}
+	return nil
+}
+
+// traceMember follows the part of a local that some keys pick.
+func (t *tracer) traceMember(m *wiring.Module, value *syntax.Expr, keys []string) *Route {
+	if onlyIndexes(keys) {
+		return t.traceOnce(m, value)
+	}
+	items, _ := value.Items()
+	for _, item := range items {
+		if key, constant := eval.Key(item); constant && key == keys[0] {
+			return t.traceMember(m, item.Value, keys[1:])
 		}
 	}
 	return nil
@@ -216,11 +231,18 @@ func (t *tracer) traceOutput(m *wiring.Module, name string, rest []string) *Rout
 	return t.traceNamed(m, call.Block.Attribute(route.variable)).then(route)
 }
 
-func (t *tracer) traceNamed(m *wiring.Module, value *syntax.Attribute) *Route {
-	key := definition{m, value}
-	if _, seen := t.named[key]; !seen && value != nil {
+func (t *tracer) traceNamed(m *wiring.Module, argument *syntax.Attribute) *Route {
+	if argument == nil {
+		return nil
+	}
+	return t.traceOnce(m, &argument.Value)
+}
+
+func (t *tracer) traceOnce(m *wiring.Module, value *syntax.Expr) *Route {
+	key := definition{m, value.Range}
+	if _, seen := t.named[key]; !seen {
 		t.named[key] = nil // what a value that refers to itself gets
-		t.named[key] = t.trace(m, &value.Value)
+		t.named[key] = t.trace(m, value)
 	}
 	return t.named[key]
 }

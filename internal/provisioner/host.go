@@ -15,7 +15,7 @@ import (
 
 // A BareHost is an address that ansible-playbook gets as its inventory, and takes for a file for want of a comma.
 type BareHost struct {
-	// Spelt is the address, or the reference to it.
+	// Spelt is the address, or the names of the reference to it.
 	Spelt string
 	// reference is nil for a literal.
 	reference *syntax.Expr
@@ -55,7 +55,7 @@ func bareHost(word eval.Text) (BareHost, bool) {
 	}
 	// Tags and outputs have whatever names people give them.
 	isOwn := slices.ContainsFunc(steps, func(step string) bool { return step == "tags" || step == "terraform_remote_state" })
-	return BareHost{reference.Range.Text(), reference}, !isOwn && addressAttribute.MatchString(steps[len(steps)-1])
+	return BareHost{strings.Join(steps, "."), reference}, !isOwn && addressAttribute.MatchString(steps[len(steps)-1])
 }
 
 // namesFile reports whether an inventory file is named after the address, as some people do.

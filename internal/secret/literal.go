@@ -56,7 +56,13 @@ func (s *search) follow(m *wiring.Module, expr *syntax.Expr, keys []string) {
 	}
 	switch node := expr.Node().(type) {
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
+		before := len(s.found)
 		s.follow(m, eval.Inner(expr), keys)
+		for i := before; expr.IsJSON() && i < len(s.found); i++ {
+			if expr.Range.Contains(s.found[i].place) {
+				s.found[i].place = expr.Range // escapes shift the places within a JSON string
+			}
+		}
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr:
 		if value, ok := constant(node); ok && len(keys) == 0 {
 			s.found = append(s.found, literal{value, expr.Range})
