@@ -78,7 +78,7 @@ func checkBlocksOf(p *Pass, n *wiring.Name, refused bool) {
 			configured = append(configured, c)
 		}
 	}
-	if len(empty) > 0 {
+	if len(empty) > 0 && n.Module.EngineAdmits(repair.FirstWithAliasLists) {
 		p.Report(n.Module, describeEmptyBlocks(n, empty))
 	}
 	if len(configured) > 0 && !refused && !slices.ContainsFunc(n.Passes(), func(pass *wiring.Pass) bool { return pass.Child == n && pass.Overrides != nil }) {

@@ -20,7 +20,12 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 	if argument := provisioner.Attribute("working_dir"); argument != nil {
 		workDir = enter(workDir, scope.Text(&argument.Value))
 	}
-	for _, command := range shell.Parse(scope.Text(&script.Value)) {
+	written := scope.Text(&script.Value)
+	unknown := written.Holes
+	if environment := provisioner.Attribute("environment"); environment != nil {
+		unknown = append(slices.Clip(unknown), &environment.Value)
+	}
+	for _, command := range shell.Parse(written) {
 		if name := command.Name(); (name == "cd" || name == "pushd") && len(command.Words) == 2 && command.Words[1].Literal() {
 			workDir = enter(workDir, command.Words[1].Text)
 		} else if name == "cd" || name == "pushd" || name == "popd" {
@@ -28,7 +33,9 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 		}
 		for _, target := range targets(command) {
 			f := File{Root: root, Range: script.Value.Range}
-			f.Content.Value = output(command, scope, workDir)
+			if f.Content.Value = output(command, scope, workDir); strings.Contains(f.Content.Value, eval.Hole) {
+				f.Content.Holes = unknown
+			}
 			g.add(f, scope, workDir, target.Value)
 		}
 	}

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tfwire/tfwire/internal/eval"
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // ingredients returns the text that the unknown parts of a file are made from: the strings and templates in them
@@ -31,8 +33,8 @@ func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON 
 					pieces = append(pieces, scope.Text(expr.Part(node)).Value)
 				}
 			case *hclsyntax.ScopeTraversalExpr:
-				if origin := g.origin(node.Traversal); origin != nil && !slices.Contains(pending, &origin.Value) {
-					pending = append(pending, &origin.Value)
+				if origin := g.origin(scope, node.Traversal); origin != nil && !slices.ContainsFunc(pending, func(e *syntax.Expr) bool { return e.Range == origin.Range }) {
+					pending = append(pending, origin)
 				}
 			}
 			return nil
@@ -41,14 +43,42 @@ func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON 
 	return strings.Join(pieces, "\n")
 }
 
-// origin returns the argument behind local.NAME or data.template_file.NAME, or nil.
-func (g *Generator) origin(traversal hcl.Traversal) *syntax.Attribute {
+// origin returns the expression behind local.NAME, data.template_file.NAME or each.value, or nil.
+func (g *Generator) origin(scope *eval.Scope, traversal hcl.Traversal) *syntax.Expr {
 	switch root, name := traversal.RootName(), eval.Step(traversal, 1); {
 	case root == "local" && len(traversal) == 2:
-		return g.Module.Locals[name]
+		return valueOf(g.Module.Locals[name])
 	case root == "data" && name == "template_file":
 		if template := g.Module.Resource(module.Data, name, eval.Step(traversal, 2)); template != nil {
-			return template.Block.Attribute("template")
+			return valueOf(template.Block.Attribute("template"))
+		}
+	case root == "each" && name == "value" && len(traversal) == 2:
+		return g.eachValue(scope)
+	}
+	return nil
+}
+
+func valueOf(argument *syntax.Attribute) *syntax.Expr {
+	if argument == nil {
+		return nil
+	}
+	return &argument.Value
+}
+
+// eachValue returns the instance's item of a for_each that is written out, in place or as a local, or nil.
+func (g *Generator) eachValue(scope *eval.Scope) *syntax.Expr {
+	collection := valueOf(g.Resource.Block.Attribute("for_each"))
+	if collection == nil {
+		return nil
+	}
+	if named, ok := collection.Node().(*hclsyntax.ScopeTraversalExpr); ok && named.Traversal.RootName() == "local" {
+		collection = cmp.Or(g.origin(scope, named.Traversal), collection)
+	}
+	wanted, known := scope.String(syntax.ParseExpression(&text.File{Bytes: []byte("each.key")}))
+	items, _ := collection.Items()
+	for _, item := range items {
+		if key, _ := scope.String(item.Key); known && key == wanted {
+			return item.Value
 		}
 	}
 	return nil

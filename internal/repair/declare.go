@@ -15,6 +15,9 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
+// FirstWithAliasLists is the first engine release that has configuration_aliases.
+const FirstWithAliasLists = "0.15.0"
+
 // A declaration is what a plan wants of one entry.
 type declaration struct {
 	name *wiring.Name
@@ -78,7 +81,7 @@ func (p *Plan) writeDeclarations() {
 	added := map[*wiring.Module][]Member{}
 	for _, d := range p.declarations {
 		switch m, entry := d.name.Module, d.name.Entry; {
-		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name):
+		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name), len(d.aliases) > 0 && !m.EngineAdmits(FirstWithAliasLists):
 			p.Abandon()
 		case entry == nil:
 			if added[m] == nil {
@@ -229,7 +232,7 @@ func (p *Plan) addEntries(m *wiring.Module, entries []Member) {
 	case h.requirements != nil:
 		p.Append(h.requirements, entries...)
 	case h.settings != nil:
-		p.Append(h.settings, requirements)
+		p.AppendApart(h.settings, requirements)
 	case h.file != nil:
 		p.AppendToFile(h.file, settings)
 	case h.newPath != "":

@@ -3,8 +3,10 @@ package repair_test
 import (
 	"errors"
 	"maps"
+	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,27 @@ func TestFixesWriteWhatWasMeant(t *testing.T) {
 	}
 }
 
+func TestFixesWriteNothingThatThePinnedEngineRefuses(t *testing.T) {
+	for _, name := range []string{"child_configuration/empty-proxy-block", "undeclared_alias/passed-alias-undeclared-hashicorp"} {
+		tree := maps.Clone(namedCase(t, name).Files)
+		tree["engine.tf"] = `terraform { required_version = "~> 0.14.0" }`
+		if patch := check(t, cases.Unpack(t, tree), cases.Terraform, "--diff", "--unsafe-fixes"); strings.Contains(patch, "configuration_aliases") {
+			t.Errorf("%s:\n%s", name, patch)
+		}
+	}
+}
+
+func TestLinkedFilesAreNotExpanded(t *testing.T) {
+	dir := cases.Unpack(t, namedCase(t, "dynamic_reference/expand-indexed-provider").Files)
+	cases.WriteTree(t, dir, cases.Tree{"other/outputs.tf": `output "blue" { value = module.logs["blue"].id }`})
+	if err := os.Symlink("../main.tf", filepath.Join(dir, "other", "main.tf")); err != nil {
+		t.Skip(err)
+	}
+	if patch := check(t, dir, cases.Terraform, "--diff", "--unsafe-fixes"); patch != "" {
+		t.Errorf("the other module's output would break:\n%s", patch)
+	}
+}
+
 func TestHelpSaysWhyThereIsNoFixAndWhatToDo(t *testing.T) {
 	const variable, only = "dynamic_reference/expand-keys-from-a-variable", "generated_provider_file/clusters-generated-only"
 	for _, c := range []struct {
@@ -91,6 +114,7 @@ func TestHelpSaysWhyThereIsNoFixAndWhatToDo(t *testing.T) {
 		{"generated_provider_file/sensitive-provider-file", cases.Terraform, "", []string{"sensitive", "removed {"}},
 		{"generated_provider_file/generator-content-is-read", cases.Terraform, "", []string{"main.tf:7 refers to the resource"}},
 		{"generated_provider_file/stale-file-has-another-provider", cases.Terraform, "", []string{"the state may need them"}},
+		{"generated_provider_file/generated-text-waits-for-its-generator", cases.Terraform, "", []string{"the text of calls.tf refers to the resource"}},
 		{"generated_provider_file/local-exec-redirects-into-tf", cases.Terraform, "", []string{"a step before init"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -30,6 +30,16 @@ func (p *Plan) Append(block *syntax.Block, members ...Member) *Plan {
 	return p.Add(blockContainer(block).append(memberLines(members, block.Dialect))...)
 }
 
+// AppendApart is Append with a blank line after what a native block already holds.
+func (p *Plan) AppendApart(block *syntax.Block, member Member) *Plan {
+	file, closer := block.Braces.File, block.Braces.End-1
+	lines, content := memberLines([]Member{member}, block.Dialect), trimmed(inside(block.Braces))
+	if block.Dialect == syntax.Native && content.Start < content.End && bytes.Count(file.Bytes[content.End:closer], []byte("\n")) < 2 {
+		lines = slices.Insert(lines, 0, "")
+	}
+	return p.Add(blockContainer(block).append(lines)...)
+}
+
 // Prepend adds members at the start of a block, where its layout allows.
 func (p *Plan) Prepend(block *syntax.Block, members ...Member) *Plan {
 	return p.Add(blockContainer(block).prepend(memberLines(members, block.Dialect))...)
@@ -71,6 +81,9 @@ func (c container) append(lines []string) []edit.Edit {
 	file, content, closer := c.braces.File, trimmed(inside(c.braces)), c.braces.End-1
 	lineEnd, indent, empty := file.LineEnd(), c.innerIndent(), content.Start == content.End
 	added, closing := indent+layOut(file, indent, lines), lineEnd+indentAt(file, c.braces.Start)
+	if lines[0] == "" {
+		added = added[len(indent):]
+	}
 	ownLine := startsLine(file, closer)
 	switch {
 	case c.dialect == syntax.JSON && !empty && ownLine:

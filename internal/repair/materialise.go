@@ -2,7 +2,6 @@ package repair
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +19,6 @@ import (
 	"github.com/tfwire/tfwire/internal/repeat"
 	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/syntax"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 	"github.com/tfwire/tfwire/internal/workspace"
 )
@@ -78,7 +76,7 @@ func contentsOf(g *generator.Generator) (map[string]string, error) {
 		case !known:
 			return nil, errors.New("the files alone do not give its name")
 		case !f.Content.Known():
-			return nil, fmt.Errorf("the files alone do not give the value of %s", firstWords(f.Content.Holes[0].Range))
+			return nil, fmt.Errorf("the files alone do not give the value of %s", unknownIn(f.Content.Holes[0]))
 		case f.Into == nil || f.Into.Installed:
 			return nil, fmt.Errorf("%s is not always a file of this repository's running configuration", f.Name)
 		case f.Root.Kind == workspace.Reusable || f.Root.Kind == workspace.Fragment:
@@ -97,15 +95,21 @@ func contentsOf(g *generator.Generator) (map[string]string, error) {
 	return contents, calledOnce(g.Module)
 }
 
-// firstWords returns the start of an expression, for a sentence.
-func firstWords(r text.Range) string {
-	// A string or an argument could be a secret.
-	code, _, _ := strings.Cut(r.Text(), `"`)
-	if function, _, isCall := strings.Cut(code, "("); isCall {
-		code = function + "(...)"
+// unknownIn names what makes an expression unknown. It shows no string or argument, which could be a secret.
+func unknownIn(hole *syntax.Expr) string {
+	name := "its content"
+	for _, u := range slices.Backward(usesIn(hole)) {
+		switch root := u.RootName(); {
+		case root == "path" || root == "count":
+		case u.name(1) == "":
+			name = root
+		case root != "local" && root != "each":
+			return root + "." + u.name(1)
+		default:
+			name = root + "." + u.name(1)
+		}
 	}
-	words := strings.Fields(code)
-	return cmp.Or(strings.Join(words[:min(len(words), 8)], " "), "its content")
+	return name
 }
 
 // calledOnce says which call above a module decides whether it runs at all, or returns nil.
@@ -129,6 +133,11 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	if written.Fault != nil {
 		return fmt.Errorf("the text of %s does not parse", name)
 	}
+	for attribute := range written.AllAttributes() {
+		if spelling(g.Resource.Type, g.Resource.Name).Match(attribute.Value.Range.Bytes()) {
+			return fmt.Errorf("the text of %s refers to the resource", name)
+		}
+	}
 	content = formatted(written)
 	if !graph.Store.Has(filepath.Dir(path), name) {
 		p.Add(edit.Create(path, content))
@@ -142,6 +151,8 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	case doc.Fault == nil && slices.Equal(strings.Fields(formatted(doc)), strings.Fields(content)):
 	case doc.Fault != nil || slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return !hasCounterpart(written, block) }):
 		return fmt.Errorf("%s has blocks that the new text lacks, and the state may need them", name)
+	case p.touches(path):
+		return fmt.Errorf("%s refers to the resource", name)
 	default:
 		p.Replace(doc.File.Range(0, len(doc.File.Bytes)), content)
 	}

@@ -3,6 +3,8 @@
 package repair
 
 import (
+	"slices"
+
 	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/syntax"
@@ -54,6 +56,12 @@ func (p *Plan) SetArgument(block *syntax.Block, name string, value Value) *Plan 
 		return p.Set(&argument.Value, value)
 	}
 	return p.Prepend(block, Member{Key: name, Value: value})
+}
+
+// touches reports whether a step so far changes a file.
+func (p *Plan) touches(path string) bool {
+	return slices.ContainsFunc(p.edits, func(e edit.Edit) bool { return e.Path() == path }) ||
+		slices.ContainsFunc(p.doomed, func(r removal) bool { return r.File.Path == path })
 }
 
 // Fix returns the fix, or nil if it was abandoned or would do nothing.

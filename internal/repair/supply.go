@@ -93,7 +93,7 @@ func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
 func (p *Plan) writePassings() {
 	for _, s := range p.passings {
 		if s.call.Providers == nil {
-			p.Append(s.call.Block, Member{"providers", Object(s.items...)})
+			p.AppendApart(s.call.Block, Member{"providers", Object(s.items...)})
 		} else {
 			p.AddItems(&s.call.Providers.Attribute.Value, s.items...)
 		}
