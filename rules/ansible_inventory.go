@@ -145,8 +145,8 @@ func undeclaredCollection(g *wiring.Graph, tree *ansible.Tree, inventory ansible
 		f.Related = []finding.Related{related(collections.Key, "this list leaves it out")}
 		install = "It comes with neither Ansible nor the provider. Add it to the list, then install it:\n  ansible-galaxy collection install -r " + path
 		if addition, ok := collections.Addition(); ok {
-			// The help stays in sight only while a person has to act, so the title has the command too.
-			title := fmt.Sprintf("add %s to %s, for ansible-galaxy collection install -r", ansible.Collection, path)
+			// tflint shows the title of a safe fix in place of the help, and listing a collection installs nothing.
+			title := fmt.Sprintf("add %s to the list; then run ansible-galaxy collection install -r %s", ansible.Collection, path)
 			f.Fix = &finding.Fix{Title: title, Safe: collections.Serves(inventory), Edits: []edit.Edit{addition}}
 		}
 	}

@@ -36,7 +36,9 @@ func readAll(m *wiring.Module) []*Provisioner {
 		for block := range resource.Block.BlocksOf("provisioner") {
 			if scope == nil {
 				// With no ModuleDir, path.module and path.root stay holes, which each root fills in.
-				scope = eval.New(eval.Env{Locals: m.Locals})
+				env := m.Env(m.Dir)
+				env.ModuleDir, env.Store = "", nil
+				scope = eval.New(env)
 			}
 			p := &Provisioner{Module: m, Resource: resource, Block: block, start: File{known: true}}
 			p.read(scope)
