@@ -3,12 +3,15 @@ package docs_test
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tfwire/tfwire/docs"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
@@ -58,26 +61,38 @@ func replay(t *testing.T, path, dir string) string {
 		printed += string(output)
 		return strings.TrimSuffix(block, parts[3]+"```") + strings.TrimRight(string(output), "\n") + "\n```"
 	})
-	if current != page && *update {
+	mustHold(t, path, current)
+	return printed
+}
+
+func mustHold(t *testing.T, path, current string) {
+	t.Helper()
+	if page := read(t, path); current != page && *update {
 		if err := os.WriteFile(path, []byte(current), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	} else if current != page {
-		t.Errorf("%s is out of date; run go test ./docs -update. The commands print:\n%s", path, printed)
+		t.Errorf("%s is out of date; run go test ./docs -update\n%s", path, udiff.Unified(path, path, page, current))
 	}
-	return printed
+}
+
+func TestTheListHasEveryRule(t *testing.T) {
+	const path, ruler = "rules/README.md", "|---|---|---|---|\n"
+	head, _, _ := strings.Cut(read(t, path), ruler)
+	list := head + ruler
+	for _, rule := range rules.All() {
+		fixes := map[bool]string{true: "yes", false: "no"}[rule.Fixable]
+		list += fmt.Sprintf("| [%[1]s](%[1]s.md) | %s | %s | %s |\n", rule.Name, rule.Summary, rule.Gravest, fixes)
+	}
+	mustHold(t, path, list)
 }
 
 func TestEachRuleHasAPageWhoseExampleDrawsIt(t *testing.T) {
-	index := read(t, "rules/README.md")
 	for _, rule := range rules.All() {
 		t.Run(string(rule.Name), func(t *testing.T) {
 			t.Parallel()
 			if printed := replay(t, "rules/"+string(rule.Name)+".md", unpackExample(t, docs.RulePage(rule.Name))); !strings.Contains(printed, string(rule.Name)) {
 				t.Errorf("the example does not draw the rule:\n%s", printed)
-			}
-			if !strings.Contains(index, "("+string(rule.Name)+".md) | "+rule.Summary+" | "+rule.Gravest.String()) {
-				t.Error("rules/README.md lacks the rule, its summary or its gravest severity")
 			}
 		})
 	}

@@ -30,6 +30,8 @@ func measure(file *text.File, start mode, piece int) (ends []int, fault *Fault) 
 		at := s.at
 		s.step()
 		switch {
+		case s.garbled:
+			return nil, notUTF8(file.Range(at, at+1))
 		case len(s.frames)-1+s.chained > MaxNesting:
 			return nil, tooDeep(file, at)
 		case s.operators > MaxOperators:

@@ -55,9 +55,13 @@ func explain(file *text.File, diags hcl.Diagnostics) *Fault {
 		fault.Range = rangeIn(file, *first.Subject)
 	}
 	if line := file.Line(fault.Range.StartPosition().Line); !utf8.Valid(line.Bytes()) {
-		fault.Message, fault.Detail = "the file is not valid UTF-8 here", "Save it as UTF-8."
+		return notUTF8(fault.Range)
 	}
 	return fault
+}
+
+func notUTF8(at text.Range) *Fault {
+	return &Fault{Range: at, Message: "the file is not valid UTF-8 here", Detail: "Save it as UTF-8."}
 }
 
 func rangeIn(file *text.File, r hcl.Range) text.Range {

@@ -32,6 +32,8 @@ type scanner struct {
 	unaryRun           int
 	// tokens is about what the library's lexer would have made so far.
 	tokens int
+	// garbled is set at bytes in code that are no UTF-8. The lexer may take a quote or a line end for part of them.
+	garbled bool
 }
 
 func (s *scanner) top() *frame { return &s.frames[len(s.frames)-1] }
@@ -131,6 +133,10 @@ func (s *scanner) stepToken(c byte) {
 	case '+', '*', '/', '%', '&', '|', '>', '=':
 		s.countOperator()
 	default:
+		if c >= utf8.RuneSelf {
+			r, size := utf8.DecodeRune(s.source[s.at-1:])
+			s.at, s.garbled = s.at+size-1, r == utf8.RuneError && size == 1
+		}
 		for isWordByte(c) && s.at < len(s.source) && isWordByte(s.source[s.at]) {
 			s.at++
 		}
