@@ -24,7 +24,8 @@ import (
 var repository = flag.String("repository", "", "the `DIR` that the benchmark opens as a workspace, instead of a generated estate; it is only read")
 
 // BenchmarkEdit measures the time from an edit to its diagnostics, through the protocol and without the debounce.
-// Each edit is a new text with a new fault. The floor is the time to parse every file on all cores.
+// Each edit is a new text of a file with a fault: it changes a line, and every 50th edit moves to another part of the file.
+// The floor is the time to parse every file on all cores.
 func BenchmarkEdit(b *testing.B) {
 	dir := benchedWorkspace(b)
 	floor := parseFloor(b, dir)
@@ -32,11 +33,13 @@ func BenchmarkEdit(b *testing.B) {
 	for _, place := range []struct{ kind, name string }{{"leaf", leaf}, {"root", root}} {
 		b.Run(place.kind, func(b *testing.B) {
 			e := connect(b, dir, newServer(Options{Poll: time.Second})).initialize(modern)
-			saved := e.text(place.name)
-			b.Logf("editing %s (%d bytes)", place.name, len(saved))
+			lines := strings.SplitAfter(e.text(place.name)+"\nresource \"nobody_server\" \"new\" {}\n", "\n")
+			b.Logf("editing %s (%d bytes)", place.name, len(e.text(place.name)))
 			edit := func(number int) time.Duration {
+				at := (len(lines)/2 + number/50*37) % len(lines)
+				edited := fmt.Sprintf("%s# edit %d\n%s", strings.Join(lines[:at], ""), number, strings.Join(lines[at:], ""))
 				begun := time.Now()
-				e.set(place.name, saved+fmt.Sprintf("\nresource \"edit%d_server\" \"new\" {}\n", number))
+				e.set(place.name, edited)
 				if !e.await(func() bool {
 					version := e.published(place.name).Version
 					return version != nil && *version == e.buffers[place.name].version

@@ -90,7 +90,11 @@ func savedIfGood(doc *document) *source.File {
 }
 
 func (f *files) setText(doc *document, content []byte) {
-	if !bytes.Equal(content, doc.file.Bytes) {
+	switch {
+	case bytes.Equal(content, doc.file.Bytes):
+	case doc.good != nil && isNative(doc.member):
+		doc.file = doc.good.Revised(content)
+	default:
 		doc.file = source.NewFile(doc.file.Path, content)
 	}
 	f.byPath[doc.file.Path] = slices.Insert(f.others(doc), 0, doc)

@@ -29,7 +29,9 @@ type File struct {
 
 	// original is an earlier file with the same content, whose parse this one copies.
 	original *File
-	parses   [2]struct {
+	// earlier is the native parse of an earlier text of this file, or nil.
+	earlier *syntax.Document
+	parses  [2]struct {
 		once sync.Once
 		doc  *syntax.Document
 	}
@@ -40,13 +42,23 @@ func NewFile(path string, content []byte) *File {
 	return &File{File: &text.File{Path: path, Bytes: content}}
 }
 
+// Revised returns a later text of a file of native HCL. Parsing it reads only what has changed.
+func (f *File) Revised(content []byte) *File {
+	revised := NewFile(f.Path, content)
+	revised.earlier = f.Parse(syntax.Native)
+	return revised
+}
+
 // Parse returns the file as HCL.
 func (f *File) Parse(dialect syntax.Dialect) *syntax.Document {
 	parse := &f.parses[dialect]
 	parse.once.Do(func() {
-		if f.original != nil && f.original.Parse(dialect).Fault == nil {
+		switch {
+		case f.original != nil && f.original.Parse(dialect).Fault == nil:
 			parse.doc = f.original.Parse(dialect).CopyFor(f.File)
-		} else {
+		case f.earlier != nil && dialect == syntax.Native:
+			parse.doc = f.earlier.Reparse(f.File)
+		default:
 			parse.doc = syntax.Parse(f.File, dialect)
 		}
 	})

@@ -4,27 +4,30 @@ import "github.com/tfwire/tfwire/internal/text"
 
 // CopyFor returns a sound document as that of another file with the same content.
 func (d *Document) CopyFor(file *text.File) *Document {
-	return &Document{File: file, Dialect: d.Dialect, Body: d.copyFor(file)}
+	return &Document{File: file, Dialect: d.Dialect, Body: d.copyWith(true, func(r text.Range) text.Range { return file.Range(r.Start, r.End) })}
 }
 
-func (b *Body) copyFor(file *text.File) Body {
+// copyWith copies a body with other ranges. Only a copy at the same offsets can share the trees of its expressions.
+func (b *Body) copyWith(shareTrees bool, move func(text.Range) text.Range) Body {
 	moved := func(r text.Range) text.Range {
-		if !r.IsZero() {
-			r.File = file
+		if r.IsZero() {
+			return r
 		}
-		return r
+		return move(r)
 	}
 	body := Body{Attributes: pointers[Attribute](len(b.Attributes)), Blocks: pointers[Block](len(b.Blocks))}
 	for i, from := range b.Attributes {
 		to := body.Attributes[i]
 		to.Name, to.NameRange = from.Name, moved(from.NameRange)
-		to.Value.Range, to.Value.json, to.Value.original = moved(from.Value.Range), from.Value.json, &from.Value
+		if to.Value.Range = moved(from.Value.Range); shareTrees {
+			to.Value.json, to.Value.original = from.Value.json, &from.Value
+		}
 	}
 	for i, from := range b.Blocks {
 		to := body.Blocks[i]
 		*to = Block{
 			Type: from.Type, Header: moved(from.Header), Braces: moved(from.Braces), Property: moved(from.Property),
-			Dialect: from.Dialect, Body: from.copyFor(file),
+			Dialect: from.Dialect, Body: from.copyWith(shareTrees, move),
 		}
 		for _, label := range from.Labels {
 			to.Labels = append(to.Labels, Label{Value: label.Value, Range: moved(label.Range)})
