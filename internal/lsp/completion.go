@@ -14,7 +14,7 @@ import (
 func (s *server) completion(params positionParams) ([]completionItem, error) {
 	items := []completionItem{}
 	doc := s.files.documents[params.TextDocument.URI]
-	if doc == nil || !isNative(doc.member) {
+	if doc == nil || !isNative(doc.member) || len(doc.file.Bytes) > mostLexed {
 		return items, nil
 	}
 	at, found := siteAt(doc.file.Bytes, s.files.offset(doc.file.File, params.Position))

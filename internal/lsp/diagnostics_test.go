@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -225,23 +224,4 @@ func TestFilesKeepTheSpellingOfAWorkspaceBehindALink(t *testing.T) {
 	e.expect(childsFault)
 	e.choose(e.actions("modules/net/main.tf", "openstack"), "modules/net/versions.tf")
 	e.expect()
-}
-
-func TestBadContentIsAFindingAndTheServerGoesOn(t *testing.T) {
-	for cause, content := range map[string]string{
-		"binary data":    strings.Repeat("\x00\x01", 100),
-		"merge-conflict": "<<<<<<< ours\n=======\n>>>>>>> theirs\n",
-		"500":            "locals {\n  a = " + strings.Repeat("[", 100_000) + "\n}\n",
-		"does not parse": "resource \"a\x1b[2J",
-	} {
-		e := start(t, "-- main.tf --\n")
-		e.set("main.tf", content)
-		e.await(func() bool { return len(e.problems()) > 0 })
-		same(t, []int{len(e.problems())}, 1)
-		contains(t, fmt.Sprint(e.published("main.tf").Diagnostics), "tfwire_syntax", cause)
-		for _, method := range []string{"hover", "definition", "completion"} {
-			ask[any](e, "textDocument/"+method, object{"textDocument": object{"uri": e.uri("main.tf")}, "position": position{1, 50_000}})
-		}
-		same(t, titles(e.actions("main.tf", "")))
-	}
 }

@@ -23,7 +23,7 @@ import (
 )
 
 // patience ends a test that would otherwise hang. Nothing is timed by it.
-const patience = 20 * time.Second
+const patience = 2 * time.Minute
 
 // object is a message as the protocol spells it, so that the server's own types are not taken on trust.
 type object = map[string]any

@@ -21,7 +21,7 @@ import (
 func ignoring(doc *document, f finding.Finding) (edit.Change, bool) {
 	file, native := doc.file.File, isNative(doc.member)
 	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.member))
-	if !native && !isYAML || !doc.sound() || module.Generated(file) || filepath.Base(doc.member) == module.LockName {
+	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || module.Generated(file) || filepath.Base(doc.member) == module.LockName {
 		return edit.Change{}, false
 	}
 	insert := func(at text.Range, content string) edit.Change {

@@ -134,3 +134,15 @@ func TestACompletionReplacesTheWholeWord(t *testing.T) {
 	e.apply("site/main.tf", []textEdit{last.TextEdit})
 	contains(t, last.Detail+e.text("site/main.tf"), "hashicorp/awsterraform", "*/ provider = aws.edge\n")
 }
+
+func FuzzSite(f *testing.F) {
+	for _, typed := range []string{passed, "module \"a\" {\n  providers = { aws = aws.", "check {\n data {\n provider = ", "}) { provider = \"${"} {
+		f.Add([]byte(typed), uint(len(typed)))
+	}
+	f.Fuzz(func(t *testing.T, content []byte, cursor uint) {
+		offset := int(cursor % uint(len(content)+1))
+		if at, found := siteAt(content, offset); found && (at.start > offset || at.end < offset || at.end > len(content)) {
+			t.Errorf("the word at %d is %+v", offset, at)
+		}
+	})
+}

@@ -21,6 +21,9 @@ type site struct {
 	resourceType string
 }
 
+// mostLexed is the size of the largest file that is cut into tokens, which take a hundred times its memory.
+const mostLexed = 1 << 20
+
 func tokensOf(content []byte) hclsyntax.Tokens {
 	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos) // what cannot be read becomes a token too
 	return tokens

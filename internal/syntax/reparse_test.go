@@ -54,6 +54,16 @@ func everyRange(b *Body) string {
 	return out.String()
 }
 
+// reparsed holds Reparse against Parse.
+func reparsed(t *testing.T, earlier *Document, content string) *Document {
+	file := &text.File{Bytes: []byte(content)}
+	got, want := earlier.Reparse(file), Parse(file, Native)
+	if fmt.Sprint(got.Fault) != fmt.Sprint(want.Fault) || everyRange(&got.Body) != everyRange(&want.Body) {
+		t.Fatalf("from %q\nto %q\ngot %v\n%s\nwant %v\n%s", earlier.File.Bytes, content, got.Fault, everyRange(&got.Body), want.Fault, everyRange(&want.Body))
+	}
+	return got
+}
+
 func TestReparsingAfterAnyEditGivesWhatParsingDoes(t *testing.T) {
 	typed := []string{
 		"", "", "x", " ", "\n", "\r\n", "#", "/*", "*/", "{", "}", "(", `"`, "${", "<<EOT\n", "EOT\n", text.BOM, "\xff",
@@ -72,12 +82,7 @@ func TestReparsingAfterAnyEditGivesWhatParsingDoes(t *testing.T) {
 				start = strings.LastIndex(old[:start], "\n") + 1
 			}
 			end := min(start+random.IntN(2)*random.IntN(40), len(old))
-			file := &text.File{Bytes: []byte(old[:start] + typed[random.IntN(len(typed))] + old[end:])}
-			got, want := earlier.Reparse(file), Parse(file, Native)
-			if fmt.Sprint(got.Fault) != fmt.Sprint(want.Fault) || everyRange(&got.Body) != everyRange(&want.Body) {
-				t.Fatalf("from %q\nto %q\ngot %v\n%s\nwant %v\n%s", old, file.Bytes, got.Fault, everyRange(&got.Body), want.Fault, everyRange(&want.Body))
-			}
-			if got.Fault == nil {
+			if got := reparsed(t, earlier, old[:start]+typed[random.IntN(len(typed))]+old[end:]); got.Fault == nil {
 				earlier, sound = got, sound+1
 			}
 		}
@@ -93,4 +98,13 @@ func TestOnlyTheItemThatChangedIsReadAgain(t *testing.T) {
 	if part.Text() != "    e = (1 +\n    2)\n" || len(path) != 2 {
 		t.Errorf("got %q in %v", part.Text(), path)
 	}
+}
+
+func FuzzReparse(f *testing.F) {
+	f.Add(editedFile, uint(40), uint(3), "x = 1\n")
+	f.Fuzz(func(t *testing.T, old string, at, removed uint, typed string) {
+		start := int(at % uint(len(old)+1))
+		end := start + int(removed%uint(len(old)-start+1))
+		reparsed(t, Parse(&text.File{Bytes: []byte(old)}, Native), old[:start]+typed+old[end:])
+	})
 }
