@@ -80,34 +80,3 @@ func (x *fixer) record(repair *Repair, last *analysis) {
 		}
 	}
 }
-
-// mostVettingTrials bounds what a run that fixes nothing spends on trying fixes.
-const mostVettingTrials = 40
-
-// vet makes the fixes of findings say what Fix would do: it drops the harmful ones,
-// marks as unsafe those that proved so or could not be tried, and tidies their edits.
-func (s *Session) vet(request Request, a *analysis, findings []finding.Finding) {
-	if !slices.ContainsFunc(findings, hasFix) {
-		return
-	}
-	x := s.newFixer(request, FixOptions{Unsafe: true}, a)
-	x.trials = mostVettingTrials
-	err := x.run()
-	for i, f := range findings {
-		if f.Fix == nil {
-			continue
-		}
-		findings[i].Fix = nil
-		if err != nil {
-			continue
-		}
-		id := identityOf(f)
-		if _, refused := x.refused[id]; refused {
-			continue
-		}
-		findings[i].Fix = &finding.Fix{Title: f.Fix.Title, Safe: f.Fix.Safe && !x.demoted[id] && x.mended[id] > 0}
-		for _, change := range tidy(a.graph.Store, f.Fix.Edits) {
-			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
-		}
-	}
-}

@@ -54,7 +54,7 @@ func (x *fixer) run() error {
 		case len(batch) > 0 && x.trials != 0:
 			err := x.try(batch)
 			if errors.Is(err, errUnjudged) {
-				x.current.analysis, err = x.session.analyse(x.request, x.current.graph.Store, x.edited...)
+				err = x.widen()
 			}
 			if err != nil {
 				return err
@@ -139,17 +139,30 @@ func (x *fixer) followUp(next *state, before map[identity]int) (*state, []harm, 
 // errUnjudged ends a trial that edits a file whose roots the current state may lack.
 var errUnjudged = errors.New("more roots must be judged first")
 
+// editsMore notes the files that the findings' fixes edit, and reports whether the current state may lack a root of one.
+func (x *fixer) editsMore(findings []finding.Finding) bool {
+	if x.request.Alone || x.current.graph.Whole {
+		return false
+	}
+	known := len(x.edited)
+	for _, f := range findings {
+		for i := 0; f.Fix != nil && i < len(f.Fix.Edits); i++ {
+			x.edited = append(x.edited, f.Fix.Edits[i].Path())
+		}
+	}
+	slices.Sort(x.edited)
+	x.edited = slices.Compact(x.edited)
+	return len(x.edited) > known
+}
+
+func (x *fixer) widen() (err error) {
+	x.current.analysis, err = x.session.analyse(x.request, x.current.graph.Store, x.edited...)
+	return err
+}
+
 func (x *fixer) apply(from *state, batch []finding.Finding) (*state, error) {
-	if known := len(x.edited); !x.request.Alone && !from.graph.Whole {
-		for _, f := range batch {
-			for _, e := range f.Fix.Edits {
-				x.edited = append(x.edited, e.Path())
-			}
-		}
-		slices.Sort(x.edited)
-		if x.edited = slices.Compact(x.edited); len(x.edited) > known {
-			return nil, errUnjudged
-		}
+	if x.editsMore(batch) {
+		return nil, errUnjudged
 	}
 	if x.trials > 0 {
 		x.trials--

@@ -35,14 +35,13 @@ func keyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} 
 // errorsByRoot counts every error, also those that the request does not show.
 func (a *analysis) errorsByRoot() map[rootKey]int {
 	type fault struct {
-		identity
-		start int
-		root  rootKey
+		occurrence
+		root rootKey
 	}
 	counts, seen := map[rootKey]int{}, map[fault]bool{}
 	for _, v := range a.outcome.Verdicts {
 		for _, root := range v.Roots {
-			if key := (fault{identityOf(v.Finding), v.Range.Start, keyOf(root)}); v.Severity == finding.Error && !seen[key] {
+			if key := (fault{occurrenceOf(v.Finding), keyOf(root)}); v.Severity == finding.Error && !seen[key] {
 				seen[key] = true
 				counts[key.root]++
 			}

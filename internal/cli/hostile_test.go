@@ -4,10 +4,15 @@ package cli_test
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/hostile"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 )
@@ -43,5 +48,23 @@ func TestBadInputIsNamedAndHidesNothingElse(t *testing.T) {
 			capped(t, dir, "graph")
 			capped(t, dir, "check", "--fix", "--unsafe-fixes")
 		})
+	}
+}
+
+func TestAnUnreadableFileIsNamed(t *testing.T) {
+	dir := cases.Unpack(t, cases.Tree{"locked.tf": "", "main.tf": "resource \"ansible_host\" \"web\" {}\n"})
+	binary, err := os.ReadFile(tools.Tfwire(t))
+	cmd := exec.Command("./tfwire", "check", "--format", "compact")
+	if cmd.Dir = dir; os.Getuid() == 0 { // root can read anything
+		const nobody = 65534
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	err = errors.Join(err, os.WriteFile(dir+"/tfwire", binary, 0o755), os.Chmod(filepath.Dir(dir), 0o755), os.Chmod(dir+"/locked.tf", 0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The file may declare the source, so nothing is claimed of main.tf.
+	if output, err := cmd.Output(); string(output) != "locked.tf:1:1: error: the file cannot be read: permission denied [tfwire_syntax]\n" {
+		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -56,6 +56,8 @@ type inquiry struct {
 	name  *wiring.Name
 	words []string
 	clues Evidence
+	// dissent is a caller that declares the very provider that the name implies.
+	dissent *Clue
 }
 
 // SourceFor returns the evidence for what a name should mean, if not what it means now.
@@ -69,12 +71,18 @@ func SourceFor(n *wiring.Name) Evidence {
 			break
 		}
 	}
+	if q.dissent != nil && len(q.clues) > 0 && q.clues[0].Witness == Caller {
+		return append(q.clues, *q.dissent)
+	}
 	return q.clues
 }
 
 func (q *inquiry) add(source string, witness Witness, where text.Range) {
 	m := q.name.Module
 	p, err := address.Parse(source, m.Engine)
+	if witness == Caller && p == q.name.Address && q.name.Implied() && !m.Missing(p) {
+		q.dissent = &Clue{Provider: p, Source: source, Witness: witness, Range: where}
+	}
 	usable := err == nil && p != q.name.Address && p.Namespace != address.LegacyNamespace && !m.Missing(p) &&
 		(catalog.Lookup(p).AliasOf == "" || witness < Repository)
 	if usable && !slices.ContainsFunc(q.clues, func(c Clue) bool { return c.Provider == p }) {
