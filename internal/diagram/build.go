@@ -151,7 +151,7 @@ func (b *builder) provider(n *wiring.Name, findings []finding.Finding) Provider 
 	}
 	for _, c := range n.Module.Configurations {
 		if c.Name == n.Local {
-			drawn.Configures = append(drawn.Configures, b.Mask(c.Local.String()))
+			drawn.Configures = append(drawn.Configures, b.Mask(c.String()))
 		}
 	}
 	if n.Entry != nil {
@@ -201,7 +201,7 @@ func (b *builder) reference(r *module.Reference) string {
 	if !r.Readable() {
 		return "?"
 	}
-	return b.Mask(r.Local.String())
+	return b.Mask(r.String())
 }
 
 func (b *builder) faults(findings []finding.Finding) []Fault {

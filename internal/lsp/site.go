@@ -81,7 +81,8 @@ func framesAt(content []byte) (open []frame, statement []string) {
 			open, statement = append(open, frame{head: statement}), nil
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			if last := len(open) - 1; last >= 0 {
-				open, statement = open[:last], append(open[last].head, word)
+				open, statement = open[:last], open[last].head
+				statement = append(statement, word)
 			}
 		case hclsyntax.TokenNewline, hclsyntax.TokenComma, hclsyntax.TokenComment:
 			switch {

@@ -215,7 +215,7 @@ func spellings(n *wiring.Name) []string {
 	}
 	for _, c := range n.Module.Configurations {
 		if c.Name == n.Local && c.Alias != "" {
-			all = append(all, c.Local.String())
+			all = append(all, c.String())
 		}
 	}
 	return all
