@@ -132,7 +132,7 @@ func (p *Plan) release(attribute *syntax.Attribute, resource *module.Resource) e
 func splice(reference text.Range, code string) edit.Edit {
 	file := reference.File
 	interpolated := bytes.HasSuffix(file.Bytes[:reference.Start], []byte("${")) && bytes.HasPrefix(file.Bytes[reference.End:], []byte("}"))
-	if interpolated && strings.HasPrefix(code, `"`) && !strings.Contains(code, `\`) {
+	if interpolated && strings.HasPrefix(code, `"`) {
 		return edit.Replace(file.Range(reference.Start-2, reference.End+1), code[1:len(code)-1])
 	}
 	return edit.Replace(reference, code)
@@ -141,8 +141,9 @@ func splice(reference text.Range, code string) edit.Edit {
 // standsAnywhere reports whether an expression can be copied into any other without brackets.
 func standsAnywhere(expr *syntax.Expr) bool {
 	switch expr.Node().(type) {
-	case *hclsyntax.TemplateExpr, *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
-		return !expr.IsJSON() && !strings.Contains(expr.Range.Text(), "\n")
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr, *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
+		// A JSON string without escapes is a native one too.
+		return !strings.ContainsAny(expr.Range.Text(), "\n\\")
 	}
 	return false
 }
