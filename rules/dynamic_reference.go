@@ -167,7 +167,7 @@ func respelling(r *module.Reference, bare, complaint string) finding.Finding {
 
 func surplusKey(m *wiring.Module, shown []*module.Reference) finding.Finding {
 	first := shown[0]
-	f := finding.Finding{Subject: "surplus key " + first.Local.String(), Label: "write it as " + first.Local.String()}
+	f := finding.Finding{Subject: "surplus key " + first.String(), Label: "write it as " + first.String()}
 	if !takesKey(m, first) {
 		f.Message = fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", first.Local)
 	} else {
@@ -179,7 +179,7 @@ func surplusKey(m *wiring.Module, shown []*module.Reference) finding.Finding {
 	for _, r := range shown {
 		_, isConstant := r.Key.Constant()
 		constant = constant && isConstant
-		plan.Set(r.Expr, repair.Reference(r.Local.String()))
+		plan.Set(r.Expr, repair.Reference(r.String()))
 	}
 	f.Fix = plan.Fix("drop the key", constant)
 	return f
@@ -193,7 +193,7 @@ func missingKey(m *wiring.Module, r *module.Reference) finding.Finding {
 		key = instances[0].Code()
 	}
 	return finding.Finding{
-		Subject: "missing key " + r.Local.String(),
+		Subject: "missing key " + r.String(),
 		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r.Local),
 		Label:   "no instance key",
 		Related: []finding.Related{related(c.ForEach.Range(), "this makes one instance for each key")},

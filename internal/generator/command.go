@@ -91,9 +91,10 @@ func output(command *shell.Command, scope *eval.Scope, workDir string) string {
 		return ""
 	}
 	for _, r := range command.Redirects {
-		if r.Direction == shell.Here {
+		switch r.Direction {
+		case shell.Here:
 			parts = append(parts, r.Word.Value)
-		} else if r.Direction == shell.Read {
+		case shell.Read:
 			read(r.Word)
 		}
 	}

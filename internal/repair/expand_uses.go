@@ -115,13 +115,13 @@ func (x *expansion) usesOfCall(code *syntax.Expr) []use {
 // chosenCopy returns the copy that a use picks by a constant key.
 func (x *expansion) chosenCopy(u use) (callCopy, bool) {
 	key := u.name(2)
-	if index, ok := u.step(2).(hcl.TraverseIndex); ok {
+	if index, ok := u.selector().(hcl.TraverseIndex); ok {
 		if word, err := convert.Convert(index.Key, cty.String); err == nil && word.IsKnown() && !word.IsNull() {
 			key = word.AsString()
 		}
 	}
 	i := slices.IndexFunc(x.copies, func(c callCopy) bool { return c.Word() == key })
-	if i < 0 || u.step(2) == nil {
+	if i < 0 || u.selector() == nil {
 		return callCopy{}, false
 	}
 	return x.copies[i], true
@@ -151,7 +151,7 @@ func (x *expansion) rewriteValue(attribute *syntax.Attribute) error {
 // addressesFor returns what takes the place of an address: one if it picks an instance, else one for each copy.
 func (x *expansion) addressesFor(u use) (addresses []string, picked bool) {
 	rest := func(index int) string { return u.file.Range(u.through(index).End, u.whole().End).Text() }
-	_, keyed := u.step(2).(hcl.TraverseIndex)
+	_, keyed := u.selector().(hcl.TraverseIndex)
 	if c, chosen := x.chosenCopy(u); keyed && chosen {
 		return []string{c.address() + rest(2)}, true
 	}
@@ -202,7 +202,7 @@ func (x *expansion) rewriteAddress(block *syntax.Block, attribute *syntax.Attrib
 		x.Add(edits...)
 		return err
 	}
-	_, keyed := u.step(2).(hcl.TraverseIndex)
+	_, keyed := u.selector().(hcl.TraverseIndex)
 	if keyed || block.Type == "import" || block.Dialect == syntax.JSON || len(spelling("module", x.call.Name).FindAllIndex(block.Range().Bytes(), 2)) > 1 {
 		return cannotRewrite(attribute)
 	}

@@ -56,6 +56,7 @@ func TestFixesWriteWhatWasMeant(t *testing.T) {
 		{"dynamic_reference/expand-moved-import-and-tests", "tests/logs.tftest.hcl", "target  = module.logs_green"},
 		{"generated_provider_file/one-file-for-each-key", "provider_green.tf", "  alias  = \"green\"\n  region = \"eu-west-3\"\n"},
 		{"generated_provider_file/generator-is-referred-to", "main.tf", "\"local_file.providers writes ${path.module}/providers.tf\"\n  depends_on = [data.local_file.providers]"},
+		{"generated_provider_file/generator-in-json", "main.tf.json", `"after": { "input": "${path.module}/providers.tf" }`},
 		{"generated_provider_file/generator-in-both-twins", "main.tofu", "removed {"},
 		{"implicit_namespace/misspelt-prefix-in-json-and-tests", "main.tftest.hcl", "azurerm_thing.a.id"},
 		{"implicit_namespace/only-the-twin-declares-the-source", "net/main.tf", "hetznercloud/hcloud"},

@@ -116,15 +116,6 @@ func (p *Plan) CorrectPrefix(n *wiring.Name, meant string) *Plan {
 	if n.Module.MayHide(n.Local) {
 		return p.Abandon()
 	}
-	respell := func(code *syntax.Expr) ([]edit.Edit, error) {
-		inner := new(Plan)
-		for _, u := range usesIn(code) {
-			if root := u.RootName(); types[root] || (root == string(module.Data) || root == string(module.Ephemeral)) && types[u.name(1)] {
-				inner.ReplaceWord(u.whole(), n.Local+"_", meant+"_")
-			}
-		}
-		return inner.edits, nil
-	}
 	for _, block := range blocks {
 		for _, candidate := range append(slices.Clip(block.Blocks), block) {
 			if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
@@ -133,12 +124,25 @@ func (p *Plan) CorrectPrefix(n *wiring.Name, meant string) *Plan {
 		}
 		for attribute := range block.AllAttributes() {
 			if bytes.Contains(attribute.Value.Range.Bytes(), []byte(n.Local)) {
-				edits, _ := rewrite(&attribute.Value, readingOf(block, attribute), respell)
+				edits, _ := rewrite(&attribute.Value, readingOf(block, attribute), respelling(types, n.Local, meant))
 				p.Add(edits...)
 			}
 		}
 	}
 	return p.Rename(n.Module, n.Local, meant)
+}
+
+// respelling returns the change that gives each reference to one of the resource types another prefix.
+func respelling(types map[string]bool, old, meant string) func(*syntax.Expr) ([]edit.Edit, error) {
+	return func(code *syntax.Expr) ([]edit.Edit, error) {
+		inner := new(Plan)
+		for _, u := range usesIn(code) {
+			if root := u.RootName(); types[root] || (root == string(module.Data) || root == string(module.Ephemeral)) && types[u.name(1)] {
+				inner.ReplaceWord(u.whole(), old+"_", meant+"_")
+			}
+		}
+		return inner.edits, nil
+	}
 }
 
 // readingOf returns how the engines take the JSON strings of an argument.

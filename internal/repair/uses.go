@@ -34,12 +34,12 @@ func (u use) name(index int) string { return eval.Step(u.Traversal, index) }
 
 func (u use) is(root, name string) bool { return u.RootName() == root && u.name(1) == name }
 
-// step returns one step, or nil past the last.
-func (u use) step(index int) hcl.Traverser {
-	if index >= len(u.Traversal) {
+// selector returns the step after root.name, which may pick an instance, or nil.
+func (u use) selector() hcl.Traverser {
+	if len(u.Traversal) < 3 {
 		return nil
 	}
-	return u.Traversal[index]
+	return u.Traversal[2]
 }
 
 // through returns the text from the name to the end of one step.
