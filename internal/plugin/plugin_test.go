@@ -105,13 +105,15 @@ func TestNoFindingShowsACredentialOrAnEscape(t *testing.T) {
 	const secret = "Zq8vN3xT7kLw0pRb"
 	c := open(t, alone, cases.Tree{
 		"main.tf.json":   `{"provider": {"openstack": {"password": "` + secret + `"}}, "module": {"m": {"source": "./child"}}}`,
+		"aws.tf":         "provider \"aws\" {\n  access_key = \"AKIA2M7QX4TZB6RN5WJD\"\n  secret_key = \"" + secret + "\"\n}\n",
+		"inline.tf":      "provider \"hcloud\" { token = \"" + secret + "\" }\n",
 		"west.tf":        west + "resource \"aws_vpc\" \"main\" {\n  provider = \"aws.west\" # \x1b[2J\n}\n",
 		"child/main.tf":  "resource \"openstack_db_user_v1\" \"u\" { password = \"" + secret + "\" }\n",
 		"child/other.tf": "resource \"aws_vpc\" \"v\" {\n  provider = aws.nowhere\n}\n",
 	})
 	for _, flag := range []string{"--format=default", "--recursive", "--format=sarif", "--format=junit", "--fix"} {
 		printed := c.console(flag)
-		expectText(t, printed, "main.tf.json", "west.tf", "child/main.tf")
+		expectText(t, printed, "tfwire_literal_secret", "aws.tf", "inline.tf", "main.tf.json", "west.tf", "child/main.tf")
 		if strings.Contains(printed, secret) || strings.Contains(printed, "\x1b") {
 			t.Errorf("%s:\n%q", flag, printed)
 		}

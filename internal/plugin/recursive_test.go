@@ -15,6 +15,9 @@ const (
 	configures = "provider \"aws\" {\n  region = \"eu-west-1\"\n}\n"
 	// usesWest is a fault unless something else defines aws.west.
 	usesWest = "resource \"aws_vpc\" \"main\" {\n  provider = aws.west\n}\n"
+
+	ansibleHost  = "terraform {\n  required_providers {\n    ansible = { source = \"ansible/ansible\" }\n  }\n}\nresource \"ansible_host\" \"web\" {\n  name = \"web\"\n}\n"
+	badInventory = "plugin: cloud.terraform.terraform_provider\nterraform_state_files: [prod.tfstate]\n"
 )
 
 func TestRecursivePrintsEachFindingOnce(t *testing.T) {
@@ -45,6 +48,13 @@ func TestRecursivePrintsEachFindingOnce(t *testing.T) {
 				"only/main.tofu": uses, "mixed/main.tf": "", "mixed/web.tofu": uses,
 			},
 			want: []string{"only/main.tofu:1 warning implicit_namespace", "mixed/web.tofu:1 warning implicit_namespace"},
+		},
+		"YAML beside a root and apart from it": {
+			tree: cases.Tree{
+				"a/main.tf": "", "b/main.tf": ansibleHost, "c/main.tf": ansibleHost, "requirements.yml": "collections:\n  - name: cloud.terraform\n",
+				"b/inventory.yml": badInventory, "ansible/inventory.yml": badInventory + "project_path: [../b, ../c]\n",
+			},
+			want: []string{"b/inventory.yml:2 warning ansible_inventory", "ansible/inventory.yml:2 warning ansible_inventory"},
 		},
 		"shown only by callers": {
 			tree: cases.Tree{
