@@ -8,6 +8,7 @@ import (
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -163,7 +164,8 @@ func configuredTwin(n *wiring.Name, b wiring.Binding) *wiring.Configuration {
 	return nil
 }
 
-// checkTestProviders reports a test file's configuration that its runs use for two providers.
+// checkTestProviders follows the engines: the first run to use a configuration fixes its provider,
+// and only runs of the root module are held to that.
 func checkTestProviders(p *Pass, root *wiring.Root, test *wiring.Test) {
 	first := map[address.Local]*wiring.Name{}
 	for i, run := range test.Runs {
@@ -171,7 +173,7 @@ func checkTestProviders(p *Pass, root *wiring.Root, test *wiring.Test) {
 			earlier := first[given.configuration]
 			if earlier == nil {
 				first[given.configuration] = given.name
-			} else if sound(earlier) && sound(given.name) && earlier.Address != given.name.Address {
+			} else if run.Source == nil && sound(earlier) && sound(given.name) && earlier.Address != given.name.Address {
 				p.Report(root.Top, finding.Finding{
 					Severity: finding.Error, Subject: given.configuration.String(), Range: run.Block.Header, Label: "this run needs the second",
 					Message: fmt.Sprintf("the runs of this file use %s both as %s and as %s", given.configuration, earlier.Source(), given.name.Source()),
@@ -192,18 +194,20 @@ type testGift struct {
 func givenByRun(test *wiring.Test, index int) []testGift {
 	var gifts []testGift
 	run, target := test.Runs[index], test.Targets[index]
+	if target == nil {
+		return nil
+	}
+	blocks := slices.DeleteFunc(slices.Clone(test.Configurations), func(c *module.Configuration) bool { return c.Mock() && target.Engine == engine.OpenTofu })
 	switch {
-	case target == nil:
 	case run.Providers != nil && len(run.Providers.Items) > 0:
 		for _, item := range run.Providers.Items {
-			if item.Key.Readable() && item.Value.Readable() {
+			if item.Key.Readable() && item.Value.Readable() && slices.ContainsFunc(blocks, func(c *module.Configuration) bool { return c.Local == item.Value.Local }) {
 				gifts = append(gifts, testGift{item.Value.Local, target.Meaning(item.Key.Name)})
 			}
 		}
 	default:
-		for _, c := range test.Configurations {
-			// OpenTofu counts only the real blocks that the module asks for.
-			if entry := target.Entry(c.Name); entry != nil && (target.Engine == engine.Terraform || !c.Mock() && (c.Alias == "" || entry.Lists(c.Alias))) {
+		for _, c := range blocks {
+			if entry := target.Entry(c.Name); entry != nil && (run.Source != nil || c.Alias == "" || entry.Lists(c.Alias)) {
 				gifts = append(gifts, testGift{c.Local, target.Name(c.Name)})
 			}
 		}
