@@ -2,16 +2,13 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/ansible"
-	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/spelling"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -26,87 +23,17 @@ var _ = register(&Rule{
 
 const silentFailureHelp = "Ansible only warns of an inventory that it cannot read: the play matches no host and exits 0."
 
-// A ledInventory is an inventory and the selected directory that led to it.
-type ledInventory struct {
-	ansible.Found
-	dir string
-}
-
 func checkAnsibleInventory(p *Pass) {
 	tree := ansible.NewTree(p.Store, p.Repository)
-	for _, inventory := range selectedInventories(p.Graph, tree) {
+	for _, inventory := range tree.Selected(p.Graph) {
 		faults := slices.Concat(
-			unreadableInventory(tree, inventory.Found), undeclaredCollection(p.Graph, tree, inventory.Found),
-			unknownOptions(inventory.Found), hiddenHosts(p.Graph, tree, inventory.Found))
+			unreadableInventory(tree, inventory), undeclaredCollection(p.Graph, tree, inventory),
+			unknownOptions(inventory), hiddenHosts(p.Graph, tree, inventory))
 		for _, f := range faults {
-			f.Severity, f.Dir = finding.Warning, inventory.dir
+			f.Severity, f.Dir = finding.Warning, inventory.LedBy
 			p.ReportOutside(f)
 		}
 	}
-}
-
-// selectedInventories returns, each once, the inventories that the selected modules lead to and those that are selected themselves.
-func selectedInventories(g *wiring.Graph, tree *ansible.Tree) []ledInventory {
-	var all []ledInventory
-	seen := map[string]bool{}
-	add := func(dir string, found []ansible.Found) {
-		for _, one := range found {
-			if !seen[one.At] && !g.Settings.Excludes(dir) {
-				if seen[one.At] = true; !g.GitIgnores(one.At, false) {
-					all = append(all, ledInventory{one, dir})
-				}
-			}
-		}
-	}
-	reaches := inventoryReaches(g)
-	for _, root := range g.Roots {
-		if reach, hasHosts := reaches[root.Top]; hasHosts && g.Scope[root.Dir] {
-			add(root.Dir, tree.In(root.Dir, ansible.Everything))
-			add(root.Dir, tree.Around(root.Dir, reach))
-		}
-	}
-	for _, dir := range slices.Sorted(maps.Keys(g.Scope)) {
-		add(dir, tree.In(dir, ansible.Hinted))
-	}
-	for _, file := range slices.Sorted(maps.Keys(g.Named)) {
-		add(filepath.Dir(file), tree.At(file))
-	}
-	return all
-}
-
-// inventoryReaches says how hard to look round each module that has, or leads to, a machine or an Ansible host.
-func inventoryReaches(g *wiring.Graph) map[*wiring.Module]ansible.Reach {
-	reaches := map[*wiring.Module]ansible.Reach{}
-	for _, m := range g.Modules {
-		if ansibleHost(m) != nil {
-			reaches[m] = ansible.Everything
-			continue
-		}
-		if slices.ContainsFunc(m.Resources, isMachine) {
-			reaches[m] = ansible.Hinted
-		}
-		for _, call := range m.Calls {
-			if below, hasHosts := reaches[call.To]; hasHosts || call.To == nil {
-				reaches[m] = max(reaches[m], below)
-			}
-		}
-	}
-	return reaches
-}
-
-func isMachine(r *module.Resource) bool {
-	return r.Kind == module.Managed && slices.ContainsFunc([]string{"_instance", "_virtual_machine", "_server", "_droplet", "_vm", "libvirt_domain"},
-		func(word string) bool { return strings.Contains(r.Type, word) })
-}
-
-func ansibleHost(m *wiring.Module) *wiring.Consumer {
-	for _, c := range m.Consumers {
-		if r := c.Resource; r != nil && r.Type == "ansible_host" && r.Kind == module.Managed &&
-			(catalog.Current(c.Slot.Provider) == "ansible/ansible" || catalog.Missing(c.Slot.Provider)) {
-			return c
-		}
-	}
-	return nil
 }
 
 func unreadableInventory(tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
@@ -188,11 +115,11 @@ func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) [
 	for _, path := range inventory.ProjectPaths() {
 		dir := tree.Project(inventory, path)
 		at := slices.IndexFunc(g.Roots, func(root *wiring.Root) bool { return root.Dir == dir })
-		if at < 0 || ansibleHost(g.Roots[at].Top) != nil || g.Roots[at].Top.MayLack("ansible_host") {
+		if at < 0 || ansible.Host(g.Roots[at].Top) != nil || g.Roots[at].Top.MayLack("ansible_host") {
 			return nil
 		}
 		for _, child := range g.Roots[at].Top.Below() {
-			if host := ansibleHost(child); host != nil {
+			if host := ansible.Host(child); host != nil {
 				hosts = append(hosts, related(host.Resource.Block.Header, "this host is in a child module"))
 			}
 		}

@@ -8,11 +8,12 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/provisioner"
 	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 var _ = register(&Rule{
 	Name:    "tfwire_provisioner_path",
-	Summary: "A provisioner looks for a file where it is not, or gives Ansible an address without its comma",
+	Summary: "A provisioner looks for a file in the wrong place, or -i lacks its comma",
 	Gravest: finding.Warning,
 	Fixable: true,
 	Check:   checkProvisionerPath,
@@ -45,9 +46,7 @@ func describeBareHost(p *provisioner.Provisioner, host provisioner.BareHost) fin
 	}
 	if comma, ok := p.Comma(host); ok {
 		f.Range, f.Label = comma.Range.File.Range(comma.Range.Start-1, comma.Range.Start), "a comma belongs after this"
-		if f.Fix = new(repair.Plan).Add(comma).Fix("add the comma", true); !p.Block.Braces.Contains(f.Range) || f.Range.StartPosition().Line != p.Script.NameRange.StartPosition().Line {
-			f.Related = append(f.Related, related(p.Script.NameRange, "the command"))
-		}
+		f.Related, f.Fix = append(f.Related, commandOf(p, f.Range)...), new(repair.Plan).Add(comma).Fix("add the comma", true)
 	}
 	return f
 }
@@ -62,10 +61,16 @@ func describePaths(p *provisioner.Provisioner, fault provisioner.Fault, subject 
 	if p.WorkingDir != nil && first.Role != provisioner.Directory {
 		f.Related = append(f.Related, related(p.WorkingDir.Range(), "the command runs here"))
 	}
-	if p.Script != nil && first.Role != provisioner.Directory && f.Range.StartPosition().Line != p.Script.NameRange.StartPosition().Line {
-		f.Related = append(f.Related, related(p.Script.NameRange, "the command"))
-	}
+	f.Related = append(f.Related, commandOf(p, f.Range)...)
 	return f
+}
+
+// commandOf points to the command, unless it starts on the line of the finding.
+func commandOf(p *provisioner.Provisioner, at text.Range) []finding.Related {
+	if p.Script == nil || at.File.Line(at.StartPosition().Line).Contains(p.Script.NameRange) {
+		return nil
+	}
+	return []finding.Related{related(p.Script.NameRange, "the command")}
 }
 
 func fileNames(files []provisioner.File) string {
@@ -105,7 +110,7 @@ func describeAstray(finder *provisioner.Finder, p *provisioner.Provisioner, faul
 	if p.WorkingDir != nil && fault.Files[0].Role != provisioner.Directory {
 		start, f.Help = "working_dir", "Write the path as seen from working_dir, or move the file."
 	}
-	f.Message = fmt.Sprintf("this provisioner will not find %s beside the module, since it starts in %s", fileNames(fault.Files), start)
+	f.Message = fmt.Sprintf("this provisioner starts in %s, so it will not find %s beside the module", start, fileNames(fault.Files))
 	switch {
 	case fault.Contested:
 		f.Help += " Another root that calls the module has a file of its own there."

@@ -25,7 +25,7 @@ func TestProvisionerPath(t *testing.T) {
 		return provisioning("local-exec", "command = \""+command+"\"\n    working_dir = "+dir)
 	}
 	play(t, provisionerRule, []scenario{
-		{"playbook", inChild(running(play1)), at + `this provisioner will not find the playbook "site.yml"`, "working_dir = path.module", true},
+		{"playbook", inChild(running(play1)), at + `this provisioner starts in the root module's directory, so it will not find the playbook "site.yml"`, "working_dir = path.module", true},
 		{"options", inChild(running("A=1 sudo ansible-playbook -u root -vv --inventory=a, -e @vars.yml ./site.yml")), `variables file "vars.yml" and the playbook`, "working_dir = path.module", true},
 		{"heredoc", inChild(provisioning("local-exec", "command = <<-END\n      sleep 9\n      ansible-playbook \\\n        -i a, site.yml\n    END")), "main.tf:6:", "a, ${path.module}/site.yml", true},
 		{"inventory in the root", inChild(running("ansible-playbook -i hosts site.yml")) + "-- hosts --\n", at, "-i hosts ${path.module}/site.yml", true},
@@ -35,7 +35,7 @@ func TestProvisionerPath(t *testing.T) {
 		{"script", inChild(running("bash bin/run.sh")), `the script "bin/run.sh"`, "bash ${path.module}/bin/run.sh", true},
 		{"source", inChild(provisioning("file", "source = \"bin/\"\n    destination = \"site.yml\"")), at, `"${path.module}/bin/" | = "site.yml"`, true},
 		{"scripts", inChild(provisioning("remote-exec", `scripts = ["bin/run.sh", "gone.sh"]`)), at, `["${path.module}/bin/run.sh", "gone.sh"]`, true},
-		{"working_dir", inChild(in(`"bin"`, "ansible-playbook play.yml")), `main.tf:4: this provisioner will not find the working directory`, `"${path.module}/bin"`, true},
+		{"working_dir", inChild(in(`"bin"`, "ansible-playbook play.yml")), `the working directory "bin"`, `"${path.module}/bin"`, true},
 		{"below working_dir", inChild(in(`"${path.module}/bin"`, play1)), "starts in working_dir", " ../site.yml", true},
 		{"JSON", "module \"app\" { source = \"./app\" }\n-- app/site.yml --\n-- app/main.tf.json --\n" +
 			`{"resource": {"terraform_data": {"a": {"provisioner": [{"local-exec": {"command": "ansible-playbook site.yml"}}]}}}}`, "site.yml", `"working_dir": "${path.module}"`, true},
@@ -47,6 +47,8 @@ func TestProvisionerPath(t *testing.T) {
 		{"twice in a program", inChild(in("path.module", "${path.module}/bin/run.sh")), "twice", `"./bin/run.sh"`, true},
 		{"twice below", inChild(in(`"${path.module}/bin"`, "ansible-playbook ${path.module}/bin/play.yml -e @${path.module}/vars.yml")), "twice", " play.yml -e @../vars.yml", true},
 		{"twice with an unknown name", inChild(in("path.module", "sh ${path.module}/${var.name}")), "twice", `"sh ${var.name}"`, true},
+		{"twice in a redirect", inChild(in("path.module", "echo a > ${path.module}/log")), "twice", `> log"`, true},
+		{name: "twice in a directory that the command makes", files: inChild(in("path.module", "mkdir -p ${path.module}/a; echo a > ${path.module}/a/log"))},
 		{name: "twice in a root", files: "provider \"aws\" {}\n" + in("path.module", "ansible-playbook ${path.module}/gone.yml")},
 		{name: "twice in a sibling, which cancels out", files: "-- live/main.tf --\nmodule \"app\" { source = \"../app\" }\n-- app/site.yml --\n-- app/main.tf --\n" + in("path.module", "ansible-playbook ${path.module}/site.yml")},
 		{name: "twice but absolute", files: inChild(in("path.module", "ansible-playbook ${abspath(path.module)}/site.yml"))},
@@ -78,6 +80,7 @@ func TestInventoryComma(t *testing.T) {
 		{"self", given("-i ${self.public_ip}"), "main.tf:3: ansible-playbook takes self.public_ip", "${self.public_ip}, site", true},
 		{"quoted", given(`--inventory=\"${aws_instance.a[count.index].private_ip}\"`), "main.tf:3:", `private_ip},\"`, true},
 		{"nested", given("-i '${libvirt_domain.a.network_interface.0.addresses.0}'"), "main.tf:3:", "addresses.0},'", true},
+		{"element", given("-i ${element(aws_instance.a.*.public_ip, 0)}"), "aws_instance.a.public_ip", "0)}, site", true},
 		{"literal", given("-i 192.0.2.1"), "192.0.2.1", "192.0.2.1, site", true},
 		{"local", given("-i ${local.ip}") + "locals { ip = hcloud_server.a.ipv4_address }\n", "main.tf:3:", "${local.ip}, site", true},
 		{"format", provisioning("local-exec", `command = format("ansible-playbook -i %s site.yml", self.access_ip_v4)`), "main.tf:3:", "-i %s, site", true},

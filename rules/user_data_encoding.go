@@ -70,8 +70,11 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning, Subject: target, Range: d.Entry.Range, Label: "the user data",
 		Message: fmt.Sprintf("%s gets %s%s, %s", target, d.Encoding, labelled, userDataFates[d.Fate]),
-		Help:    fmt.Sprintf("As written, it reads %s.", list(d.Wanted(), "or")),
+		Help:    fmt.Sprintf("The argument reads %s.", list(d.Wanted(), "or")),
 		Related: []finding.Related{related(d.Config.Block.Header, "this renders %s", d.Config.Encoding())},
+	}
+	if d.Inlet.LabelKey != "" {
+		f.Help = fmt.Sprintf("The key %q must name the encoding. As the map stands, it reads %s.", d.Inlet.LabelKey, list(d.Wanted(), "or"))
 	}
 	if d.Fate == cloudinit.FailsDecode {
 		f.Message = fmt.Sprintf("base64decode fails on the user data of %s, since it is gzipped and so no text", d.Consumer.Address())

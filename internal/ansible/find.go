@@ -13,27 +13,29 @@ import (
 type Found struct {
 	*Inventory
 	At string
+	// LedBy is the selected directory through which it was found.
+	LedBy string
 }
 
-// A Reach says which files a search opens. Opening all YAML would cost some repositories more than their Terraform does.
-type Reach int
+// A breadth says which files a search opens. Opening all YAML would cost some repositories more than their Terraform does.
+type breadth int
 
 const (
-	// Hinted opens the files whose name or directory speaks of Ansible.
-	Hinted Reach = iota
-	// Everything opens all YAML.
-	Everything
+	// hinted opens the files whose name or directory speaks of Ansible.
+	hinted breadth = iota
+	// everything opens all YAML.
+	everything
 )
 
 type search struct {
 	dir   string
-	reach Reach
+	reach breadth
 }
 
-// At returns the inventory at a path, if it is one.
-func (t *Tree) At(path string) []Found {
+// at returns the inventory at a path, if it is one.
+func (t *Tree) at(path string) []Found {
 	inventory, seen := t.inventories[path]
-	if !seen && mayBeInventory(filepath.Base(path), Everything) {
+	if !seen && mayBeInventory(filepath.Base(path), everything) {
 		if file := t.read(path); file != nil {
 			inventory = ParseInventory(file)
 		}
@@ -42,11 +44,11 @@ func (t *Tree) At(path string) []Found {
 	if inventory == nil {
 		return nil
 	}
-	return []Found{{inventory, path}}
+	return []Found{{Inventory: inventory, At: path}}
 }
 
-// In returns the inventories of one directory.
-func (t *Tree) In(dir string, reach Reach) []Found {
+// in returns the inventories of one directory.
+func (t *Tree) in(dir string, reach breadth) []Found {
 	below := strings.TrimPrefix(dir, t.top)
 	if !source.Within(t.top, dir) {
 		return nil
@@ -56,22 +58,22 @@ func (t *Tree) In(dir string, reach Reach) []Found {
 			return nil
 		}
 		if hintsAtDir(step) {
-			reach = Everything
+			reach = everything
 		}
 	}
 	var found []Found
 	entries, _ := t.store.List(dir)
 	for _, entry := range entries {
 		if !entry.Dir && mayBeInventory(entry.Name, reach) {
-			found = append(found, t.At(filepath.Join(dir, entry.Name))...)
+			found = append(found, t.at(filepath.Join(dir, entry.Name))...)
 		}
 	}
 	return found
 }
 
-// Around returns the inventories that may serve a root: those in its directory or above it, and
+// around returns the inventories that may serve a root: those in its directory or above it, and
 // those in the directories that branch off there and hold no module.
-func (t *Tree) Around(root string, reach Reach) []Found {
+func (t *Tree) around(root string, reach breadth) []Found {
 	var found []Found
 	for _, dir := range t.upwards(root) {
 		found = append(found, t.under(dir, reach)...)
@@ -79,20 +81,20 @@ func (t *Tree) Around(root string, reach Reach) []Found {
 	return found
 }
 
-func (t *Tree) under(dir string, reach Reach) []Found {
+func (t *Tree) under(dir string, reach breadth) []Found {
 	found, seen := t.searched[search{dir, reach}]
 	if seen {
 		return found
 	}
-	found = t.In(dir, reach)
+	found = t.in(dir, reach)
 	entries, _ := t.store.List(dir)
 	for _, entry := range entries {
 		if !entry.Dir || holdsNoInventory(entry.Name) || strings.HasPrefix(entry.Name, ".") || entry.Name == "fixtures" || entry.Name == "testdata" {
 			continue
 		}
 		if inner := filepath.Join(dir, entry.Name); hintsAtDir(entry.Name) && !t.holdsModule(inner) {
-			found = append(found, t.under(inner, Everything)...)
-		} else if reach == Everything && !t.holdsModule(inner) {
+			found = append(found, t.under(inner, everything)...)
+		} else if reach == everything && !t.holdsModule(inner) {
 			found = append(found, t.under(inner, reach)...)
 		}
 	}
@@ -120,9 +122,9 @@ func isYAML(name string) bool {
 	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
 }
 
-func mayBeInventory(name string, reach Reach) bool {
+func mayBeInventory(name string, reach breadth) bool {
 	if isYAML(name) {
-		return reach == Everything || containsAny(name, "inventor", "hosts", "terraform", "tofu", "tfstate", "ansible")
+		return reach == everything || containsAny(name, "inventor", "hosts", "terraform", "tofu", "tfstate", "ansible")
 	}
 	return name == "inventory" || name == "terraform_state"
 }

@@ -1,10 +1,12 @@
 package cloudinit
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -55,6 +57,26 @@ func markerOf(content eval.Text) Marker {
 		}
 	}
 	return NoMarker
+}
+
+// quickMarker tells the marker of most sound parts without rendering them, which costs far more than their module's parse.
+func quickMarker(scope *eval.Scope, content *syntax.Expr) (Marker, bool) {
+	switch function, arguments := eval.Call(content); function {
+	case "yamlencode", "jsonencode":
+		return NoMarker, true
+	case "templatefile":
+		if path, known := scope.String(arguments[0]); known {
+			if file, ok := scope.Read(path); ok {
+				start := file.Bytes[:min(len(file.Bytes), 256)]
+				if at := bytes.IndexAny(start, "$%"); at >= 0 {
+					start = start[:at]
+				}
+				marker := markerOf(eval.Text{Value: string(start) + eval.Hole, Holes: []*syntax.Expr{content}})
+				return marker, marker != unknownMarker
+			}
+		}
+	}
+	return unknownMarker, false
 }
 
 // isEncodedObject reports whether content starts with a value that is unknown, but written out as YAML.

@@ -87,6 +87,10 @@ func readPart(scope *eval.Scope, block *syntax.Block) Part {
 	if part.Content == nil || forWindows(part.Content) || forWindows(block.Attribute("filename")) {
 		return part
 	}
+	if marker, known := quickMarker(scope, &part.Content.Value); known && mishap(part.Type, marker) == 0 {
+		part.Marker = marker
+		return part
+	}
 	content := scope.Text(&part.Content.Value)
 	part.Marker, part.HasBOM = markerOf(content), strings.HasPrefix(content.Value, text.BOM)
 	part.Mishap, part.Fits = mishap(part.Type, part.Marker), fittingType(part.Marker, content)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/shell"
 	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/wiring"
 	"github.com/tfwire/tfwire/internal/workspace"
@@ -115,7 +116,10 @@ func (r run) isDoubled(f File) bool {
 	if f.Anchor == nil || r.start.Anchor == nil || r.modulePath == "." {
 		return false
 	}
-	if f.known {
+	if f.Role == redirected && slices.ContainsFunc(r.commands(), func(c *shell.Command) bool { return c.Name() == "mkdir" }) {
+		return false
+	}
+	if f.known && f.Role != redirected {
 		return r.lacks(r.place(f)) && (f.Role != operand || r.exists(r.besideModule(f)))
 	}
 	return f.Role != operand && !strings.Contains(f.Path, "..") && r.lacks(filepath.Join(r.dir, r.modulePath))
@@ -123,7 +127,7 @@ func (r run) isDoubled(f File) bool {
 
 // isPlain reports whether a path is a literal that may have been meant to start at the module.
 func (f File) isPlain() bool {
-	return f.known && f.Anchor == nil && !f.fromRoot && f.Role != operand && f.Path != ""
+	return f.known && f.Anchor == nil && !f.fromRoot && f.Role != operand && f.Role != redirected && f.Path != ""
 }
 
 func (r run) isAstray(f File) bool {

@@ -21,6 +21,8 @@ const (
 	Script    Role = "script"
 	Program   Role = "program"
 	Directory Role = "working directory"
+	// redirected is a file that the shell opens for a command. It need not exist yet.
+	redirected Role = "redirected file"
 	// operand is an argument that need not be a file at all.
 	operand = Role(ansible.Other)
 )

@@ -1,6 +1,8 @@
 package provisioner
 
 import (
+	"bytes"
+	"maps"
 	"net/netip"
 	"path"
 	"path/filepath"
@@ -26,8 +28,11 @@ var addressAttribute = regexp.MustCompile(`^((\w+_)?(ip|ipv4|ipv6|ip_v4|ip_v6)(_
 
 // BareHosts returns the addresses that a provisioner gives to -i without a comma.
 func (x *Finder) BareHosts(p *Provisioner) []BareHost {
+	if p.Script == nil || !p.mayRunPlaybook() {
+		return nil
+	}
 	var hosts []BareHost
-	for _, command := range p.commands {
+	for _, command := range p.commands() {
 		program, words := invocation(command)
 		if program != playbookProgram {
 			continue
@@ -41,6 +46,15 @@ func (x *Finder) BareHosts(p *Provisioner) []BareHost {
 	return hosts
 }
 
+// mayRunPlaybook spares most commands their evaluation: the program must be named in the command or a local.
+func (p *Provisioner) mayRunPlaybook() bool {
+	names := func(a *syntax.Attribute) bool { return bytes.Contains(a.Value.Range.Bytes(), []byte(playbookProgram)) }
+	if !bytes.Contains(p.Script.Value.Range.Bytes(), []byte("local.")) {
+		return names(p.Script)
+	}
+	return names(p.Script) || slices.ContainsFunc(slices.Collect(maps.Values(p.Module.Locals)), names)
+}
+
 func bareHost(word eval.Text) (BareHost, bool) {
 	if _, err := netip.ParseAddr(word.Value); err == nil && word.Known() {
 		return BareHost{Spelt: word.Value}, true
@@ -49,7 +63,11 @@ func bareHost(word eval.Text) (BareHost, bool) {
 		return BareHost{}, false
 	}
 	reference := eval.Inner(word.Holes[0])
-	steps := slices.DeleteFunc(eval.Steps(reference), func(step string) bool { return step == "" })
+	attribute := reference
+	if function, arguments := eval.Call(reference); function == "element" || function == "one" {
+		attribute = arguments[0]
+	}
+	steps := slices.DeleteFunc(eval.Steps(attribute), func(step string) bool { return step == "" })
 	if len(steps) < 2 || steps[0] != "self" && steps[0] != "data" && !strings.Contains(steps[0], "_") {
 		return BareHost{}, false
 	}

@@ -97,11 +97,11 @@ func (p *Provisioner) Unanchor(f File) (edit.Edit, bool) {
 // CanMove reports whether the command would find all else as before if it ran in the module's directory:
 // it is one playbook run, and the fault's files are the only relative paths that it can have.
 func (x *Finder) CanMove(p *Provisioner, fault Fault) bool {
-	if p.WorkingDir != nil || len(p.commands) != 1 || len(p.commands[0].Redirects) > 0 || p.Block.Attribute("environment") != nil ||
+	if p.WorkingDir != nil || len(p.commands()) != 1 || len(p.commands()[0].Redirects) > 0 || p.Block.Attribute("environment") != nil ||
 		strings.Contains(p.Script.Value.Range.Text(), "ANSIBLE_CONFIG") {
 		return false
 	}
-	if program, _ := invocation(p.commands[0]); program != playbookProgram {
+	if program, _ := invocation(p.commands()[0]); program != playbookProgram {
 		return false
 	}
 	mayBeRelative := func(f File) bool {

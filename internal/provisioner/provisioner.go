@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/ansible"
 	"github.com/tfwire/tfwire/internal/eval"
@@ -24,9 +25,10 @@ type Provisioner struct {
 	Script, WorkingDir *syntax.Attribute
 
 	// start is where the command runs, and files what it or the provisioner opens from there.
-	start    File
-	files    []File
-	commands []*shell.Command
+	start File
+	files []File
+	// commands parses the script when it is first asked for. It gives nothing if no POSIX shell runs that.
+	commands func() []*shell.Command
 }
 
 func readAll(m *wiring.Module) []*Provisioner {
@@ -40,7 +42,7 @@ func readAll(m *wiring.Module) []*Provisioner {
 				env.ModuleDir, env.Store = "", nil
 				scope = eval.New(env)
 			}
-			p := &Provisioner{Module: m, Resource: resource, Block: block, start: File{known: true}}
+			p := &Provisioner{Module: m, Resource: resource, Block: block, start: File{known: true}, commands: func() []*shell.Command { return nil }}
 			p.read(scope)
 			all = append(all, p)
 		}
@@ -82,11 +84,11 @@ func (p *Provisioner) readCommand(scope *eval.Scope) {
 	if p.Script == nil || !shell.Runs(p.Block) {
 		return
 	}
-	p.commands = shell.Parse(scope.Text(&p.Script.Value))
-	if p.Block.Attribute("interpreter") != nil || slices.ContainsFunc(p.commands, mayChangeDirectory) {
+	p.commands = sync.OnceValue(func() []*shell.Command { return shell.Parse(scope.Text(&p.Script.Value)) })
+	if p.Block.Attribute("interpreter") != nil || slices.ContainsFunc(p.commands(), mayChangeDirectory) {
 		return
 	}
-	for _, command := range p.commands {
+	for _, command := range p.commands() {
 		p.files = append(p.files, p.filesOf(command)...)
 	}
 }
@@ -119,9 +121,6 @@ const playbookProgram = "ansible-playbook"
 
 func (p *Provisioner) filesOf(command *shell.Command) []File {
 	program, words := invocation(command)
-	if len(words) == 0 || slices.Contains(opensNothing, program) {
-		return nil
-	}
 	var files []File
 	add := func(role Role, word shell.Word) {
 		if !word.Pattern {
@@ -129,6 +128,14 @@ func (p *Provisioner) filesOf(command *shell.Command) []File {
 			f.command = command
 			files = append(files, f)
 		}
+	}
+	for _, redirect := range command.Redirects {
+		if redirect.Direction != shell.Here {
+			add(redirected, redirect.Word)
+		}
+	}
+	if len(words) == 0 || slices.Contains(opensNothing, program) {
+		return files
 	}
 	if strings.Contains(words[0].Value, "/") {
 		add(Program, words[0])

@@ -41,10 +41,10 @@ func (r run) mayBeWritten(f File) bool {
 
 // mayUnpackBefore reports whether a command that runs before the file is opened could write files that it does not name.
 func (p *Provisioner) mayUnpackBefore(opener *Provisioner, f File) bool {
-	if p != opener && p.Script != nil && len(p.commands) == 0 {
+	if p != opener && p.Script != nil && len(p.commands()) == 0 {
 		return true
 	}
-	for _, command := range p.commands {
+	for _, command := range p.commands() {
 		if p == opener && (command == f.command || f.command == nil) {
 			break
 		}
@@ -84,7 +84,7 @@ func (x *Finder) writtenBy(m *wiring.Module) []eval.Text {
 		}
 	}
 	for _, p := range x.Provisioners(m) {
-		for _, command := range p.commands {
+		for _, command := range p.commands() {
 			for _, word := range outputs(command) {
 				written = append(written, word.Text)
 			}

@@ -18,7 +18,7 @@ var patterns = sync.OnceValue(func() (p struct{ marked, telling, generic, path, 
 	p.marked = regexp.MustCompile(`(?s)^(<.*>|\[.*\]|\{.*\}|\(.*\)|__.*__|%.*%|@.*@|#\{.*\}#?|\$[A-Z_][A-Z0-9_]*|\$\(.*\))$|<[\w -]{3,}>|\{\{.*\}\}|\$\{.*\}|\.\.\.|…|\*\*\*|(?i:xxxx)|^(op://|vault:|ref\+|ENC\[|arn:)`)
 	p.telling = regexp.MustCompile(`(?i)mock|fake|dummy|example|sample|placeholder|change[ _-]?me|replace|redacted|your`)
 	p.generic = regexp.MustCompile(`^(a|an|my|the|some|any|anything|no|not|none|null|unset|unused|used|needed|real|todo|tbd|foo|bar|baz|test|testing|local|stack|localstack|minioadmin|anonymous|` +
-		`insert|enter|put|paste|goes|here|value|secret|access|key|id|token|password|api|app|client|private|session|auth|personal)+$`)
+		`set|empty|default|required|invalid|disabled|na|fill|in|me|change|insert|enter|put|paste|goes|here|value|secret|access|key|id|token|password|api|app|client|private|session|auth|personal)+$`)
 	p.path = regexp.MustCompile(`^(~|\.\.?|[A-Za-z]:)[/\\]|^(/[a-z0-9_.-]+){2,}$|^/(home|Users|etc|run|var|opt|mnt|tmp)/|^[\w./\\ -]+\.(pem|key|json|crt|pfx|p12|p8|txt|ya?ml)$`)
 	p.armour = regexp.MustCompile(`-----(BEGIN|END) [A-Z ]+-----`)
 	return p
