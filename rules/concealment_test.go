@@ -77,7 +77,7 @@ func TestNoOutputShowsACredential(t *testing.T) {
 				return string(output)
 			}
 			for _, format := range []string{"text", "compact", "json", "sarif", "github"} {
-				if printed := run("aws.west", tfwire, "check", "--format", format); strings.Contains(printed, "typed in as") != enabled {
+				if printed := run("aws.west", tfwire, "check", "--format", format); strings.Contains(printed, "its secret_key and token") != enabled {
 					t.Errorf("%s:\n%s", format, printed)
 				}
 			}

@@ -47,7 +47,7 @@ func checkLiteralSecret(p *Pass) {
 
 // describeCredentials sits on the header, since tflint prints a finding's own line as it is.
 func describeCredentials(c *module.Configuration, credentials []secret.Credential) finding.Finding {
-	f := finding.Finding{Severity: finding.Warning, Subject: c.Local.String(), Range: c.Block.Header, Label: "in this block"}
+	f := finding.Finding{Severity: finding.Warning, Subject: c.String(), Range: c.Block.Header, Label: "in this block"}
 	var names, advice []string
 	for _, credential := range credentials {
 		argument := credential.Argument

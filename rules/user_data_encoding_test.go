@@ -195,7 +195,8 @@ func TestFixedUserDataDecodesWithTheRealProvider(t *testing.T) {
 		if c.resourceType == "vsphere_virtual_machine" && labels[name] == "base64" {
 			labels[name] = "base64 without gzip"
 		}
-		tree[name+"/main.tf"] = code[strings.Index(code, "\ndata "):] + fmt.Sprintf("output \"out\" { value = %s }\n", value.FindStringSubmatch(code)[1])
+		_, block, _ := strings.Cut(code, "\ndata ")
+		tree[name+"/main.tf"] = "data " + block + fmt.Sprintf("output \"out\" { value = %s }\n", value.FindStringSubmatch(code)[1])
 		tree["main.tf"] += fmt.Sprintf("module %[1]q { source = \"./%[1]s\" }\noutput %[1]q { value = base64encode(module.%[1]s.out) }\n", name)
 	}
 	for i, trial := range trials {

@@ -108,7 +108,7 @@ func FuzzInventory(f *testing.F) {
 }
 
 func FuzzList(f *testing.F) {
-	for _, seed := range []string{"collections:", "collections: ~", "collections: &a\n- b", "{collections: [\n{name: a}]}", text.BOM + "  collections:\r\n   -   name: a\r\n"} {
+	for _, seed := range []string{"collections:", "collections: ~", "collections:\r-", "collections: &a\n- b", "{collections: [\n{name: a}]}", text.BOM + "  collections:\r\n   -   name: a\r\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

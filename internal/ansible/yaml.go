@@ -27,7 +27,7 @@ type pair struct{ key, value *yaml.Node }
 
 // parseYAML returns nil for a file that is broken, past a limit or anything but one mapping.
 func parseYAML(file *text.File) *document {
-	if len(file.Bytes) > maxYAMLSize || !utf8.Valid(file.Bytes) {
+	if len(file.Bytes) > maxYAMLSize || !utf8.Valid(file.Bytes) || hasRareLineEnd(file) {
 		return nil
 	}
 	var first, second yaml.Node
@@ -39,6 +39,11 @@ func parseYAML(file *text.File) *document {
 		return nil
 	}
 	return &document{file, first.Content[0]}
+}
+
+// hasRareLineEnd reports whether the parser would count lines otherwise than the rest of tfwire.
+func hasRareLineEnd(file *text.File) bool {
+	return bytes.Count(file.Bytes, []byte("\r")) != bytes.Count(file.Bytes, []byte("\r\n")) || bytes.ContainsAny(file.Bytes, "\u0085\u2028\u2029")
 }
 
 func deeperThan(node *yaml.Node, limit int) bool {
