@@ -49,6 +49,9 @@ func explain(file *text.File, diags hcl.Diagnostics) *Fault {
 	if at := conflictMarker.FindIndex(file.Bytes); at != nil {
 		return &Fault{Range: file.Range(at[0], at[0]+7), Message: "the file has merge-conflict markers", Detail: "Finish the merge."}
 	}
+	if at := bytes.IndexByte(file.Bytes, '\r'); at >= 0 && !file.Contains("\n") {
+		return &Fault{Range: file.Range(at, at), Message: "the lines of the file end in CR alone", Detail: "Save it with LF or CRLF."}
+	}
 	first := diags[0]
 	fault := &Fault{Range: file.Range(0, 0), Message: "the file does not parse: " + first.Summary, Detail: first.Detail}
 	if first.Subject != nil {

@@ -34,6 +34,7 @@ var samples = []struct {
 	{Native, text.BOM + "a = [\r\n1] /* {\r\n */\r\nb \"$${\" {}\r\n", "a=[\r\n1] b.${{}"},
 	{Native, "terraform {\n  required_providers {\n    a = 1\n    a = 2\n  }\n}\n", "terraform{required_providers{a=1 a=2}}"},
 	{Native, "locals {\n  a = 1\n  a = 2\n}\n", "Attribute redefined"},
+	{Native, "a = 1\rb = 2\r", "CR alone"},
 	{Native, "a = \"caf\xe9\"\n", "not valid UTF-8"},
 	{Native, "a = " + strings.Repeat("[", MaxNesting) + strings.Repeat("]", MaxNesting), "a=[[["},
 	{Native, "a = " + strings.Repeat("[", MaxNesting+1), "limit of 500 levels"},
