@@ -88,6 +88,9 @@ func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root
 
 // ReportOutside records a fault that belongs to no module. The finding must have its Dir.
 func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
+	if f.Range.IsZero() {
+		panic("a finding has no place: " + f.Message)
+	}
 	f.Rule, f.Range = p.rule.Name, f.Range.Written()
 	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Range.IsZero() })
 	for i := range f.Related {

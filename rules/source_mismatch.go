@@ -50,7 +50,7 @@ func isSourceMismatch(pass *wiring.Pass) bool {
 	if impliedFaultOf(impliedSide(pass)).severity == finding.Error {
 		return false
 	}
-	if !pass.Declared && (!pass.Disagrees() || pass.Call.To.Name(pass.Key.Name) == nil) {
+	if pass.Call.To.Name(pass.Key.Name) == nil || !pass.Declared && !pass.Disagrees() {
 		return false
 	}
 	return pass.Mismatched() || pass.Disagrees()

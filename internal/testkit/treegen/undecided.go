@@ -4,7 +4,15 @@ import "slices"
 
 // undecided reports whether the verdict may rest on a choice that the engine makes at random.
 func (g *generator) undecided() bool {
-	return slices.ContainsFunc(g.modules, func(m *module) bool { return g.siblingsDisagree(m) || g.namesCompete(m) })
+	return g.defaultMayStartTwice() || slices.ContainsFunc(g.modules, func(m *module) bool { return g.siblingsDisagree(m) || g.namesCompete(m) })
+}
+
+// defaultMayStartTwice reports whether the root lists a default in configuration_aliases and has no block for it.
+// OpenTofu then says in some runs that the provider "is already initialized".
+func (g *generator) defaultMayStartTwice() bool {
+	return g.tofu && slices.ContainsFunc(g.root.entries, func(e *entry) bool {
+		return e.lists("") && !slices.ContainsFunc(g.root.configs, func(c *config) bool { return c.name == e.name && c.alias == "" })
+	})
 }
 
 func (g *generator) addressOf(m *module, name string) string {
