@@ -82,6 +82,8 @@ func refusalOf(m *wiring.Module, r *module.Reference) refusal {
 	switch {
 	case r.Site == module.AliasItem && intent.StartsWithAlias(r):
 		return notRefused // the engines read no further than the alias
+	case r.Form == module.Bare && r.Alias != "" && (r.Key == nil || m.Engine == engine.OpenTofu) && onlyParsed(r):
+		return notRefused
 	case !m.NamesConfiguration(r):
 		if local, _, ok := intent.Keyed(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
 			return refusedQuotedKey
@@ -101,6 +103,12 @@ func refusalOf(m *wiring.Module, r *module.Reference) refusal {
 		return refusedMissingKey
 	}
 	return notRefused
+}
+
+// onlyParsed reports whether the engine asks no more of a reference than its form: an override file replaces it,
+// or it is a key of a test's run.
+func onlyParsed(r *module.Reference) bool {
+	return r.Replaced || r.Site == module.PassedKey && r.Key != nil && r.Block.Type == "run"
 }
 
 // takesKey reports whether a reference stands where the engine can choose an instance.

@@ -148,11 +148,10 @@ func checkTestBlocks(p *Pass, root *wiring.Root, test *wiring.Test) {
 	}
 	checkDuplicateBlocks(p, root.Top, unique, root)
 	for _, c := range test.Configurations {
-		if c.BadAlias {
-			p.Report(root.Top, describeBadAlias(root.Top, c), root)
-		}
 		if !c.Mock() {
-			checkReserved(p, root.Top, c)
+			checkProviderBlock(p, root.Top, c)
+		} else if c.BadAlias {
+			p.Report(root.Top, describeBadAlias(root.Top, c), root)
 		}
 		if c.Version != nil && !c.Mock() && root.Engine() == engine.Terraform {
 			f := blockFault(c, c.Version.Range, "this belongs in required_providers", "Terraform allows no version constraint in a test file")

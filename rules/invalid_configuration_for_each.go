@@ -27,13 +27,12 @@ func checkForEach(p *Pass, c *wiring.Configuration) {
 }
 
 func checkStrayEach(p *Pass, c *wiring.Configuration) {
-	if !strings.Contains(c.Block.Braces.Text(), "each.") || c.Block.Block("dynamic") != nil {
+	if !strings.Contains(c.Block.Braces.Text(), "each.") {
 		return
 	}
-	for argument := range c.Block.AllAttributes() {
-		for _, mention := range module.Mentions(argument) {
-			// The engine evaluates only a block that something uses.
-			if mention.Root == "each" && c.Service() == wiring.Serves {
+	for _, argument := range module.Arguments(c.Block) {
+		for _, mention := range argument.Mentions() {
+			if mention.Root == "each" && !argument.InOptionalBlock() && c.Validated() {
 				f := blockFault(c.Configuration, mention.Range, "not in scope", "%s is used in a provider block without for_each", mention.Address())
 				f.Help = loopAdvice(c.Module, c.Name)
 				p.Report(c.Module, f)
@@ -47,6 +46,9 @@ func checkForEachValue(p *Pass, c *wiring.Configuration) {
 	m, value := c.Module, &c.ForEach.Value
 	f := blockFault(c.Configuration, value.Range, "", "a provider's for_each must be a map or a set of strings")
 	known, origin := m.Scope().Value(value), m.Origin(value)
+	if module.Chooses(origin) {
+		known = cty.DynamicVal
+	}
 	variable := soleVariable(m, origin)
 	switch kind, dynamic := known.Type(), m.NotStatic(c.ForEach); {
 	case dynamic != nil:

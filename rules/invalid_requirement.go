@@ -36,7 +36,7 @@ func checkInvalidRequirement(p *Pass) {
 		}
 		for _, c := range m.WrittenConfigurations {
 			if c.Version != nil && c.Version.Value.Range.Text() != "null" {
-				checkConstraint(p, m, c.Name, c.Version, true)
+				checkVersionOfBlock(p, m, c)
 			}
 		}
 		for _, n := range m.Names {
@@ -48,11 +48,35 @@ func checkInvalidRequirement(p *Pass) {
 	}
 	for _, root := range p.Roots {
 		for _, test := range root.Tests {
-			for _, c := range test.Configurations {
-				if !address.ValidName(c.Name) && root.Top.Name(c.Name) == nil {
-					p.Report(root.Top, invalidName(c.Name, c.Block.Labels[0].Range), root)
-				}
-			}
+			checkTestRequirements(p, root, test)
+		}
+	}
+}
+
+func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.Configuration) {
+	inForce := slices.ContainsFunc(m.Configurations, func(merged *wiring.Configuration) bool {
+		return merged.Version != nil && merged.Version.Value == c.Version.Value
+	})
+	if inForce && m.Meaning(c.Name).Address.IsBuiltIn() {
+		p.Report(m, describeBuiltInVersion(c.Name, c.Version))
+	} else {
+		checkConstraint(p, m, c.Name, c.Version, inForce)
+	}
+}
+
+func checkTestRequirements(p *Pass, root *wiring.Root, test *wiring.Test) {
+	for _, c := range test.Configurations {
+		if !address.ValidName(c.Name) && root.Top.Name(c.Name) == nil {
+			p.Report(root.Top, invalidName(c.Name, c.Block.Labels[0].Range), root)
+		}
+		if c.Version != nil && c.Version.Constant && !c.Mock() && root.Engine() == engine.OpenTofu {
+			checkConstraint(p, root.Top, c.Name, c.Version, false)
+		}
+	}
+	for _, r := range test.References {
+		known := root.Top.Name(r.Name) != nil || slices.ContainsFunc(test.Configurations, func(c *module.Configuration) bool { return c.Name == r.Name })
+		if r.Site == module.PassedKey && r.Readable() && !address.ValidName(r.Name) && !known {
+			p.Report(root.Top, invalidName(r.Name, r.Range()), root)
 		}
 	}
 }
@@ -180,12 +204,12 @@ func checkFunctions(p *Pass, m *wiring.Module) {
 // evaluatedByValidate reports whether validate surely stumbles over the call. OpenTofu checks each; Terraform only evaluates.
 func evaluatedByValidate(m *wiring.Module, f module.Function) bool {
 	if m.Engine == engine.OpenTofu || f.Guarded {
-		return m.Engine == engine.OpenTofu
+		return m.Engine == engine.OpenTofu && f.Block.Type != "removed"
 	}
 	if i := slices.IndexFunc(m.Configurations, func(c *wiring.Configuration) bool { return c.Block == f.Block }); i >= 0 {
-		return m.Configurations[i].Service() == wiring.Serves
+		return m.Configurations[i].Validated()
 	}
-	return slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral", "variable", "check"}, f.Block.Type)
+	return slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral", "action", "variable", "check", "import"}, f.Block.Type)
 }
 
 func describeFunction(n *wiring.Name, function module.Function, refused bool) finding.Finding {

@@ -162,16 +162,21 @@ func checkAliasList(p *Pass, m *wiring.Module, entry *module.Entry) {
 }
 
 func checkBuiltIn(p *Pass, n *wiring.Name) {
-	f := finding.Finding{Severity: finding.Error, Subject: n.Local, Range: n.Range()}
-	switch version := n.Entry.Version; {
-	case n.Address != address.BuiltIn:
-		f.Message, f.Label = "the only built-in provider is "+address.BuiltIn.String(), "no such provider"
-	case version != nil:
-		f.Range, f.Message, f.Label = version.Range, "the built-in provider takes no version constraint", "it has the engine's version"
-		f.Help = "To ask for a version of the engine, use required_version."
-		f.Fix = new(repair.Plan).RemoveValue(version.Range, version.Value).Fix("drop the version", true)
-	default:
-		return
+	if n.Address != address.BuiltIn {
+		p.Report(n.Module, finding.Finding{
+			Severity: finding.Error, Subject: n.Local, Range: n.Range(), Label: "no such provider",
+			Message: "the only built-in provider is " + address.BuiltIn.String(),
+		})
+	} else if n.Entry.Version != nil {
+		p.Report(n.Module, describeBuiltInVersion(n.Local, n.Entry.Version))
 	}
-	p.Report(n.Module, f)
+}
+
+func describeBuiltInVersion(name string, version *module.Setting) finding.Finding {
+	return finding.Finding{
+		Severity: finding.Error, Subject: name, Range: version.Range, Label: "it has the engine's version",
+		Message: "the built-in provider takes no version constraint",
+		Help:    "To ask for a version of the engine, use required_version.",
+		Fix:     new(repair.Plan).RemoveValue(version.Range, version.Value).Fix("drop the version", true),
+	}
 }

@@ -21,7 +21,7 @@ var _ = register(&Rule{
 func checkLegacyRequirement(p *Pass) {
 	for _, m := range p.Modules {
 		for _, c := range m.WrittenConfigurations {
-			if c.Version != nil {
+			if c.Version != nil && !refusedVersion(p, m, c) {
 				checkBlockVersion(p, m, c)
 			}
 		}
@@ -38,7 +38,7 @@ func checkLegacyRequirement(p *Pass) {
 	for _, root := range p.Roots {
 		for _, test := range root.Tests {
 			for _, c := range test.Configurations {
-				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu {
+				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu && !refusedVersion(p, root.Top, c) {
 					f := deprecatedVersion(c)
 					f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", false)
 					p.Report(root.Top, f, root)
@@ -55,10 +55,13 @@ func deprecatedVersion(c *module.Configuration) finding.Finding {
 	}
 }
 
+// refusedVersion reports whether a block's version is for invalid_requirement to judge.
+func refusedVersion(p *Pass, m *wiring.Module, c *module.Configuration) bool {
+	_, err := p.Constraint(c.Version.Text)
+	return err != nil || m.Meaning(c.Name).Address.IsBuiltIn()
+}
+
 func checkBlockVersion(p *Pass, m *wiring.Module, c *module.Configuration) {
-	if _, err := p.Constraint(c.Version.Text); err != nil {
-		return // invalid_requirement has it
-	}
 	f := deprecatedVersion(c)
 	// The entry needs a source, so it has to wait until that is right.
 	if n := m.Name(c.Name); !c.Override && impliedFaultOf(n).severity == 0 && declaredBefore(n) == nil {

@@ -2,6 +2,7 @@ package module
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/syntax"
@@ -64,14 +65,27 @@ func (m *Module) addCall(block *syntax.Block, override bool) {
 	} else if i := slices.IndexFunc(m.Calls, func(base *Call) bool { return base.Name == call.Name }); i >= 0 {
 		call = m.Calls[i]
 	}
-	call.Block = merge(call.Block, block)
+	call.Block = m.merge(call.Block, block)
 	call.Source = attributeSetting(call.Block, "source")
+	if s := call.Source; s != nil && s.Value.IsJSON() && (strings.Contains(s.Text, "${") || strings.Contains(s.Text, "%{")) {
+		s.Text, s.Constant = "", false // newer engines evaluate a source, so in JSON it is a template
+	}
 	call.Repeater = m.repeater(call.Block)
 	if providers := readProvidersMap(block, m.addReference); providers != nil {
 		call.WrittenMaps = append(call.WrittenMaps, providers)
 		if call.Providers == nil || len(providers.Items) > 0 || providers.Malformed {
+			call.Providers.markReplaced()
 			call.Providers = providers
 		}
+	}
+}
+
+func (p *ProvidersMap) markReplaced() {
+	if p == nil {
+		return
+	}
+	for _, item := range p.Items {
+		item.Key.Replaced, item.Value.Replaced = true, true
 	}
 }
 

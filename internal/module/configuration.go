@@ -32,7 +32,9 @@ func (c *Configuration) Empty() bool { return !c.Configured || c.Merged }
 
 // HasSettings reports whether the block tells the provider anything. A version does not.
 func (c *Configuration) HasSettings() bool {
-	return len(c.Block.Blocks) > 0 || slices.ContainsFunc(c.Block.Attributes, func(a *syntax.Attribute) bool {
+	return slices.ContainsFunc(c.Block.Blocks, func(b *syntax.Block) bool {
+		return b.Type != "_" || len(b.Attributes)+len(b.Blocks) > 0
+	}) || slices.ContainsFunc(c.Block.Attributes, func(a *syntax.Attribute) bool {
 		return a.Name != "alias" && a.Name != "for_each" && a.Name != "version"
 	})
 }
@@ -69,7 +71,7 @@ func (m *Module) addConfiguration(block *syntax.Block, override bool) {
 		return
 	}
 	base := m.Configurations[i]
-	merged := readConfiguration(merge(base.Block, block))
+	merged := readConfiguration(m.merge(base.Block, block))
 	merged.Merged = true
 	if m.Engine == engine.OpenTofu {
 		merged.ForEach = base.ForEach

@@ -20,10 +20,12 @@ type Function struct {
 	// Range covers the function's whole name.
 	Range text.Range
 	// Guarded is set when the call may never be evaluated or its failure may be swallowed:
-	// in try() or can(), a branch, a loop's body or the right side of a logical operator.
+	// in try() or can(), a branch, a loop's body, a logical operator or a block that validate may skip.
 	Guarded bool
 	// Block is the top-level block that holds the call.
 	Block *syntax.Block
+
+	argument *syntax.Attribute
 }
 
 func (m *Module) addFunctions(doc *syntax.Document) {
@@ -31,9 +33,9 @@ func (m *Module) addFunctions(doc *syntax.Document) {
 		return
 	}
 	for _, block := range doc.Blocks {
-		for attribute := range block.AllAttributes() {
-			for _, f := range Functions(&attribute.Value) {
-				f.Block = block
+		for _, argument := range Arguments(block) {
+			for _, f := range Functions(&argument.Value) {
+				f.Block, f.argument, f.Guarded = block, argument.Attribute, f.Guarded || argument.mayBeSkipped()
 				m.Functions = append(m.Functions, f)
 			}
 		}

@@ -26,23 +26,27 @@ func (m Mention) Address() string { return m.Root + "." + m.Name }
 
 // Mentions returns the named values that an argument refers to.
 func Mentions(argument *syntax.Attribute) []Mention {
-	exprs := []*syntax.Expr{&argument.Value}
-	if !bytes.ContainsAny(argument.Value.Range.Bytes(), ".[") {
-		return nil
-	}
-	if argument.Name == "depends_on" && argument.Value.IsJSON() {
-		exprs, _ = argument.Value.Elements()
-		for i, element := range exprs {
-			exprs[i] = element.Code()
-		}
+	if !argument.Value.IsJSON() || argument.Name != "depends_on" && argument.Name != "replace_triggered_by" {
+		return MentionsIn(&argument.Value)
 	}
 	var mentions []Mention
-	for _, expr := range exprs {
-		for _, traversal := range expr.Node().Variables() {
-			if mention := readMention(traversal); mention.Name != "" {
-				mention.Range = expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
-				mentions = append(mentions, mention)
-			}
+	elements, _ := argument.Value.Elements()
+	for _, element := range elements {
+		mentions = append(mentions, MentionsIn(element.Code())...)
+	}
+	return mentions
+}
+
+// MentionsIn returns the named values that an expression refers to.
+func MentionsIn(expr *syntax.Expr) []Mention {
+	if !bytes.ContainsAny(expr.Range.Bytes(), ".[") {
+		return nil
+	}
+	var mentions []Mention
+	for _, traversal := range expr.Node().Variables() {
+		if mention := readMention(traversal); mention.Name != "" {
+			mention.Range = expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
+			mentions = append(mentions, mention)
 		}
 	}
 	return mentions
@@ -115,6 +119,15 @@ func MakesList(expr *syntax.Expr) bool {
 		return node.KeyExpr == nil
 	case *hclsyntax.TupleConsExpr:
 		return true
+	case *hclsyntax.ConditionalExpr:
+		return MakesList(expr.Part(node.TrueResult)) && MakesList(expr.Part(node.FalseResult))
 	}
 	return Calls(expr, listFunctions...)
+}
+
+// Chooses reports whether an expression is a conditional that refers to something. Its type comes from both results,
+// so the one that is taken does not show it.
+func Chooses(expr *syntax.Expr) bool {
+	choice, ok := syntax.Unwrap(expr.Node()).(*hclsyntax.ConditionalExpr)
+	return ok && len(choice.TrueResult.Variables())+len(choice.FalseResult.Variables()) > 0
 }

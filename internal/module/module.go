@@ -104,13 +104,14 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.DroppedSyntax = m.DroppedSyntax || isCallOf011(block)
 	case "locals":
 		for _, local := range block.Attributes {
+			m.dropFunctionsOf(m.Locals[local.Name])
 			m.Locals[local.Name] = local
 		}
 	case "variable":
-		m.Variables[block.Label(0)] = merge(m.Variables[block.Label(0)], block)
+		m.Variables[block.Label(0)] = m.merge(m.Variables[block.Label(0)], block)
 		m.DroppedSyntax = m.DroppedSyntax || isVariableOf011(block)
 	case "output":
-		m.Outputs[block.Label(0)] = merge(m.Outputs[block.Label(0)], block)
+		m.Outputs[block.Label(0)] = m.merge(m.Outputs[block.Label(0)], block)
 	}
 }
 
@@ -137,21 +138,6 @@ func (m *Module) addSettings(block *syntax.Block, override bool) {
 			}
 		}
 	}
-}
-
-// merge returns base with the arguments and nested blocks that an override block replaces.
-func merge(base, override *syntax.Block) *syntax.Block {
-	if base == nil {
-		return override
-	}
-	merged := *base
-	merged.Attributes = append(slices.DeleteFunc(slices.Clone(base.Attributes), func(a *syntax.Attribute) bool {
-		return override.Attribute(a.Name) != nil
-	}), override.Attributes...)
-	merged.Blocks = append(slices.DeleteFunc(slices.Clone(base.Blocks), func(b *syntax.Block) bool {
-		return override.Block(b.Type) != nil
-	}), override.Blocks...)
-	return &merged
 }
 
 // MayHide reports whether a file that cannot be read or parsed could hold the word.

@@ -44,6 +44,8 @@ type Reference struct {
 	Key *syntax.Expr
 	// Block is the resource, import, call or run that holds the reference. It is nil for an AliasItem.
 	Block *syntax.Block
+	// Replaced is set when an override file puts another in its place.
+	Replaced bool
 }
 
 // Range returns the reference as written.

@@ -60,8 +60,11 @@ func (m *Module) addResource(block *syntax.Block, override bool) {
 	if base == nil || kind == Ephemeral && m.Engine == engine.Terraform {
 		return
 	}
-	base.Block = merge(base.Block, block)
+	base.Block = m.merge(base.Block, block)
 	if r.Provider != nil {
+		if base.Provider != nil {
+			base.Provider.Replaced = true
+		}
 		base.Provider = r.Provider
 	}
 }

@@ -84,6 +84,8 @@ func (f *flow) edgesOf(n node) []edge {
 func (f *flow) build(n node) []edge {
 	m := f.module
 	switch n.kind {
+	case variableNode:
+		return f.blockEdges(m.Variables[n.name]) // what its validations refer to
 	case localNode:
 		return f.attributeEdges(m.Locals[n.name])
 	case outputNode:
@@ -91,12 +93,7 @@ func (f *flow) build(n node) []edge {
 	case argumentNode:
 		return f.attributeEdges(n.call.Block.Attribute(n.name))
 	case consumerNode:
-		c := f.consumers[n.name]
-		edges := []edge{{node{kind: slotNode, slot: c.Slot}, []Dependency{{Needs: "its provider", Range: c.Range}}}}
-		if c.Resource != nil {
-			edges = append(edges, f.blockEdges(c.Resource.Block)...)
-		}
-		return edges
+		return f.consumerEdges(f.consumers[n.name])
 	case slotNode:
 		return f.configurationEdges(m.Configuration(n.slot))
 	case wholeNode:
@@ -109,8 +106,22 @@ func (f *flow) build(n node) []edge {
 	return nil
 }
 
+func (f *flow) consumerEdges(c *Consumer) []edge {
+	edges := []edge{{node{kind: slotNode, slot: c.Slot}, []Dependency{{Needs: "its provider", Range: c.Range}}}}
+	if c.Resource == nil {
+		return edges
+	}
+	edges = slices.Concat(edges, f.blockEdges(c.Resource.Block), f.keyEdges(c.Reference))
+	for _, i := range f.module.Imports {
+		if len(i.Modules) == 0 && c.Resource.Kind == module.Managed && i.Name == c.Resource.Name && i.Type == c.Resource.Type {
+			edges = append(edges, f.blockEdges(i.Block)...)
+		}
+	}
+	return edges
+}
+
 func (f *flow) configurationEdges(c *Configuration) []edge {
-	if c == nil || !c.Slot.Provider.Known() {
+	if c == nil || !c.Slot.Provider.Known() || c.mayBeDropped() {
 		return nil
 	}
 	edges := f.blockEdges(c.Block)
@@ -148,6 +159,10 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 	for _, name := range []string{"count", "for_each", "depends_on"} {
 		edges = append(edges, edge{to: node{kind: argumentNode, call: call, name: name}})
 	}
+	edges = append(edges, f.blockEdges(call.Block.Block("lifecycle"))...)
+	for _, pass := range call.Passes {
+		edges = append(edges, f.keyEdges(pass.Value)...)
+	}
 	if call.To == nil {
 		return edges
 	}
@@ -167,11 +182,10 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 
 func (f *flow) blockEdges(block *syntax.Block) []edge {
 	var edges []edge
-	if block != nil {
-		for attribute := range block.AllAttributes() {
-			if attribute.Name != "ignore_changes" && attribute != block.Attribute("provider") {
-				edges = append(edges, f.attributeEdges(attribute)...)
-			}
+	for _, argument := range module.Arguments(block) {
+		// The graph that validate builds has no edge for a trigger.
+		if !argument.In("action_trigger") && argument.Attribute != block.Attribute("provider") {
+			edges = append(edges, f.valueEdges(&argument.Value, argument.Mentions())...)
 		}
 	}
 	return edges
@@ -181,14 +195,26 @@ func (f *flow) attributeEdges(attribute *syntax.Attribute) []edge {
 	if attribute == nil {
 		return nil
 	}
+	return f.valueEdges(&attribute.Value, module.Mentions(attribute))
+}
+
+// keyEdges is for the instance key of a reference, which OpenTofu evaluates.
+func (f *flow) keyEdges(r *module.Reference) []edge {
+	if r == nil || r.Key == nil || f.module.Engine != engine.OpenTofu {
+		return nil
+	}
+	return f.valueEdges(r.Key, module.MentionsIn(r.Key))
+}
+
+func (f *flow) valueEdges(value *syntax.Expr, mentions []module.Mention) []edge {
 	var edges []edge
-	for _, mention := range module.Mentions(attribute) {
+	for _, mention := range mentions {
 		if to, dependency, ok := f.target(mention); ok {
 			edges = append(edges, edge{to, []Dependency{dependency}})
 		}
 	}
 	if f.module.Engine == engine.OpenTofu {
-		for _, function := range module.Functions(&attribute.Value) {
+		for _, function := range module.Functions(value) {
 			slot := address.Slot{Provider: f.module.Meaning(function.Name).Address, Alias: function.Alias}
 			edges = append(edges, edge{node{kind: slotNode, slot: slot}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
 		}

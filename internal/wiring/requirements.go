@@ -63,8 +63,9 @@ func (r *Root) Requirements() []*Requirement {
 
 func (r *Root) addTestLimits(byProvider map[address.Provider]*Requirement) {
 	for _, test := range r.Tests {
-		for _, c := range test.Configurations {
-			if requirement := byProvider[r.Top.Meaning(c.Name).Address]; requirement != nil && !c.Mock() {
+		for i, c := range test.Configurations {
+			replaced := slices.ContainsFunc(test.Configurations[i+1:], func(later *module.Configuration) bool { return later.Local == c.Local && !later.Mock() })
+			if requirement := byProvider[r.Top.Meaning(c.Name).Address]; requirement != nil && !c.Mock() && !replaced {
 				requirement.Limits = r.Top.appendLimit(requirement.Limits, c.Version)
 			}
 		}

@@ -1,6 +1,10 @@
 package wiring
 
-import "github.com/tfwire/tfwire/internal/address"
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/address"
+)
 
 // Service says whether anything uses a configuration.
 type Service int
@@ -24,6 +28,18 @@ func (c *Configuration) Service() Service {
 		}
 	}
 	return g.serving[c]
+}
+
+// mayBeDropped reports whether the engine may ignore a block's settings: its provider has an entry
+// under another name, or it counts as empty and a caller passes over it.
+func (c *Configuration) mayBeDropped() bool {
+	return slices.ContainsFunc(c.Module.Names, func(n *Name) bool { return n.Entry != nil && n.Address == c.Slot.Provider && n.Local != c.Name }) ||
+		c.Empty() && slices.ContainsFunc(c.Module.Callers, func(call *Call) bool { return call.PassFor(c.Slot) != nil })
+}
+
+// Validated reports whether validate surely evaluates the block's settings: something uses it, and it neither counts as empty nor is dropped.
+func (c *Configuration) Validated() bool {
+	return !c.Empty() && !c.mayBeDropped() && c.Service() == Serves
 }
 
 func (m *Module) markServing() {

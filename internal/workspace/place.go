@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,18 +142,41 @@ func (l *loader) sourceText(m *module.Module, source *module.Setting) string {
 	case source.Constant:
 		return source.Text
 	}
+	if computed := l.computedSources(m)[source]; computed.Known() {
+		return computed.Value
+	}
+	return ""
+}
+
+// computedSources returns as much as is known of each source that is no constant.
+func (l *loader) computedSources(m *module.Module) map[*module.Setting]eval.Text {
 	computed, seen := l.computed.Load(m)
 	if !seen {
 		// One budget serves all calls of a module.
-		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*module.Setting]string{}
+		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*module.Setting]eval.Text{}
 		for _, call := range m.Calls {
-			if call.Source != nil {
-				texts[call.Source], _ = scope.String(call.Source.Value)
+			if call.Source != nil && !call.Source.Constant {
+				texts[call.Source] = scope.Text(call.Source.Value)
 			}
 		}
 		computed, _ = l.computed.LoadOrStore(m, texts)
 	}
-	return computed.(map[*module.Setting]string)[source]
+	return computed.(map[*module.Setting]eval.Text)
+}
+
+// openSources returns how the path starts of each local directory that a module's unknown sources may name.
+// A source of which nothing is known is taken to lead below the module.
+func (l *loader) openSources(m *module.Module) []string {
+	if !slices.ContainsFunc(m.Calls, func(call *module.Call) bool { return call.Source != nil && !call.Source.Constant }) {
+		return nil
+	}
+	var starts []string
+	for _, computed := range l.computedSources(m) {
+		if start := cmp.Or(computed.Prefix(), "./"); !computed.Known() && isLocal(start) {
+			starts = append(starts, strings.TrimSuffix(localPath(m.Dir, start+eval.Hole), eval.Hole))
+		}
+	}
+	return starts
 }
 
 // looksRemote reports whether the engine takes a source for an address, even if a directory has that name.

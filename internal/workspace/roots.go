@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/source"
 )
 
 // findRoots decides what kind of directory each place is, and builds the trees.
@@ -19,8 +20,9 @@ func (l *loader) findRoots() {
 			l.called[dir] = true
 		}
 	}
-	tops := slices.DeleteFunc(places, func(p *place) bool {
-		return len(p.members) == 0 || l.sourced[p.dir] || l.called[p.dir] && !l.isDeployed(p)
+	mayBeCalled := l.mayBeCalled(places)
+	tops := slices.DeleteFunc(slices.Clone(places), func(p *place) bool {
+		return len(p.members) == 0 || l.sourced[p.dir] || (l.called[p.dir] || mayBeCalled[p]) && !l.isDeployed(p)
 	})
 	tested := l.testedBy(tops)
 	for _, p := range slices.Concat(tops, l.unitPlaces) {
@@ -29,6 +31,45 @@ func (l *loader) findRoots() {
 		}
 	}
 	l.addFragments()
+	l.addTestsOfCalled(places)
+}
+
+// addTestsOfCalled reads the tests of each module that only its own examples or test harnesses call,
+// since the engine is run in such a directory too.
+func (l *loader) addTestsOfCalled(places []*place) {
+	calledFromOutside := map[string]bool{}
+	for _, caller := range slices.Concat(places, l.unitPlaces) {
+		for _, dir := range caller.callees {
+			calledFromOutside[dir] = calledFromOutside[dir] || !source.Within(dir, caller.dir)
+		}
+	}
+	for _, p := range places {
+		if !l.called[p.dir] || calledFromOutside[p.dir] || len(module.ListTests(l.Store, p.dir)) == 0 {
+			continue
+		}
+		for _, e := range engine.All {
+			if m := l.linked[linkKey{p, e}]; l.reached[m] && !l.topped[m] {
+				root := &Root{Dir: p.dir, Kind: Fragment, Module: m}
+				l.addRoot(root)
+				l.addTests(root, e)
+			}
+		}
+	}
+}
+
+// mayBeCalled returns the places that a source with a variable in it may name.
+func (l *loader) mayBeCalled(places []*place) map[*place]bool {
+	named := map[*place]bool{}
+	for _, caller := range places {
+		for _, view := range caller.views {
+			for _, start := range l.openSources(view) {
+				for _, p := range places {
+					named[p] = named[p] || p != caller && strings.HasPrefix(p.dir, start)
+				}
+			}
+		}
+	}
+	return named
 }
 
 func (l *loader) sortedPlaces() []*place {
