@@ -22,6 +22,9 @@ func fuzzTrees(f *testing.F, trial func(t *testing.T, tree *checkout)) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, archive string, openTofu bool) {
+		if strings.Contains(archive, "-- --") {
+			t.Skip("the txtar library panics on that marker")
+		}
 		files, e := cases.ParseTree(archive), cases.Terragrunt
 		if !writable(files) {
 			t.Skip()

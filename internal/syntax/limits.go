@@ -40,7 +40,7 @@ func measure(file *text.File, start mode, piece int) (ends []int, fault *Fault) 
 			return nil, pastLimit(file, at, "the file", MaxFileTokens, "tokens")
 		case s.tokens-earlier > MaxBlockTokens:
 			return nil, pastLimit(file, at, "a block", MaxBlockTokens, "tokens")
-		case s.tokens-earlier > piece && len(s.frames) == 1 && start == inCode && s.source[at] == '\n':
+		case s.tokens-earlier > piece && len(s.frames) == 1 && start == inCode && s.source[s.at-1] == '\n':
 			ends, earlier = append(ends, s.at), s.tokens
 		}
 	}
