@@ -26,7 +26,7 @@ type Rule struct {
 
 var registered []*Rule
 
-func register(rule *Rule) *Rule {
+func register(rule *Rule) *Rule { //nolint:unparam // the result lets a file register its rule in a declaration
 	registered = append(registered, rule)
 	slices.SortFunc(registered, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
 	return rule

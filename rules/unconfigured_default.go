@@ -23,7 +23,7 @@ var needNoSettings = []string{"archive", "cloudinit", "external", "http", "local
 func checkUnconfiguredDefault(p *Pass) {
 	for _, m := range p.Modules {
 		for _, n := range m.Names {
-			if consumer := defaultConsumer(n); consumer != nil && sound(n) && !(isHashiCorps(n.Address) && slices.Contains(needNoSettings, n.Address.Type)) {
+			if consumer := defaultConsumer(n); consumer != nil && sound(n) && (!isHashiCorps(n.Address) || !slices.Contains(needNoSettings, n.Address.Type)) {
 				checkDefault(p, consumer)
 			}
 		}

@@ -66,9 +66,6 @@ func ParseInventory(file *text.File) *Inventory {
 	return &Inventory{Plugin: Plugin(plugin.value.Value), PluginRange: place, document: doc}
 }
 
-// Path returns the inventory's file, with links resolved.
-func (i *Inventory) Path() string { return i.file.Path }
-
 // A Key is a top-level key of an inventory.
 type Key struct {
 	Name  string

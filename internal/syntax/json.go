@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/json"
@@ -98,7 +99,7 @@ func (b *Body) addJSONBlocks(block Block, labels int, value *Expr) {
 		label, _ := item.Key.String()
 		inner := block
 		inner.Header = item.Key.Range
-		inner.Labels = append(block.Labels[:len(block.Labels):len(block.Labels)], Label{Value: label, Range: item.Key.Range})
+		inner.Labels = append(slices.Clip(block.Labels), Label{Value: label, Range: item.Key.Range})
 		b.addJSONBlocks(inner, labels, item.Value)
 	}
 }

@@ -91,9 +91,6 @@ type Route struct {
 	stop *wiring.Call
 }
 
-// Routes returns one route to each distinct end of a use, over all the ways in which its module is run.
-func (u Use) Routes() []Route { return u.RoutesThrough(nil, nil) }
-
 // RoutesThrough follows a use up a path of calls, given from the top down. Above the path it ends
 // at the root, or, if that is nil, goes on through every caller.
 func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {

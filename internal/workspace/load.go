@@ -113,11 +113,12 @@ func (l *loader) settleScope(targets map[string]bool) {
 				}
 			}
 		}
-		if root.Unit != nil && root.Unit.Remote {
+		switch {
+		case root.Unit != nil && root.Unit.Remote:
 			l.skip(root.Unit.Config.Path, finding.SkippedRemote, "the unit's source is remote")
-		} else if root.Unit != nil && root.Module.Open {
+		case root.Unit != nil && root.Module.Open:
 			l.skip(root.Unit.Config.Path, finding.SkippedUnknown, "part of the unit's files cannot be evaluated")
-		} else if root.Module.Open {
+		case root.Module.Open:
 			l.skip(root.Dir, finding.SkippedUnknown, "Terragrunt, Terramate or Atmos may add files to it")
 		}
 	}
