@@ -60,7 +60,7 @@ type Result struct {
 	// Failures has a sentence for each rule that broke down. They are in Skipped too.
 	Failures []string
 	Engines  []engine.Engine
-	// Modules and Roots count the directories that were judged.
+	// Modules counts the directories that were reported on, and Roots those that they were judged under.
 	Modules, Roots int
 	Graph          *wiring.Graph
 }
@@ -99,7 +99,9 @@ func (s *Session) publish(request Request, a *analysis) *Result {
 		}
 	}
 	for _, m := range a.graph.Modules {
-		modules[m.Dir] = true
+		if a.graph.Scope[m.Dir] {
+			modules[m.Dir] = true
+		}
 	}
 	result.Modules, result.Roots = len(modules), len(roots)
 	slices.SortFunc(result.Engines, func(a, b engine.Engine) int { return slices.Index(engine.All, a) - slices.Index(engine.All, b) })
