@@ -156,7 +156,11 @@ func describeImplied(n *wiring.Name, fault impliedFault) finding.Finding {
 		return f
 	}
 	evidence := repair.SourceFor(n)
-	if meant, ok := spelling.Meant(n.Local, soundNames(n.Module)); ok && !works && len(evidence) == 0 && n.Entry == nil {
+	var others []string
+	if !works && len(evidence) == 0 && n.Entry == nil {
+		others = soundNames(n.Module)
+	}
+	if meant, ok := spelling.Meant(n.Local, others); ok {
 		f.Message += fmt.Sprintf("; it may be a misspelling of %q", meant)
 		f.Help = "The part of a resource type before its first underscore chooses the provider."
 		f.Fix = new(repair.Plan).CorrectPrefix(n, meant).Fix(fmt.Sprintf("respell %q as %q", n.Local, meant), false)
@@ -209,7 +213,7 @@ func soundNames(m *wiring.Module) []string {
 	var names []string
 	for _, relative := range append([]*wiring.Module{m}, m.Above()...) {
 		for _, n := range relative.Names {
-			if sound(n) && n.Required() {
+			if !slices.Contains(names, n.Local) && n.Required() && sound(n) {
 				names = append(names, n.Local)
 			}
 		}

@@ -58,11 +58,13 @@ type inquiry struct {
 	clues Evidence
 	// dissent is a caller that declares the very provider that the name implies.
 	dissent *Clue
+	// dismissed holds the names and sources that say nothing. A repository repeats the same few.
+	dismissed map[[2]string]bool
 }
 
 // SourceFor returns the evidence for what a name should mean, if not what it means now.
 func SourceFor(n *wiring.Name) Evidence {
-	q := &inquiry{name: n, words: []string{n.Local}}
+	q := &inquiry{name: n, words: []string{n.Local}, dismissed: map[[2]string]bool{}}
 	if n.Address.Known() && n.Address.Type != n.Local {
 		q.words = append(q.words, n.Address.Type)
 	}
@@ -92,7 +94,7 @@ func (q *inquiry) add(source string, witness Witness, where text.Range) {
 
 // addEntry takes an entry of the same name, or one for a provider of that type.
 func (q *inquiry) addEntry(entry *module.Entry, witness Witness) {
-	if entry == nil || entry.Source == nil {
+	if entry == nil || entry.Source == nil || q.dismissed[[2]string{entry.Name, entry.Source.Text}] {
 		return
 	}
 	p, err := address.Parse(entry.Source.Text, q.name.Module.Engine)
@@ -100,6 +102,8 @@ func (q *inquiry) addEntry(entry *module.Entry, witness Witness) {
 	byName := entry.Name == q.name.Local && !q.meansRealProvider()
 	if err == nil && (byName || q.fits(p)) {
 		q.add(entry.Source.Text, witness, entry.Source.Value.Range)
+	} else {
+		q.dismissed[[2]string{entry.Name, entry.Source.Text}] = true
 	}
 }
 
