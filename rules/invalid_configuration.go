@@ -94,7 +94,7 @@ var reservedHelp = map[string]string{
 func checkReserved(p *Pass, m *wiring.Module, c *module.Configuration) {
 	for _, argument := range c.Block.Attributes {
 		help, reserved := reservedHelp[argument.Name]
-		if !reserved {
+		if countsAliases := argument.Name == "count" && c.BadAlias && c.AliasSetting != nil && !c.AliasSetting.Constant; !reserved || countsAliases {
 			continue
 		}
 		f := blockFault(c, argument.NameRange, "a reserved name", "a provider block cannot have the argument %s", argument.Name)

@@ -55,14 +55,29 @@ func omittedAliases(call *wiring.Call) []omission {
 	return omitted
 }
 
-// misspeltKey returns the item of a call whose key the child does not know and is a slip away from an omitted one.
+// misspeltKey returns the item of a call that is meant for an omitted alias. The child does not know its key,
+// which is a slip away from the omitted one, or the only stray key where only that one is omitted.
 func misspeltKey(call *wiring.Call, omitted address.Local) *wiring.Pass {
-	for _, pass := range call.Passes {
-		if _, slip := meantConfiguration(pass.Key.Local, []address.Local{omitted}); slip && pass.Child != nil && !pass.Declared && len(aliasUses(pass)) == 0 {
+	strays := slices.DeleteFunc(slices.Clone(call.Passes), func(pass *wiring.Pass) bool {
+		return pass.Child == nil || pass.Declared || pass.Overrides != nil || pass.Key.Name != omitted.Name || len(aliasUses(pass)) > 0
+	})
+	for _, pass := range strays {
+		if _, slip := meantConfiguration(pass.Key.Local, []address.Local{omitted}); slip || pass.Value.Local == omitted {
 			return pass
 		}
 	}
+	if len(strays) == 1 && len(omittedAliases(call)) == 1 {
+		return strays[0]
+	}
 	return nil
+}
+
+// reversed reports whether an item has the caller's name on the left and the child's on the right.
+func reversed(pass *wiring.Pass) bool {
+	held := func(local address.Local) bool { return slices.Contains(pass.Call.From.Held(), local) }
+	return !pass.Declared && pass.Parent != nil && pass.Value.Key == nil &&
+		slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return o.Local == pass.Value.Local }) &&
+		misspeltKey(pass.Call, pass.Value.Local) == pass && held(pass.Key.Local) && !held(pass.Value.Local)
 }
 
 func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
@@ -73,8 +88,11 @@ func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
 	plan, guessed := new(repair.Plan), false
 	for _, o := range omitted {
 		f.Related = append(f.Related, related(o.listed, "required here"))
-		if pass := misspeltKey(call, o.Local); pass != nil {
-			f.Related, guessed = append(f.Related, related(pass.Key.Range(), "this may be a misspelling of it")), true
+		if pass := misspeltKey(call, o.Local); pass != nil && reversed(pass) {
+			f.Related, guessed = append(f.Related, related(pass.Range(), "the sides are swapped: the child's name belongs on the left")), true
+			plan.ReplaceWord(pass.Key.Range(), pass.Key.String(), o.String()).ReplaceWord(pass.Value.Range(), o.String(), pass.Key.String())
+		} else if pass != nil {
+			f.Related, guessed = append(f.Related, related(pass.Key.Range(), "this may be meant for it")), true
 			plan.ReplaceWord(pass.Key.Range(), pass.Key.String(), o.String())
 		} else {
 			plan.Pass(call, call.To.Name(o.Name), o.Alias)

@@ -98,7 +98,7 @@ func checkRunDefaults(p *Pass, root *wiring.Root, test *wiring.Test, index int) 
 	for _, c := range test.Configurations {
 		n := target.Name(c.Name)
 		if c.Alias != "" || !c.HasSettings() && !c.Mock() || !sound(n) || defaultConsumer(n) == nil || target.Configuration(address.Slot{Provider: n.Address}) != nil ||
-			slices.ContainsFunc(providers.Items, func(item module.Passing) bool { return !item.Key.Readable() || item.Key.Local == c.Local }) {
+			slices.ContainsFunc(providers.Items, func(item module.Passing) bool { return !address.ValidName(item.Key.Name) || item.Key.Local == c.Local }) {
 			continue
 		}
 		p.Report(root.Top, finding.Finding{

@@ -67,6 +67,9 @@ func reportUndeclared(p *Pass, pass *wiring.Pass) {
 	} else if uses := aliasUses(pass); len(uses) > 0 {
 		everyCallPasses := !slices.ContainsFunc(call.To.Callers, func(other *wiring.Call) bool { return other.PassNamed(key) == nil })
 		use, f.Fix = uses[0].Range(), new(repair.Plan).DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), everyCallPasses)
+		if child.Entry != nil && child.Entry.Replaces != nil {
+			use = child.Entry.NameRange // an override replaces the whole entry, with its list
+		}
 		f.Help = lines("List it in the child's entry:", fmt.Sprintf("  configuration_aliases = [%s]", key))
 	} else {
 		f.Message = fmt.Sprintf("module %q is passed %s, which it neither declares nor uses", call.Name, key)

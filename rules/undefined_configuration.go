@@ -65,7 +65,7 @@ func needsOf(m *wiring.Module) []*need {
 		for _, pass := range call.Passes {
 			// What the engine hands to a module that cannot be seen may be the caller's entry of the key's name.
 			uncertain := call.To == nil && pass.Key.Name != pass.Value.Name && m.Entry(pass.Key.Name) != nil
-			if pass.Parent != nil && !uncertain && pass.Takes().Provider == pass.Parent.Address {
+			if pass.Parent != nil && !uncertain && !reversed(pass) && pass.Takes().Provider == pass.Parent.Address {
 				add(pass.Parent, pass.Value)
 			}
 		}
@@ -213,10 +213,15 @@ func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
 		}
 		defined = append(defined, c.Local)
 	}
+	reported := map[address.Local]bool{}
 	for _, r := range test.References {
 		if r.Site != module.PassedValue || !root.Top.NamesConfiguration(r) || slices.Contains(defined, r.Local) {
 			continue
 		}
+		if reported[r.Local] {
+			continue
+		}
+		reported[r.Local] = true
 		f := finding.Finding{
 			Severity: finding.Error, Subject: r.String(), Range: r.Range(), Label: "no such configuration",
 			Message: fmt.Sprintf("this test file has no configuration %s; it has %s", r, cmp.Or(list(defined, "and"), "none")),
@@ -226,7 +231,13 @@ func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
 			f.Severity = finding.Warning // it fails when the test runs
 		}
 		if meant, ok := meantConfiguration(r.Local, defined); ok {
-			f.Fix = new(repair.Plan).ReplaceWord(r.Range(), r.String(), meant).Fix("write "+meant, false)
+			plan := new(repair.Plan)
+			for _, same := range test.References {
+				if same.Site == module.PassedValue && same.Local == r.Local {
+					plan.ReplaceWord(same.Range(), r.String(), meant)
+				}
+			}
+			f.Fix = plan.Fix("write "+meant, false)
 		}
 		p.Report(root.Top, f, root)
 	}

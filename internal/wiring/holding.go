@@ -20,9 +20,18 @@ func (m *Module) Configuration(slot address.Slot) *Configuration { return m.bySl
 // mayConfigure reports whether the module could have a block for the slot that cannot be made out.
 func (m *Module) mayConfigure(slot address.Slot) bool {
 	return !slot.Provider.Known() || m.MayLack("provider") || slices.ContainsFunc(m.Configurations, func(c *Configuration) bool {
-		return !c.Slot.Provider.Known() || c.Slot.Provider == slot.Provider && (c.BadAlias || c.ForEach != nil && c.Alias == "")
-	})
+		return !c.Slot.Provider.Known() || c.Slot.Provider == slot.Provider && (c.BadAlias || c.ForEach != nil && c.Alias == "" || c.repeats())
+	}) || slot.Alias != "" && slices.ContainsFunc(m.Names, func(n *Name) bool { return n.Address == slot.Provider && n.hasStrays() })
 }
+
+// repeats reports whether an earlier block has the same name and alias, so that this one may be meant to have another.
+func (c *Configuration) repeats() bool {
+	first := c.Module.bySlot[c.Slot]
+	return first != nil && first != c && first.Name == c.Name
+}
+
+// hasStrays reports whether the name's entry has a key of no meaning, which may be meant to declare aliases.
+func (n *Name) hasStrays() bool { return n.Entry != nil && len(n.Entry.Strays) > 0 }
 
 // Lacking returns the entrances through which the module surely does not hold a slot.
 // It holds what it configures or is passed, and as a root the default of each entry; never what it inherits.
@@ -46,7 +55,13 @@ func (m *Module) Lacking(slot address.Slot) []Entrance {
 
 func (r *Root) supplies(slot address.Slot) bool {
 	return r.Kind == workspace.Fragment || r.MainlyCalled() || r.Kind == workspace.Reusable && r.Top.ListsAlias(slot) ||
+		r.Unit == nil && r.Kind == workspace.Deployable && r.Top.alwaysPassed(slot) ||
 		slot.Alias == "" && slices.ContainsFunc(r.Top.Names, func(n *Name) bool { return n.Entry != nil && n.Address == slot.Provider })
+}
+
+// alwaysPassed reports whether the module has callers and each passes it the slot. A backend in it is then a leftover.
+func (m *Module) alwaysPassed(slot address.Slot) bool {
+	return len(m.Callers) > 0 && !slices.ContainsFunc(m.Callers, func(call *Call) bool { return call.PassFor(slot) == nil })
 }
 
 // MainlyCalled reports whether the root is a called module that merely has a lock file, as an init in it leaves.

@@ -123,7 +123,8 @@ func (c *Call) resolvePasses() {
 func (p *Pass) judge() {
 	callee, key := p.Call.To, p.Key.Local
 	listed := p.Child.Entry != nil && (key.Alias == "" || p.Child.Entry.Lists(key.Alias))
-	p.Declared = listed || callee.MayLack("provider") || p.Child.Entry != nil && p.Child.Entry.AliasList != nil && !p.Child.Entry.AliasList.Constant
+	p.Declared = listed || callee.MayLack("provider") || p.Child.hasStrays() ||
+		p.Child.Entry != nil && p.Child.Entry.AliasList != nil && !p.Child.Entry.AliasList.Constant
 	for _, c := range callee.Configurations {
 		if c.Local == key && c.Empty() {
 			p.Declared = true

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -147,6 +148,9 @@ func (l *loader) reach(m *Module) {
 func (l *loader) addTests(root *Root, e engine.Engine) {
 	for _, member := range module.Select(module.ListTests(l.Store, root.Module.Dir), e) {
 		test := &Test{TestFile: module.NewTestFile(member)}
+		if l.runsFromAbove(root.Module.Dir, test.TestFile) {
+			continue
+		}
 		for _, run := range test.Runs {
 			link := Link{Target: root.Module}
 			if run.Source != nil {
@@ -159,6 +163,23 @@ func (l *loader) addTests(root *Root, e engine.Engine) {
 		}
 		root.Tests = append(root.Tests, test)
 	}
+}
+
+// runsFromAbove reports whether a test file beside a module is meant for one further up: it lies in that one's
+// tests directory, or a source of its runs leads nowhere from here and to a module from there.
+func (l *loader) runsFromAbove(dir string, test *module.TestFile) bool {
+	if filepath.Dir(test.Path) != dir {
+		return false
+	}
+	return filepath.Base(dir) == "tests" && l.holdsModule(filepath.Dir(dir)) || slices.ContainsFunc(test.Runs, func(run *module.Run) bool {
+		if run.Source == nil || !isLocal(run.Source.Text) {
+			return false
+		}
+		leadsToModule := func(from string) bool {
+			return l.holdsModule(l.resolveAsFarAsPossible(localPath(from, run.Source.Text)))
+		}
+		return !leadsToModule(dir) && slices.ContainsFunc(l.upwards(dir), leadsToModule)
+	})
 }
 
 // addFragments makes a root of each module that no tree has reached: one in a loop of calls,
