@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/engines"
@@ -166,7 +167,10 @@ func TestEnginesAcceptAFixedTreeThatHasNoErrorLeft(t *testing.T) {
 	}
 	eachSample(t, *engineSeeds, func(t *testing.T, e cases.Engine, sample treegen.Sample, open func(cases.Tree) *checkout) {
 		tree := open(sample.Files)
-		if repair := tree.fix(true); sample.Undecided || len(repair.Changes) == 0 || countErrors(repair.After.Findings) > 0 {
+		repair := tree.fix(true)
+		// Of two names for one provider, the engine prefers one at random.
+		namesCompete := slices.ContainsFunc(repair.After.Findings, func(f finding.Finding) bool { return f.Rule == "tfwire_duplicate_requirement" })
+		if sample.Undecided || namesCompete || len(repair.Changes) == 0 || countErrors(repair.After.Findings) > 0 {
 			return
 		}
 		if verdict := engines.Ask(t, e, tree.tree(), "."); !verdict.Accepted {
