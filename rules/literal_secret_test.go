@@ -64,6 +64,7 @@ func TestPlaceholdersAndPathsAreNoCredentials(t *testing.T) {
 		"", "test", "fake", "mock_secret_key", "my-secret-key", "asecretkey", "<client-secret>", "[PRIVATE KEY]", "{{ token }}", "__TOKEN__",
 		"wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "...", "xxx", "00000000-0000-0000", "ghp_xxxxxxxx", "Dummy1", "SAMPLE", "placeholder", "CHANGE_ME",
 		"replace-this", "REDACTED", "yourtoken", "token", "VAULT_TOKEN", "$VAULT_TOKEN", "anonymous", "~/.token", "./token", "/run/secrets/a", `C:\token`, "key.pem",
+		"not-yet-created", "undefined", "set-in-terraform-cloud", "TF_VAR_token", "my-vault-token-here", "service_principal_password",
 	} {
 		silent += provider("vault", fmt.Sprintf("alias = \"a%d\"\n  token = %q", i, value))
 	}

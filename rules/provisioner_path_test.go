@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -33,6 +34,8 @@ func TestProvisionerPath(t *testing.T) {
 		{"ansible.cfg in the root", inChild(running(play1)) + "-- ansible.cfg --\n", at, "${path.module}/site.yml", true},
 		{"program", inChild(running("./bin/run.sh now")), `the program "./bin/run.sh"`, `"${path.module}/bin/run.sh now"`, true},
 		{"script", inChild(running("bash bin/run.sh")), `the script "bin/run.sh"`, "bash ${path.module}/bin/run.sh", true},
+		{"script after a switch", inChild(running("bash -eux bin/run.sh")), `the script "bin/run.sh"`, "-eux ${path.module}/bin/run.sh", true},
+		{"file name in a variable", inChild(running("ansible-playbook -e kubeconfig=kube.yaml site.yml")), at, "kube.yaml ${path.module}/site.yml", true},
 		{"source", inChild(provisioning("file", "source = \"bin/\"\n    destination = \"site.yml\"")), at, `"${path.module}/bin/" | = "site.yml"`, true},
 		{"scripts", inChild(provisioning("remote-exec", `scripts = ["bin/run.sh", "gone.sh"]`)), at, `["${path.module}/bin/run.sh", "gone.sh"]`, true},
 		{"working_dir", inChild(in(`"bin"`, "ansible-playbook play.yml")), `the working directory "bin"`, `"${path.module}/bin"`, true},
@@ -57,6 +60,7 @@ func TestProvisionerPath(t *testing.T) {
 		{name: "in the root", files: inChild(running(play1)) + "-- site.yml --\n"},
 		{name: "nowhere", files: inChild(running("ansible-playbook gone.yml"))},
 		{name: "anchored", files: inChild(running("ansible-playbook ${path.module}/site.yml ${path.root}/vars.yml"))},
+		{name: "tested for", files: inChild(running("if [[ -f site.yml ]]; then " + play1 + "; else ansible-playbook ${path.module}/site.yml; fi"))},
 		{name: "cd", files: inChild(running("cd ${path.module} && " + play1))},
 		{name: "shell variable", files: inChild(running("ansible-playbook $DIR/site.yml"))},
 		{name: "interpreter", files: inChild(provisioning("local-exec", "command = \""+play1+"\"\n    interpreter = [\"./wrap\"]"))},
@@ -87,6 +91,8 @@ func TestInventoryComma(t *testing.T) {
 		{"after ssh and cd", running("cd a; ssh -i ${var.key} a; ansible-playbook -i ${self.public_ip} site.yml"), "main.tf:3:", "${var.key} a | ip}, site", true},
 		{"JSON", "-- main.tf.json --\n" + `{"resource": {"aws_instance": {"a": {"provisioner": {"local-exec": {"command": "A=\"b\" ansible-playbook -i ${self.public_ip} a.yml"}}}}}}`,
 			"self.public_ip", "${self.public_ip}, a.yml", true},
+		{"each of a resource", strings.Replace(given("-i ${each.value.public_ip}"), "\n", "\n  for_each = aws_instance.a\n", 1), "main.tf:4:", "public_ip}, site", true},
+		{name: "joined", files: given(`-i ${join(",", aws_instance.a[*].public_ip)}`)},
 		{name: "comma", files: given("-i ${self.public_ip}, -i '192.0.2.1,192.0.2.2'")},
 		{name: "variables", files: given("-i ${var.public_ip} -i ${each.value.ip} -i ${module.a.public_ip} -i $IP")},
 		{name: "files", files: given("-i hosts.ini -i ${local_file.a.filename} -i ${self.public_ip}.ini")},

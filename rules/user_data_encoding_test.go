@@ -107,6 +107,10 @@ func TestUserDataEncoding(t *testing.T) {
 	}
 	play(t, userDataRule, []scenario{
 		{"gzip by default", config("  base64_encode = false\n") + template(rendered), "main.tf:3: data.cloudinit_config.boot has gzip without", "gzip          = false | base64encode(", true},
+		{"unless a variable is set", config(bothOff) + template("var.own != null ? var.own : "+rendered), refused, "base64_encode = true", false},
+		{"the variable needs the step", config("") + resource("azurerm_linux_virtual_machine", "custom_data = base64encode(coalesce(var.own, "+rendered+"))"),
+			"twice", bothOff + " | base64encode(coalesce(", false},
+		{name: "decoded if it can be", files: config("") + call("a", rendered) + child + resource("aws_instance", "user_data = try(base64decode(var.boot), var.boot)")},
 		{"gzip written", config("  gzip          = true\n  base64_encode = false\n"), "main.tf:4:", bothOff, false},
 		{"template provider", `data "template_cloudinit_config" "a" { base64_encode = false }`, "main.tf:1:", "gzip", true},
 		{"resource form", resource("cloudinit_config", "base64_encode = local.off") + "locals { off = false }", "main.tf:2:", "gzip", true},

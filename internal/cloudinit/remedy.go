@@ -18,6 +18,9 @@ func (d Delivery) Remedy() (Remedy, bool) {
 	var drops, others []Remedy
 	var all []Step
 	for _, step := range slices.Backward(d.Steps) {
+		if d.overridable {
+			break
+		}
 		// A step in a module that the value only passes through serves that module's other callers too.
 		if d.Entry.Range.Contains(step.Call.Range) || !d.Shared && (step.Module == d.EntryModule || step.Module == d.Config.Module) {
 			drops, all = append(drops, Remedy{Drop: []Step{step}}), append(all, step)
@@ -36,7 +39,7 @@ func (d Delivery) Remedy() (Remedy, bool) {
 		others = append(others, Remedy{Wrap: Decode})
 	}
 	// The label is the consumer's own only if no caller chooses the value and no other map lends it.
-	mayLabel := d.Call == nil && (d.LabelValue == nil || d.Map != nil && d.Map.Range.Contains(d.LabelValue.Range))
+	mayLabel := d.Call == nil && !d.overridable && (d.LabelValue == nil || d.Map != nil && d.Map.Range.Contains(d.LabelValue.Range))
 	for _, r := range slices.Concat([]Remedy{{}}, drops, others) {
 		encoding := d.encodingWith(r)
 		if d.Inlet.fate(encoding, d.Label) == Read {

@@ -29,6 +29,8 @@ type Route struct {
 	variable string
 	// loose is set when the value may be null or a list on its way, so that no function can be put round it.
 	loose bool
+	// overridable is set when a variable may take the value's place, and so share its steps.
+	overridable bool
 }
 
 func (r *Route) then(later *Route) *Route {
@@ -37,6 +39,7 @@ func (r *Route) then(later *Route) *Route {
 	}
 	joined := *r
 	joined.Steps, joined.loose = slices.Concat(r.Steps, later.Steps), r.loose || later.loose
+	joined.overridable = r.overridable || later.overridable
 	return &joined
 }
 
@@ -130,21 +133,37 @@ func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 	return t.traceReference(m, steps).then(&Route{loose: isSplat})
 }
 
-// traceChoice follows a condition that is not known only where it chooses between a config and nothing.
+// traceChoice follows a condition that is not known only where it chooses between a config and nothing or a variable.
 // Otherwise it may well be the caller's way of saying which encoding it passes or wants.
 func (t *tracer) traceChoice(m *wiring.Module, expr *syntax.Expr, choice *hclsyntax.ConditionalExpr) *Route {
 	yes, no := expr.Part(choice.TrueResult), expr.Part(choice.FalseResult)
 	holds, known := m.Scope().Bool(expr.Part(choice.Condition))
-	if known && !holds || !known && isEmpty(yes) {
+	if known && !holds || !known && (isEmpty(yes) || isInput(yes)) {
 		yes, no = no, yes
+	}
+	if !known && isInput(no) {
+		return t.traceFallback(m, yes)
 	}
 	if !known && !isEmpty(no) {
 		return nil
 	}
-	if route := t.trace(m, yes); route != nil && (known || route.variable == "") {
+	if route := t.trace(m, yes); route != nil && (known || route.variable == "" && !route.overridable) {
 		return route.then(&Route{loose: true})
 	}
 	return nil
+}
+
+// traceFallback follows the config that serves when a variable gives no user data.
+func (t *tracer) traceFallback(m *wiring.Module, expr *syntax.Expr) *Route {
+	if route := t.trace(m, expr); route != nil && route.variable == "" {
+		return route.then(&Route{loose: true, overridable: true})
+	}
+	return nil
+}
+
+func isInput(expr *syntax.Expr) bool {
+	steps := eval.Steps(eval.Inner(expr))
+	return len(steps) >= 2 && steps[0] == "var"
 }
 
 func isEmpty(expr *syntax.Expr) bool {
@@ -159,7 +178,20 @@ func (t *tracer) traceCall(m *wiring.Module, call *syntax.Expr, name string, arg
 		return t.trace(m, arguments[0]).then(&Route{Steps: []Step{{Function(name), m, call, arguments[0]}}})
 	case "sensitive", "nonsensitive", "tostring", "trimspace", "chomp":
 		return t.trace(m, arguments[0])
-	case "try", "coalesce", "one", "element":
+	case "try":
+		route := t.trace(m, arguments[0])
+		if route != nil && slices.ContainsFunc(route.Steps, func(s Step) bool { return s.Function == Decode && call.Range.Contains(s.Call.Range) }) {
+			return nil // the way to take a value in either encoding
+		}
+		return route.then(&Route{loose: true})
+	case "coalesce":
+		if len(arguments) == 2 && isInput(arguments[0]) {
+			if route := t.traceFallback(m, arguments[1]); route != nil {
+				return route
+			}
+		}
+		fallthrough
+	case "one", "element":
 		return t.trace(m, arguments[0]).then(&Route{loose: true})
 	case "join":
 		if len(arguments) == 2 && isEmpty(arguments[0]) {

@@ -120,6 +120,14 @@ func (s *Scope) addElements(b *textBuilder, list *syntax.Expr, separator string)
 	}
 }
 
+func showsElements(list hclsyntax.Expression) bool {
+	switch syntax.Unwrap(list).(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr:
+		return true
+	}
+	return false
+}
+
 func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.FunctionCallExpr) bool {
 	if len(call.Args) == 0 || call.ExpandFinal {
 		return false
@@ -132,7 +140,7 @@ func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.Funct
 			return false
 		}
 		inner.addText(b, template)
-	case call.Name == "join" && firstKnown && len(call.Args) == 2:
+	case call.Name == "join" && firstKnown && len(call.Args) == 2 && (first == "" || showsElements(call.Args[1])):
 		s.addElements(b, expr.Part(call.Args[1]), first)
 	case call.Name == "format" && firstKnown:
 		return s.addFormatted(b, expr, first, call.Args[1:])

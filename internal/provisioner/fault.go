@@ -2,6 +2,7 @@ package provisioner
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -139,7 +140,14 @@ func (r run) isAstray(f File) bool {
 	if below, err := filepath.Rel(r.root.Top.Dir, place); r.root.Unit != nil && (err != nil || !r.lacks(filepath.Join(r.root.Dir, below))) {
 		return false
 	}
-	return !r.graph.GitIgnores(place, f.Role == Directory) && !r.mayBeWritten(f)
+	return !r.graph.GitIgnores(place, f.Role == Directory) && !r.mayBeWritten(f) && !r.testsFor(f)
+}
+
+// testsFor reports whether the command asks if the file is there, and so allows for its absence.
+func (p *Provisioner) testsFor(f File) bool {
+	name := regexp.QuoteMeta(strings.TrimPrefix(f.Path, "./"))
+	test, err := regexp.Compile(`(\btest|\[)\s+(!\s+)?-[efrsx]\s+[\\"']*(\./)?` + name + `[\s\\"';]`)
+	return err == nil && p.Script != nil && test.Match(p.Script.Value.Range.Bytes())
 }
 
 func (r run) hasNamesake(f File) bool {

@@ -38,7 +38,7 @@ func (x *Finder) BareHosts(p *Provisioner) []BareHost {
 			continue
 		}
 		for _, input := range ansible.Inputs(words[1:]) {
-			if host, ok := bareHost(input.Word.Text); ok && input.Role == ansible.Hosts && !x.namesFile(p, host) {
+			if host, ok := p.bareHost(input.Word.Text); ok && input.Role == ansible.Hosts && !x.namesFile(p, host) {
 				hosts = append(hosts, host)
 			}
 		}
@@ -55,7 +55,7 @@ func (p *Provisioner) mayRunPlaybook() bool {
 	return names(p.Script) || slices.ContainsFunc(slices.Collect(maps.Values(p.Module.Locals)), names)
 }
 
-func bareHost(word eval.Text) (BareHost, bool) {
+func (p *Provisioner) bareHost(word eval.Text) (BareHost, bool) {
 	if _, err := netip.ParseAddr(word.Value); err == nil && word.Known() {
 		return BareHost{Spelt: word.Value}, true
 	}
@@ -68,12 +68,26 @@ func bareHost(word eval.Text) (BareHost, bool) {
 		attribute = arguments[0]
 	}
 	steps := slices.DeleteFunc(eval.Steps(attribute), func(step string) bool { return step == "" })
-	if len(steps) < 2 || steps[0] != "self" && steps[0] != "data" && !strings.Contains(steps[0], "_") {
+	if len(steps) < 2 || !namesResource(steps) && (steps[0] != "each" || !p.repeatsOverResource()) {
 		return BareHost{}, false
 	}
 	// Tags and outputs have whatever names people give them.
 	isOwn := slices.ContainsFunc(steps, func(step string) bool { return step == "tags" || step == "terraform_remote_state" })
 	return BareHost{strings.Join(steps, "."), reference}, !isOwn && addressAttribute.MatchString(steps[len(steps)-1])
+}
+
+func namesResource(steps []string) bool {
+	return len(steps) >= 2 && (steps[0] == "self" || steps[0] == "data" || strings.Contains(steps[0], "_"))
+}
+
+// repeatsOverResource reports whether each.value is an instance of a managed resource.
+func (p *Provisioner) repeatsOverResource() bool {
+	over := p.Resource.Block.Attribute("for_each")
+	if over == nil {
+		return false
+	}
+	steps := eval.Steps(&over.Value)
+	return len(steps) == 2 && namesResource(steps)
 }
 
 // namesFile reports whether an inventory file is named after the address, as some people do.
@@ -90,7 +104,7 @@ func (x *Finder) namesFile(p *Provisioner, host BareHost) bool {
 		if name.Value == eval.Hole && len(written.Holes) > 0 {
 			name.Holes = written.Holes[len(written.Holes)-1:]
 		}
-		_, isAddress := bareHost(name)
+		_, isAddress := p.bareHost(name)
 		return isAddress
 	})
 }

@@ -106,7 +106,7 @@ func (x *Finder) CanMove(p *Provisioner, fault Fault) bool {
 	}
 	mayBeRelative := func(f File) bool {
 		if f.Role == operand && f.Anchor == nil && strings.Contains(f.Path, "=") {
-			return strings.ContainsAny(f.Path, "/"+eval.Hole)
+			return strings.ContainsAny(f.Path, "/."+eval.Hole)
 		}
 		return !slices.Contains(fault.Files, f) && (f.Anchor != nil || f.fromRoot || !isRooted(f.Path))
 	}

@@ -101,6 +101,8 @@ var (
 	// launcher matches the words before a program that another starts for it.
 	launcher    = regexp.MustCompile(`^(sudo|env|exec|nohup|time|timeout|command|poetry|pipenv|uv|run|-E|\d+[smh]?|\w+=.*)$`)
 	interpreter = regexp.MustCompile(`^((ba|da|z|k)?sh|python[\d.]*|node|ruby|perl|pwsh|source|\.)$`)
+	// plainSwitch matches the options of a shell or of Python that take no value.
+	plainSwitch = regexp.MustCompile(`^-([ux]|[eux]{2,3})$`)
 	// opensNothing lists the programs that do not fail for a path that leads nowhere, or take it as text.
 	opensNothing = []string{"echo", "printf", "rm", "test", "[", "mkdir", "ssh", "true", ":"}
 )
@@ -148,8 +150,9 @@ func (p *Provisioner) filesOf(command *shell.Command) []File {
 		}
 		return files
 	}
+	script := slices.IndexFunc(words[1:], func(word shell.Word) bool { return !plainSwitch.MatchString(word.Value) })
 	for i, word := range words[1:] {
-		if i == 0 && interpreter.MatchString(program) && !strings.HasPrefix(word.Value, "-") {
+		if i == script && interpreter.MatchString(program) && !strings.HasPrefix(word.Value, "-") {
 			add(Script, word)
 		} else {
 			add(operand, word)

@@ -18,7 +18,8 @@ var patterns = sync.OnceValue(func() (p struct{ marked, telling, generic, path, 
 	p.marked = regexp.MustCompile(`(?s)^(<.*>|\[.*\]|\{.*\}|\(.*\)|__.*__|%.*%|@.*@|#\{.*\}#?|\$[A-Z_][A-Z0-9_]*|\$\(.*\))$|<[\w -]{3,}>|\{\{.*\}\}|\$\{.*\}|\.\.\.|…|\*\*\*|(?i:xxxx)|^(op://|vault:|ref\+|ENC\[|arn:)`)
 	p.telling = regexp.MustCompile(`(?i)mock|fake|dummy|example|sample|placeholder|change[ _-]?me|replace|redacted|your`)
 	p.generic = regexp.MustCompile(`^(a|an|my|the|some|any|anything|no|not|none|null|unset|unused|used|needed|real|todo|tbd|foo|bar|baz|test|testing|local|stack|localstack|minioadmin|anonymous|` +
-		`set|empty|default|required|invalid|disabled|na|fill|in|me|change|insert|enter|put|paste|goes|here|value|secret|access|key|id|token|password|api|app|client|private|session|auth|personal)+$`)
+		`set|empty|default|required|invalid|disabled|na|fill|in|me|change|insert|enter|put|paste|goes|here|value|secret|access|key|id|token|password|api|app|client|private|session|auth|personal|` +
+		`unknown|undefined|pending|yet|created|overridden|override|provided|by|via|from|to|be|tf|var|tfvars|env|environment|terraform|cloud|aws|azure|gcp|service|principal|account|xyz|abc)+$`)
 	p.path = regexp.MustCompile(`^(~|\.\.?|[A-Za-z]:)[/\\]|^(/[a-z0-9_.-]+){2,}$|^/(home|Users|etc|run|var|opt|mnt|tmp)/|^[\w./\\ -]+\.(pem|key|json|crt|pfx|p12|p8|txt|ya?ml)$`)
 	p.armour = regexp.MustCompile(`-----(BEGIN|END) [A-Z ]+-----`)
 	return p
@@ -49,12 +50,15 @@ func isPlaceholder(value string) bool {
 		p.marked.MatchString(value) || p.telling.MatchString(value) || p.generic.MatchString(plain)
 }
 
-// isNamedBy reports whether a value only spells the argument's name or that of its environment variable.
+// isNamedBy reports whether a value only spells the name of the argument or of its environment variable, or a plain phrase about the provider.
 func (a *Argument) isNamedBy(value string) bool {
 	name := a.Name[strings.LastIndexByte(a.Name, '.')+1:]
 	names := append([]string{name}, a.Environment...)
 	for _, source := range a.sources {
 		_, providerType, _ := strings.Cut(source, "/")
+		if patterns().generic.MatchString(strings.Replace(lettersAndDigits(value), providerType, "", 1)) {
+			return true
+		}
 		names = append(names, providerType+name, "my"+providerType+name)
 	}
 	return slices.ContainsFunc(names, func(name string) bool { return lettersAndDigits(name) == lettersAndDigits(value) })
