@@ -53,6 +53,15 @@ func TestAPathStandsForItsModuleWhatThatCallsAndWhatItCauses(t *testing.T) {
 	}
 }
 
+func TestAPathFindsACallerWhoseSourceIsComputed(t *testing.T) {
+	tree := open(t, cases.Tree{
+		"live/main.tf":   calling("${local.modules}/child"),
+		"live/locals.tf": "locals {\n  modules = \"..\"\n}\n",
+		"child/main.tf":  needsTwo,
+	}, cases.Terraform)
+	tree.selecting("child").expect("live/main.tf:1 error missing_alias")
+}
+
 func TestTheWalkSkipsWhatIsNotTheRepositorysOwn(t *testing.T) {
 	tree := open(t, cases.Tree{
 		".gitignore": "build/\n*.tmp\n/top\nvendor/*\n!vendor/ours\n", "a/.gitignore": "[x-y]ray\n",

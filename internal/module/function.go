@@ -35,6 +35,9 @@ func (m *Module) addFunctions(doc *syntax.Document) {
 	for _, block := range doc.Blocks {
 		for _, argument := range Arguments(block) {
 			for _, f := range Functions(&argument.Value) {
+				if argument.Value.InComment(f.Range) {
+					continue
+				}
 				f.Block, f.argument, f.Guarded = block, argument.Attribute, f.Guarded || argument.mayBeSkipped()
 				m.Functions = append(m.Functions, f)
 			}

@@ -27,7 +27,7 @@ func (m Mention) Address() string { return m.Root + "." + m.Name }
 // Mentions returns the named values that an argument refers to.
 func Mentions(argument *syntax.Attribute) []Mention {
 	if !argument.Value.IsJSON() || argument.Name != "depends_on" && argument.Name != "replace_triggered_by" {
-		return MentionsIn(&argument.Value)
+		return slices.DeleteFunc(MentionsIn(&argument.Value), func(m Mention) bool { return argument.Value.InComment(m.Range) })
 	}
 	var mentions []Mention
 	elements, _ := argument.Value.Elements()

@@ -1,6 +1,11 @@
 package syntax
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/text"
+)
 
 // Nested returns the blocks of a type that only a provider's schema knows. JSON writes those like an argument.
 // A dynamic block counts once, as its content.
@@ -22,4 +27,19 @@ func (b *Body) nested(blockType string, labels int) []*Block {
 		}
 	}
 	return found.Blocks
+}
+
+// InComment reports whether a place in a JSON value lies under a "//" key. That is a comment if the
+// object is a nested block, which only a provider's schema knows.
+func (e *Expr) InComment(place text.Range) bool {
+	if !e.IsJSON() || !e.Range.Contains(place) || !bytes.Contains(e.Range.Bytes(), []byte(`"//"`)) {
+		return false
+	}
+	elements, _ := e.Elements()
+	items, _ := e.Items()
+	return slices.ContainsFunc(elements, func(element *Expr) bool { return element.InComment(place) }) ||
+		slices.ContainsFunc(items, func(item Item) bool {
+			key, _ := item.Key.String()
+			return key == "//" && item.Value.Range.Contains(place) || item.Value.InComment(place)
+		})
 }

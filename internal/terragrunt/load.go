@@ -60,11 +60,25 @@ func Load(store *source.Store, repository string, dirs []string) []*Unit {
 	}
 	workers.Wait()
 
-	included := map[string]bool{}
+	included, sourceless := map[string]bool{}, map[string]string{}
 	for _, e := range evaluations {
-		if e.own != nil {
-			for _, include := range e.own.includes {
-				included[include.config.path] = true
+		if e.own != nil && e.unit.ModuleDir == e.unit.Dir {
+			sourceless[e.unit.Dir] = e.own.path
+		}
+	}
+	for _, e := range evaluations {
+		if e.own == nil {
+			continue
+		}
+		for _, include := range e.own.includes {
+			included[include.config.path] = true
+		}
+		if e.own.incomplete {
+			// The include that is unknown may be any configuration above that has no source.
+			for dir := e.unit.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+				if path, found := sourceless[filepath.Dir(dir)]; found {
+					included[path] = true
+				}
 			}
 		}
 	}

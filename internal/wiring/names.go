@@ -211,7 +211,11 @@ func (m *Module) NamesConfiguration(r *module.Reference) bool {
 	case "var", "each", "count", "data", "module":
 		return false
 	case "local":
-		return m.Locals[r.Alias] == nil || slices.ContainsFunc(m.Module.Configurations, func(c *module.Configuration) bool { return c.Local == r.Local })
+		return m.Locals[r.Alias] == nil ||
+			slices.ContainsFunc(m.Module.Configurations, func(c *module.Configuration) bool { return c.Local == r.Local }) ||
+			slices.ContainsFunc(m.Resources, func(resource *module.Resource) bool {
+				return resource.Provider == r && module.Prefix(resource.Type) == r.Name
+			})
 	}
 	return true
 }

@@ -68,7 +68,7 @@ func spread[Node comparable](set map[Node]bool, next func(Node) []Node) {
 // mentions returns the directories that a directory seems to call, and the files that its members are links to.
 func (l *loader) mentions(dir string) []string {
 	var paths []string
-	base := dir
+	base, computes := dir, false
 	if unit := l.unitIn[dir]; unit != nil && unit.ModuleDir != "" && unit.ModuleDir != dir {
 		base = unit.ModuleDir
 		paths = append(paths, base)
@@ -78,9 +78,13 @@ func (l *loader) mentions(dir string) []string {
 			continue
 		}
 		paths = append(paths, l.mentionedDirs(base, member)...)
+		computes = computes || slices.Contains(l.request.Cache.localSources(member.File), fromLocals)
 		if member.File.Path != member.Path {
 			paths = append(paths, member.File.Path)
 		}
+	}
+	if computes && l.unitIn[dir] == nil {
+		paths = append(paths, l.readDirectory(dir).callees...)
 	}
 	return paths
 }
@@ -88,14 +92,20 @@ func (l *loader) mentions(dir string) []string {
 func (l *loader) mentionedDirs(dir string, member module.Member) []string {
 	var dirs []string
 	for _, written := range l.request.Cache.localSources(member.File) {
-		dirs = append(dirs, l.resolveAsFarAsPossible(localPath(dir, written)))
+		if written != fromLocals {
+			dirs = append(dirs, l.resolveAsFarAsPossible(localPath(dir, written)))
+		}
 	}
 	return dirs
 }
 
+// fromLocals stands for a source that only a parse can tell.
+const fromLocals = ""
+
 // localSources returns the value of every source argument that starts like a local path.
 // It may find too many, in comments and strings.
 func localSources(content []byte) []string {
+	const longestSource = 256
 	var sources []string
 	for {
 		_, after, found := bytes.Cut(content, []byte("source"))
@@ -106,6 +116,9 @@ func localSources(content []byte) []string {
 		rest := bytes.TrimLeft(bytes.TrimPrefix(after, []byte(`"`)), " \t\r\n")
 		if len(rest) == 0 || rest[0] != '=' && rest[0] != ':' {
 			continue
+		}
+		if line, _, _ := bytes.Cut(rest[:min(len(rest), longestSource)], []byte("\n")); bytes.Contains(line, []byte("local.")) {
+			sources = append(sources, fromLocals)
 		}
 		if value, quoted := bytes.CutPrefix(bytes.TrimLeft(rest[1:], " \t\r\n("), []byte(`".`)); quoted {
 			if end := bytes.IndexAny(value, "\"\n"); end >= 0 {

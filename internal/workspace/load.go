@@ -3,11 +3,13 @@ package workspace
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/terragrunt"
 )
 
@@ -89,6 +91,25 @@ func (l *loader) findUnits() {
 		}
 		if unit.ModuleDir != "" {
 			l.sourced[unit.ModuleDir] = true
+		}
+	}
+	l.findSnippets()
+}
+
+// findSnippets counts as sourced each directory whose Terraform files are all read by units, as text to generate.
+func (l *loader) findSnippets() {
+	read, dirs := map[string]bool{}, map[string]bool{}
+	for _, unit := range l.AllUnits {
+		for _, path := range unit.Reads {
+			if module.IsMember(filepath.Base(path)) {
+				read[path], dirs[filepath.Dir(path)] = true, true
+			}
+		}
+	}
+	for dir := range dirs {
+		unread := slices.ContainsFunc(l.request.Cache.members(l.Store, dir), func(m module.Member) bool { return !read[m.Path] })
+		if !unread && !l.Store.Has(dir, module.LockName) {
+			l.sourced[dir] = true
 		}
 	}
 }
