@@ -6,6 +6,8 @@ import (
 
 	"github.com/tfwire/tfwire/internal/address"
 	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // Wiring is what a generated file holds that matters to tfwire, as a sentence names it.
@@ -34,6 +36,9 @@ var openings = []struct {
 }
 
 func wiringIn(content string, isJSON bool) Wiring {
+	if onlyQuotesWiring(content, isJSON) {
+		return ""
+	}
 	written := comment.ReplaceAllString(content, "")
 	for _, opening := range openings {
 		if isJSON && opening.json.MatchString(written) || !isJSON && opening.native.MatchString(written) {
@@ -41,6 +46,19 @@ func wiringIn(content string, isJSON bool) Wiring {
 		}
 	}
 	return ""
+}
+
+// onlyQuotesWiring reports whether content parses, and has no block in which wiring could stand.
+func onlyQuotesWiring(content string, isJSON bool) bool {
+	if strings.Contains(content, eval.Hole) {
+		return false
+	}
+	dialect := syntax.Native
+	if isJSON {
+		dialect = syntax.JSON
+	}
+	doc := syntax.Parse(&text.File{Bytes: []byte(content)}, dialect)
+	return doc.Fault == nil && doc.Block("provider") == nil && doc.Block("terraform") == nil && doc.Block("module") == nil
 }
 
 var aliasArgument = regexp.MustCompile(`\balias"?\s*[=:]\s*\\?"?([\w` + eval.Hole + `-]+)`)
