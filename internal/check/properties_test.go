@@ -30,6 +30,9 @@ var (
 
 // eachSample runs a trial on generated trees. Every third shows notices too, so that their fixes take part.
 func eachSample(t *testing.T, count uint64, trial func(t *testing.T, e cases.Engine, sample treegen.Sample, open func(cases.Tree) *checkout)) {
+	if testing.Short() {
+		count /= 10
+	}
 	for _, e := range []cases.Engine{cases.Terraform, cases.OpenTofu} {
 		for seed := range count {
 			t.Run(fmt.Sprintf("%s-%d", e, seed+1), func(t *testing.T) {

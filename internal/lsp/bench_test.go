@@ -35,7 +35,7 @@ func BenchmarkEdit(b *testing.B) {
 			e := connect(b, dir, newServer(Options{Poll: time.Second})).initialize(modern)
 			lines := strings.SplitAfter(e.text(place.name)+"\nresource \"nobody_server\" \"new\" {}\n", "\n")
 			b.Logf("editing %s (%d bytes)", place.name, len(e.text(place.name)))
-			edit := func(number int) time.Duration {
+			edit := func(number int) (own, all time.Duration) {
 				at := (len(lines)/2 + number/50*37) % len(lines)
 				edited := fmt.Sprintf("%s# edit %d\n%s", strings.Join(lines[:at], ""), number, strings.Join(lines[at:], ""))
 				begun := time.Now()
@@ -46,20 +46,24 @@ func BenchmarkEdit(b *testing.B) {
 				}) {
 					b.Fatal("the edit brought no diagnostics")
 				}
-				return time.Since(begun)
+				own = time.Since(begun)
+				e.refusal("$/none", nil) // its answer follows the diagnostics of all other files
+				return own, time.Since(begun)
 			}
 			edit(0)
-			var times []time.Duration
+			var times, allTimes []time.Duration
 			heapBefore, busyBefore := liveHeap(), busyTime(b)
 			b.ReportAllocs()
 			for b.Loop() {
-				times = append(times, edit(len(times)+1))
+				own, all := edit(len(times) + 1)
+				times, allTimes = append(times, own), append(allTimes, all)
 			}
 			b.ReportMetric(milliseconds(busyTime(b)-busyBefore)/float64(len(times)), "cpu-ms/op")
 			slices.Sort(times)
 			p95 := times[len(times)*95/100]
 			b.ReportMetric(milliseconds(times[len(times)/2]), "p50-ms")
 			b.ReportMetric(milliseconds(p95), "p95-ms")
+			b.ReportMetric(milliseconds(slices.Sorted(slices.Values(allTimes))[len(times)*95/100]), "all-files-p95-ms")
 			b.ReportMetric(milliseconds(floor), "floor-ms")
 			b.ReportMetric(float64(p95)/float64(floor), "p95/floor")
 			b.ReportMetric(heapBefore, "heap-before-MB")
@@ -99,14 +103,14 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 	return leaf, largestOf(func(m *wiring.Module) int { return len(m.Files) * min(len(m.Configurations)+len(m.Heads), 1) })
 }
 
-// parseFloor returns the best of three runs of the program that only parses.
+// parseFloor returns the median of some runs of the program that only parses.
 func parseFloor(b *testing.B, dir string) time.Duration {
 	program := filepath.Join(b.TempDir(), "floor")
 	if output, err := exec.Command("go", "build", "-o", program, "../testkit/bench/floor").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	var times []time.Duration
-	for range 3 {
+	for range 9 {
 		command, begun := exec.Command(program), time.Now()
 		command.Dir = dir
 		if err := command.Run(); err != nil {
@@ -114,7 +118,7 @@ func parseFloor(b *testing.B, dir string) time.Duration {
 		}
 		times = append(times, time.Since(begun))
 	}
-	return slices.Min(times)
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func busyTime(b *testing.B) time.Duration {

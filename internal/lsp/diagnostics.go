@@ -15,6 +15,7 @@ var severities = map[finding.Severity]int{finding.Error: 1, finding.Warning: 2, 
 
 // publish sends the diagnostics of each file for which they have changed.
 func (s *server) publish() {
+	s.preview()
 	now := s.diagnostics(s.analyse())
 	// Clearing comes first, since an old URI and a new one may be two spellings of one file.
 	for _, uri := range slices.Sorted(maps.Keys(s.published)) {

@@ -163,7 +163,7 @@ func (s *server) didChange(params documentParams) {
 	if doc == nil {
 		return
 	}
-	doc.version = params.TextDocument.Version
+	doc.version, s.typed = params.TextDocument.Version, doc
 	if _, hasDiagnostics := s.published[doc.uri]; hasDiagnostics {
 		// The editor moves its marks with the text, so even those that stay in place are sent again.
 		s.published[doc.uri] = nil

@@ -56,6 +56,8 @@ type server struct {
 	// latest is the last analysis; stale is set when something has changed since.
 	latest *analysis
 	stale  bool
+	// typed is the document that has changed last, until its diagnostics are sent.
+	typed *document
 	// secrets holds the credentials that no message may show.
 	secrets []text.Range
 

@@ -22,7 +22,6 @@ const (
 // Files that a benchmark can name or edit. Every estate has them.
 const (
 	RootFile   = "teams/t0/live/env0/main.tf"
-	PartFile   = "teams/t0/parts/part1/main.tf"
 	SharedFile = "shared/labels/main.tf"
 )
 

@@ -1,0 +1,39 @@
+package lsp
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/testkit/estate"
+	"github.com/tfwire/tfwire/rules"
+)
+
+func TestAnEditInASmallTreeIsCheckedThereFirst(t *testing.T) {
+	const modules, known = 100, "teams/t0/parts/part0/main.tf:21 implicit_namespace"
+	s, sizes := newServer(unhurried), make(chan int, 100)
+	s.session = check.NewSession(&rules.Rule{Gravest: finding.Error, Check: func(p *rules.Pass) { sizes <- len(p.Modules) }})
+	e := connect(t, cases.Unpack(t, estate.Generate(modules)), s).initialize(modern)
+	e.expect(known)
+	for _, step := range []struct {
+		name, old, text string
+		want            []string
+		previewed       bool
+	}{
+		{estate.RootFile, "= aws.replica\n", "= \"aws.replica\"\n", []string{estate.RootFile + ":21 quoted_reference", known}, true},
+		{estate.RootFile, "= \"aws.replica\"\n", "= aws.replica\n", []string{known}, true},
+		{estate.SharedFile, "variable", "data \"x_y\" \"z\" {}\nvariable", []string{estate.SharedFile + ":2 implicit_namespace", known}, false},
+	} {
+		e.replace(step.name, step.old, step.text)
+		e.expect(step.want...)
+		var seen []int
+		for len(sizes) > 0 {
+			seen = append(seen, <-sizes)
+		}
+		if (slices.Min(seen) < estate.TeamSize) != step.previewed || seen[len(seen)-1] != modules+1 {
+			t.Errorf("%s: checks of %v modules", step.name, seen)
+		}
+	}
+}
