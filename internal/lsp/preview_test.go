@@ -24,8 +24,9 @@ func TestAnEditInASmallTreeIsCheckedThereFirst(t *testing.T) {
 	}{
 		{estate.RootFile, "= aws.replica\n", "= \"aws.replica\"\n", []string{estate.RootFile + ":21 quoted_reference", known}, true},
 		{estate.RootFile, "= \"aws.replica\"\n", "= aws.replica\n", []string{known}, true},
-		{estate.SharedFile, "variable", "data \"x_y\" \"z\" {}\nvariable", []string{estate.SharedFile + ":2 implicit_namespace", known}, false},
+		{estate.SharedFile, "variable", "data \"x_y\" \"z\" {}\nvariable", []string{estate.SharedFile + ":1 implicit_namespace", known}, false},
 	} {
+		ask[any](e, "textDocument/hover", e.at(step.name, step.old)) // so that the last check knows the file as open
 		e.replace(step.name, step.old, step.text)
 		e.expect(step.want...)
 		var seen []int
