@@ -18,7 +18,10 @@ import (
 // and in the locals that they use. For a JSON file it is their code, since objects give its keys.
 func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON bool) string {
 	var pieces []string
-	pending := slices.Clone(holes)
+	pending, seen := slices.Clone(holes), map[text.Range]bool{}
+	for _, hole := range holes {
+		seen[hole.Range] = true
+	}
 	for i := 0; i < len(pending); i++ {
 		expr := pending[i]
 		if isJSON {
@@ -33,8 +36,8 @@ func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON 
 					pieces = append(pieces, scope.Text(expr.Part(node)).Value)
 				}
 			case *hclsyntax.ScopeTraversalExpr:
-				if origin := g.origin(scope, node.Traversal); origin != nil && !slices.ContainsFunc(pending, func(e *syntax.Expr) bool { return e.Range == origin.Range }) {
-					pending = append(pending, origin)
+				if origin := g.origin(scope, node.Traversal); origin != nil && !seen[origin.Range] {
+					pending, seen[origin.Range] = append(pending, origin), true
 				}
 			}
 			return nil

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
@@ -16,7 +17,7 @@ func Tidy(doc *syntax.Document, change edit.Change) edit.Change {
 	after := &text.File{Path: change.Path(), Bytes: change.After()}
 	spacing := edit.Change{Before: after}
 	// A comment after a closing brace is aligned with those round it, so only the whole file shows where it belongs.
-	if len(doc.Blocks) > 0 && isFormatted(withoutBOM(doc.File)) {
+	if slices.ContainsFunc(doc.Blocks, commentFollows) && isFormatted(withoutBOM(doc.File)) {
 		spacing.Edits = respace(withoutBOM(after))
 	} else {
 		spacing.Edits = respaceBlocks(doc, change, after)
@@ -25,6 +26,11 @@ func Tidy(doc *syntax.Document, change edit.Change) edit.Change {
 		return change
 	}
 	return change.Then(spacing)
+}
+
+func commentFollows(block *syntax.Block) bool {
+	rest := bytes.TrimLeft(block.Braces.File.Bytes[block.Braces.End:], " \t")
+	return len(rest) > 0 && (rest[0] == '#' || rest[0] == '/')
 }
 
 func withoutBOM(file *text.File) text.Range {

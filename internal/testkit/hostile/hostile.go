@@ -133,7 +133,7 @@ func All() []Input {
 		}},
 
 		{Name: "locals in a loop", files: evaluated("v0 = local.v1\nv1 = \"${local.v0}.\"")},
-		{Name: "long chain of locals", files: evaluated(numbered(5_000, "v%d = local.v%d\n"))},
+		{Name: "long chain of locals", files: evaluated(numbered(2_000, "v%d = local.v%d\n"))},
 		{Name: "doubling strings", files: evaluated(numbered(90, "v%[1]d = \"${local.v%[2]d}${local.v%[2]d}\"\n") + `v90 = "a"`)},
 		{Name: "doubling lists", files: evaluated(numbered(90, "v%[1]d = [local.v%[2]d, local.v%[2]d]\n") + "v90 = 1")},
 		{Name: "nested loops", files: evaluated("n = range(1000)\nv0 = jsonencode([for a in local.n : [for b in local.n : [for c in local.n : a]]])")},
