@@ -24,10 +24,7 @@ type checkout struct {
 
 func open(t testing.TB, tree cases.Tree, e cases.Engine) *checkout {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(cases.Unpack(t, tree))
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir := cases.Unpack(t, tree)
 	return &checkout{t, dir, check.Request{WorkDir: dir, Paths: []string{dir}, Settings: settings.Settings{Engine: engine.Engine(e.Flag())}}}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
+	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -105,10 +106,7 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 
 // parseFloor returns the median of some runs of the program that only parses.
 func parseFloor(b *testing.B, dir string) time.Duration {
-	program := filepath.Join(b.TempDir(), "floor")
-	if output, err := exec.Command("go", "build", "-o", program, "../testkit/bench/floor").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
+	program := tools.Floor(b)
 	var times []time.Duration
 	for range 9 {
 		command, begun := exec.Command(program), time.Now()

@@ -75,7 +75,7 @@ func (at site) choices(m *wiring.Module) []choice {
 		return fitting(m, func(c choice) bool { return c.name.Address == callee.Meaning(keyName).Address })
 	case at.kind == module.ProviderArgument:
 		// A twin such as google-beta serves the resource types of google.
-		prefix, _, _ := strings.Cut(at.resourceType, "_")
+		prefix := module.Prefix(at.resourceType)
 		return fitting(m, func(c choice) bool {
 			return c.local.Name == prefix || strings.HasPrefix(c.name.Address.Type+"-", prefix+"-")
 		})

@@ -41,17 +41,10 @@ type moduleKey struct {
 }
 
 func (c *Cache) walk(store *source.Store, top string) *index {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
 	layout := store.Layout()
-	if cached, ok := c.walks[top]; ok && cached.layout == layout {
-		return cached.index
-	}
-	if c.walks == nil {
-		c.walks = map[string]cachedWalk{}
-	}
-	c.walks[top] = cachedWalk{layout, walk(store, top)}
-	return c.walks[top].index
+	return remember(c, &c.walks, top, func(cached cachedWalk) bool { return cached.layout == layout }, func() cachedWalk {
+		return cachedWalk{layout, walk(store, top)}
+	}).index
 }
 
 func (c *Cache) localSources(file *source.File) []string {

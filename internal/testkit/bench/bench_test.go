@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,17 +45,9 @@ func tfwire(b *testing.B, dir string, args ...string) *job {
 	return &job{dir: dir, command: append([]string{tools.Tfwire(b)}, args...), highestStatus: 1}
 }
 
-func floor(b *testing.B, dir string) *job {
-	path := filepath.Join(b.TempDir(), "floor")
-	if output, err := exec.Command("go", "build", "-o", path, "./floor").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
-	return &job{dir: dir, command: []string{path}}
-}
-
 func BenchmarkCheck(b *testing.B) {
 	eachRepository(b, func(b *testing.B, dir string) {
-		parse, whole := floor(b, dir), tfwire(b, dir, "check")
+		parse, whole := &job{dir: dir, command: []string{tools.Floor(b)}}, tfwire(b, dir, "check")
 		var singles []*job
 		for _, file := range rootFiles(b, dir) {
 			singles = append(singles, tfwire(b, dir, "check", file))

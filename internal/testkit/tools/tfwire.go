@@ -32,6 +32,18 @@ func Tfwire(t testing.TB) string {
 	return product.path
 }
 
+// Floor returns the path of the benchmarks' baseline, a program that only parses.
+func Floor(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "floor")
+	cmd := exec.Command("go", "build", "-o", path, "./internal/testkit/bench/floor")
+	cmd.Dir = Root(t)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("building the floor: %v\n%s", err, output)
+	}
+	return path
+}
+
 func build(root string) (string, error) {
 	path := filepath.Join(root, ".build", "tfwire")
 	if runtime.GOOS == "windows" {
