@@ -60,9 +60,13 @@ func (c *checkout) fix(unsafe bool) *check.Repair {
 
 func (c *checkout) tree() cases.Tree { return cases.ReadTree(c.t, c.dir) }
 
+func (c *checkout) relative(path string) string {
+	name, _ := filepath.Rel(c.dir, path)
+	return filepath.ToSlash(name)
+}
+
 func (c *checkout) place(r text.Range) cases.Cause {
-	name, _ := filepath.Rel(c.dir, r.File.Path)
-	return cases.Cause{File: filepath.ToSlash(name), Line: r.StartPosition().Line}
+	return cases.Cause{File: c.relative(r.File.Path), Line: r.StartPosition().Line}
 }
 
 // spots reduces findings to lines such as "main.tf:3 error syntax".
