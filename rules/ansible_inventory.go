@@ -103,7 +103,7 @@ func optionAdvice(key string, options []string) string {
 	if held := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.Contains(key, option) }); len(held) > 0 {
 		options = held
 	}
-	return fmt.Sprintf("The nearest is %q.", spelling.Suggest(key, options))
+	return fmt.Sprintf("The nearest is %q.", spelling.SuggestWord(key, options))
 }
 
 func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
@@ -115,12 +115,12 @@ func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) [
 	for _, path := range inventory.ProjectPaths() {
 		dir := tree.Project(inventory, path)
 		at := slices.IndexFunc(g.Roots, func(root *wiring.Root) bool { return root.Dir == dir })
-		if at < 0 || ansible.Host(g.Roots[at].Top) != nil || g.Roots[at].Top.MayLack("ansible_host") {
+		if at < 0 || ansible.Host(g.Roots[at].RootModule) != nil || g.Roots[at].RootModule.MayLack("ansible_host") {
 			return nil
 		}
-		for _, child := range g.Roots[at].Top.Below() {
+		for _, child := range g.Roots[at].RootModule.Descendants() {
 			if host := ansible.Host(child); host != nil {
-				hosts = append(hosts, related(host.Resource.Block.Header, "this host is in a child module"))
+				hosts = append(hosts, related(host.Config.Block.Header, "this host is in a child module"))
 			}
 		}
 	}

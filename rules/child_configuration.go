@@ -21,18 +21,18 @@ var _ = register(&Rule{
 
 func checkChildConfiguration(p *Pass) {
 	for _, m := range p.Modules {
-		if len(m.Callers) == 0 || len(m.Configurations) == 0 {
+		if len(m.Callers) == 0 || len(m.ProviderConfigs) == 0 {
 			continue
 		}
 		refused := false
-		if own := slices.IndexFunc(m.Configurations, func(c *wiring.Configuration) bool { return !c.Empty() }); own >= 0 {
+		if own := slices.IndexFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool { return !c.Empty() }); own >= 0 {
 			for _, call := range repeatingCalls(m, map[*wiring.Module]bool{}) {
 				refused = true
-				p.Report(call.From, describeRepeated(call, m.Configurations[own]))
+				p.Report(call.From, describeRepeated(call, m.ProviderConfigs[own]))
 			}
 		}
-		if !slices.ContainsFunc(m.Heads, func(root *wiring.Root) bool { return root.Kind == workspace.Deployable }) {
-			for _, n := range m.Names {
+		if !slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Kind == workspace.Deployable }) {
+			for _, n := range m.LocalNames {
 				checkBlocksOf(p, n, refused)
 			}
 		}
@@ -44,7 +44,7 @@ func repeatingCalls(m *wiring.Module, seen map[*wiring.Module]bool) []*wiring.Ca
 	var calls []*wiring.Call
 	seen[m] = true
 	for _, call := range m.Callers {
-		if call.Repeater != nil {
+		if call.MetaArgument != nil {
 			calls = append(calls, call)
 		} else if !seen[call.From] {
 			calls = append(calls, repeatingCalls(call.From, seen)...)
@@ -53,37 +53,37 @@ func repeatingCalls(m *wiring.Module, seen map[*wiring.Module]bool) []*wiring.Ca
 	return calls
 }
 
-func describeRepeated(call *wiring.Call, c *wiring.Configuration) finding.Finding {
+func describeRepeated(call *wiring.Call, c *wiring.ProviderConfig) finding.Finding {
 	owner := "it"
 	if c.Module != call.To {
 		owner = describe(c.Module) + " below it"
 	}
 	return finding.Finding{
-		Severity: finding.Error, Subject: call.Name, Range: call.Repeater.NameRange, Label: "not allowed on this module",
-		Message: fmt.Sprintf("module %q cannot have %s, because %s configures the provider %s itself", call.Name, call.Repeater.Name, owner, c),
+		Severity: finding.Error, Subject: call.Name, Range: call.MetaArgument.NameRange, Label: "not allowed on this module",
+		Message: fmt.Sprintf("module %q cannot have %s, because %s configures the provider %s itself", call.Name, call.MetaArgument.Name, owner, c),
 		Help:    "Move the provider block to the root, and let the module inherit it or pass it in providers.",
 		Related: []finding.Related{related(c.Block.Header, "the module's own configuration")},
 	}
 }
 
 // checkBlocksOf warns once of a name's empty blocks and once of its configured ones, unless those are an error already.
-func checkBlocksOf(p *Pass, n *wiring.Name, refused bool) {
-	var empty, configured []*wiring.Configuration
-	for _, c := range n.Module.Configurations {
+func checkBlocksOf(p *Pass, n *wiring.LocalName, refused bool) {
+	var empty, configured []*wiring.ProviderConfig
+	for _, c := range n.Module.ProviderConfigs {
 		switch {
-		case c.Name != n.Local || c.BadAlias:
+		case c.Name != n.Name || c.BadAlias:
 		case !c.Configured:
 			empty = append(empty, c)
-		case c.HasSettings():
+		case c.HasArguments():
 			configured = append(configured, c)
 		}
 	}
 	if len(empty) > 0 && n.Module.EngineAdmits(repair.FirstWithAliasLists) {
 		p.Report(n.Module, describeEmptyBlocks(n, empty))
 	}
-	if len(configured) > 0 && !refused && !slices.ContainsFunc(n.Passes(), func(pass *wiring.Pass) bool { return pass.Child == n && pass.Overrides != nil }) {
+	if len(configured) > 0 && !refused && !slices.ContainsFunc(n.PassedProviders(), func(pass *wiring.PassedProvider) bool { return pass.Child == n && pass.Overrides != nil }) {
 		p.Report(n.Module, finding.Finding{
-			Severity: finding.Warning, Subject: n.Local, Range: configured[0].Block.Header, Label: "a configuration in a called module",
+			Severity: finding.Warning, Subject: n.Name, Range: configured[0].Block.Header, Label: "a configuration in a called module",
 			Message: fmt.Sprintf("this module configures %s itself, so removing its call leaves no provider to destroy its resources", configured[0]),
 			Help:    "It cannot be called with count, for_each or depends_on either. Move the block to the root, and let the module inherit it or pass it in providers.",
 			Related: []finding.Related{related(n.Module.Callers[0].Block.Header, "called here")},
@@ -91,21 +91,23 @@ func checkBlocksOf(p *Pass, n *wiring.Name, refused bool) {
 	}
 }
 
-func describeEmptyBlocks(n *wiring.Name, blocks []*wiring.Configuration) finding.Finding {
+func describeEmptyBlocks(n *wiring.LocalName, blocks []*wiring.ProviderConfig) finding.Finding {
 	f := finding.Finding{
-		Severity: finding.Warning, Subject: "empty " + n.Local, Range: blocks[0].Block.Header, Label: "an empty block",
+		Severity: finding.Warning, Subject: "empty " + n.Name, Range: blocks[0].Block.Header, Label: "an empty block",
 		Message: fmt.Sprintf("an empty provider block for %s is a deprecated way to ask a caller for it", blocks[0]),
 		Help:    "An entry in required_providers, with configuration_aliases for each alias, says the same.",
 	}
 	plan, allPassed := new(repair.Plan).Declare(n), true
 	for _, c := range blocks {
-		plan.RemoveConfiguration(c)
-		unpassed := slices.DeleteFunc(slices.Clone(n.Module.Callers), func(call *wiring.Call) bool { return call.PassNamed(c.Local) != nil })
-		used := slices.ContainsFunc(n.Module.References, func(r *module.Reference) bool { return r.Local == c.Local && r.Site != module.PassedKey })
+		plan.RemoveProviderBlock(c)
+		unpassed := slices.DeleteFunc(slices.Clone(n.Module.Callers), func(call *wiring.Call) bool { return call.PassedAs(c.LocalProviderConfig) != nil })
+		used := slices.ContainsFunc(n.Module.ProviderConfigRefs, func(r *module.ProviderConfigRef) bool {
+			return r.LocalProviderConfig == c.LocalProviderConfig && r.Site != module.PassedKey
+		})
 		if c.Alias != "" && (used || len(unpassed) == 0) {
 			plan.DeclareAlias(n, c.Alias)
 			for _, call := range unpassed {
-				plan.Pass(call, n, c.Alias)
+				plan.PassProvider(call, n, c.Alias)
 			}
 		}
 		if len(unpassed) > 0 && allPassed {

@@ -15,7 +15,7 @@ var _ = register(&Rule{
 
 func checkConfiguredFromResource(p *Pass) {
 	for _, m := range p.Modules {
-		for _, c := range m.Configurations {
+		for _, c := range m.ProviderConfigs {
 			chain := c.FromResource()
 			if chain == nil || len(m.Cycles()) > 0 {
 				continue

@@ -20,7 +20,7 @@ var _ = register(&Rule{
 
 func checkDuplicateRequirement(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
+		for _, n := range m.LocalNames {
 			if declared := declaredBefore(n); declared != nil {
 				p.Report(m, describeDuplicate(n, declared))
 			}
@@ -29,25 +29,25 @@ func checkDuplicateRequirement(p *Pass) {
 }
 
 // declaredBefore returns the entry that already gives a name's provider another name, or nil.
-func declaredBefore(n *wiring.Name) *wiring.Name {
-	if !sound(n) || !n.Required() || !address.ValidName(n.Local) || n.Address.IsBuiltIn() && n.Entry == nil {
+func declaredBefore(n *wiring.LocalName) *wiring.LocalName {
+	if !installable(n) || !n.Required() || !address.ValidLocalName(n.Name) || n.Provider.IsBuiltIn() && n.Entry == nil {
 		return nil
 	}
-	for _, other := range n.Module.Names {
+	for _, other := range n.Module.LocalNames {
 		if other == n {
 			break
 		}
-		if other.Entry != nil && other.Address == n.Address && address.ValidName(other.Local) {
+		if other.Entry != nil && other.Provider == n.Provider && address.ValidLocalName(other.Name) {
 			return other
 		}
 	}
 	return nil
 }
 
-func describeDuplicate(n, declared *wiring.Name) finding.Finding {
+func describeDuplicate(n, declared *wiring.LocalName) finding.Finding {
 	f := finding.Finding{
-		Severity: finding.Warning, Subject: n.Local, Range: n.Range(),
-		Message: fmt.Sprintf("%q means %s, which this module already declares as %q", n.Local, n.Source(), declared.Local),
+		Severity: finding.Warning, Subject: n.Name, Range: n.Range(),
+		Message: fmt.Sprintf("%q means %s, which this module already declares as %q", n.Name, n.Source(), declared.Name),
 		Related: []finding.Related{related(declared.Entry.NameRange, "declared here")},
 	}
 	if n.Entry != nil {
@@ -55,10 +55,10 @@ func describeDuplicate(n, declared *wiring.Name) finding.Finding {
 		f.Help = "The engine picks one of the names at random, and drops the settings of a provider block that has the other. Keep one entry; use aliases for several configurations."
 		return f
 	}
-	configures := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Kind == wiring.ByConfiguration })
+	configures := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Kind == wiring.ByProviderBlock })
 	if f.Label = "this implies a second name"; configures {
 		f.Label, f.Help = "the engine drops this block's settings", "Once the block has the declared name, its settings take effect."
 	}
-	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("use %q", declared.Local), !configures)
+	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("use %q", declared.Name), !configures)
 	return f
 }

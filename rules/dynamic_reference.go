@@ -42,14 +42,14 @@ const (
 type formFault struct {
 	refusal       refusal
 	block         *syntax.Block
-	configuration address.Local
-	reference     *module.Reference
+	configuration address.LocalProviderConfig
+	reference     *module.ProviderConfigRef
 }
 
 func checkDynamicReference(p *Pass) {
 	for _, m := range p.Modules {
 		var faults []formFault
-		shownBy := map[formFault][]*module.Reference{}
+		shownBy := map[formFault][]*module.ProviderConfigRef{}
 		for _, r := range references(m) {
 			fault := formFault{refusal: refusalOf(m, r)}
 			switch fault.refusal {
@@ -58,7 +58,7 @@ func checkDynamicReference(p *Pass) {
 			case refusedComputed:
 				fault.block = r.Block
 			case refusedSurplusKey, refusedMissingKey:
-				fault.configuration = r.Local
+				fault.configuration = r.LocalProviderConfig
 			default:
 				fault.reference = r
 			}
@@ -78,28 +78,28 @@ func checkDynamicReference(p *Pass) {
 	}
 }
 
-func refusalOf(m *wiring.Module, r *module.Reference) refusal {
+func refusalOf(m *wiring.Module, r *module.ProviderConfigRef) refusal {
 	switch {
 	case r.Site == module.AliasItem && intent.StartsWithAlias(r):
 		return notRefused // the engines read no further than the alias
-	case r.Form == module.Bare && r.Alias != "" && (r.Key == nil || m.Engine == engine.OpenTofu) && onlyParsed(r):
+	case r.Form == module.Bare && r.Alias != "" && (r.InstanceKey == nil || m.Engine == engine.OpenTofu) && onlyParsed(r):
 		return notRefused
-	case !m.NamesConfiguration(r):
-		if local, _, ok := intent.Keyed(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
+	case !m.NamesProviderConfig(r):
+		if local, _, ok := intent.MeantInstance(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
 			return refusedQuotedKey
 		}
 		return refusedComputed
-	case r.Key != nil && (r.Site == module.PassedKey || r.Site == module.AliasItem):
+	case r.InstanceKey != nil && (r.Site == module.PassedKey || r.Site == module.AliasItem):
 		return refusedSurplusKey
-	case r.Key != nil && loopsInVain(m, r):
+	case r.InstanceKey != nil && loopsInVain(m, r):
 		return notRefused
-	case r.Key != nil && (m.Engine == engine.Terraform || r.Alias == ""):
+	case r.InstanceKey != nil && (m.Engine == engine.Terraform || r.Alias == ""):
 		return refusedComputed
-	case r.Key != nil && single(m, r.Local) && inForce(m, r):
+	case r.InstanceKey != nil && single(m, r.LocalProviderConfig) && inForce(m, r):
 		return refusedSurplusKey
 	case r.Form == module.Wrapped:
 		return refusedWrapped
-	case r.Key == nil && repeatedConfiguration(m, r.Local) != nil && inForce(m, r):
+	case r.InstanceKey == nil && repeatedConfiguration(m, r.LocalProviderConfig) != nil && inForce(m, r):
 		return refusedMissingKey
 	}
 	return notRefused
@@ -107,27 +107,27 @@ func refusalOf(m *wiring.Module, r *module.Reference) refusal {
 
 // onlyParsed reports whether the engine asks no more of a reference than its form: an override file replaces it,
 // or it is a key of a test's run.
-func onlyParsed(r *module.Reference) bool {
-	return r.Replaced || r.Site == module.PassedKey && r.Key != nil && r.Block.Type == "run"
+func onlyParsed(r *module.ProviderConfigRef) bool {
+	return r.Replaced || r.Site == module.PassedKey && r.InstanceKey != nil && r.Block.Type == "run"
 }
 
 // takesKey reports whether a reference stands where the engine can choose an instance.
-func takesKey(m *wiring.Module, r *module.Reference) bool {
+func takesKey(m *wiring.Module, r *module.ProviderConfigRef) bool {
 	return m.Engine == engine.OpenTofu && (r.Site == module.ProviderArgument || r.Site == module.PassedValue)
 }
 
 // loopsInVain reports whether a keyed reference only follows a provider block that is refused for its loop or alias.
-func loopsInVain(m *wiring.Module, r *module.Reference) bool {
-	return slices.ContainsFunc(m.Configurations, func(c *wiring.Configuration) bool {
+func loopsInVain(m *wiring.Module, r *module.ProviderConfigRef) bool {
+	return slices.ContainsFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool {
 		refused := c.BadAlias || c.Block.Attribute("count") != nil || c.ForEach != nil && (m.Engine == engine.Terraform || c.Alias == "")
 		return refused && c.Name == r.Name && (c.Alias == r.Alias || c.Alias == "" || r.Alias == "")
 	})
 }
 
 // repeatedConfiguration returns the provider block of that name if the engine makes instances of it, or nil.
-func repeatedConfiguration(m *wiring.Module, local address.Local) *wiring.Configuration {
-	for _, c := range m.Configurations {
-		if c.Local == local && c.Alias != "" && c.ForEach != nil && m.Engine == engine.OpenTofu {
+func repeatedConfiguration(m *wiring.Module, local address.LocalProviderConfig) *wiring.ProviderConfig {
+	for _, c := range m.ProviderConfigs {
+		if c.LocalProviderConfig == local && c.Alias != "" && c.ForEach != nil && m.Engine == engine.OpenTofu {
 			return c
 		}
 	}
@@ -135,25 +135,25 @@ func repeatedConfiguration(m *wiring.Module, local address.Local) *wiring.Config
 }
 
 // single reports whether the module surely holds a configuration, and without instances.
-func single(m *wiring.Module, local address.Local) bool {
-	return repeatedConfiguration(m, local) == nil && slices.Contains(m.Held(), local) && !m.MayHide(local.Alias)
+func single(m *wiring.Module, local address.LocalProviderConfig) bool {
+	return repeatedConfiguration(m, local) == nil && slices.Contains(m.InScope(), local) && !m.MayHide(local.Alias)
 }
 
 // inForce reports whether OpenTofu holds a reference's key against its provider block.
 // It does not in an import, in a test file or where an override file replaces the reference.
-func inForce(m *wiring.Module, r *module.Reference) bool {
-	return slices.ContainsFunc(m.Resources, func(resource *module.Resource) bool { return resource.Provider == r }) ||
+func inForce(m *wiring.Module, r *module.ProviderConfigRef) bool {
+	return slices.ContainsFunc(m.ResourceBlocks, func(resource *module.Resource) bool { return resource.Provider == r }) ||
 		slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool {
-			return slices.ContainsFunc(call.Passes, func(pass *wiring.Pass) bool { return pass.Value == r })
+			return slices.ContainsFunc(call.PassedProviders, func(pass *wiring.PassedProvider) bool { return pass.InParent == r })
 		})
 }
 
-func (fault formFault) finding(m *wiring.Module, shown []*module.Reference) finding.Finding {
+func (fault formFault) finding(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
 	switch r := shown[0]; fault.refusal {
 	case refusedWrapped:
 		return respelling(r, intent.Unwrapped(r), "is wrapped like a value, but a reference is never evaluated")
 	case refusedQuotedKey:
-		local, key, _ := intent.Keyed(r)
+		local, key, _ := intent.MeantInstance(r)
 		return respelling(r, fmt.Sprintf("%s[%s]", local, key), "must have its instance key in brackets, outside any quotes")
 	case refusedSurplusKey:
 		return surplusKey(m, shown)
@@ -163,7 +163,7 @@ func (fault formFault) finding(m *wiring.Module, shown []*module.Reference) find
 	return computedReference(m, shown)
 }
 
-func respelling(r *module.Reference, bare, complaint string) finding.Finding {
+func respelling(r *module.ProviderConfigRef, bare, complaint string) finding.Finding {
 	bare = strings.TrimSpace(bare)
 	return finding.Finding{
 		Subject: "spelling " + bare,
@@ -173,19 +173,19 @@ func respelling(r *module.Reference, bare, complaint string) finding.Finding {
 	}
 }
 
-func surplusKey(m *wiring.Module, shown []*module.Reference) finding.Finding {
+func surplusKey(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
 	first := shown[0]
 	f := finding.Finding{Subject: "surplus key " + first.String(), Label: "write it as " + first.String()}
 	if !takesKey(m, first) {
-		f.Message = fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", first.Local)
+		f.Message = fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", first.LocalProviderConfig)
 	} else {
-		f.Message = fmt.Sprintf("%s has an instance key, but that configuration has no for_each in this module", first.Local)
+		f.Message = fmt.Sprintf("%s has an instance key, but that configuration has no for_each in this module", first.LocalProviderConfig)
 		f.Help = lines("Drop the key if one configuration is meant.", loopAdvice(m, first.Name))
 	}
 	// A key that varies shows that several configurations were meant, and without it all would be one.
 	plan, constant := new(repair.Plan), true
 	for _, r := range shown {
-		_, isConstant := r.Key.Constant()
+		_, isConstant := r.InstanceKey.Constant()
 		constant = constant && isConstant
 		plan.Set(r.Expr, repair.Reference(r.String()))
 	}
@@ -193,8 +193,8 @@ func surplusKey(m *wiring.Module, shown []*module.Reference) finding.Finding {
 	return f
 }
 
-func missingKey(m *wiring.Module, r *module.Reference) finding.Finding {
-	c, key := repeatedConfiguration(m, r.Local), `"KEY"`
+func missingKey(m *wiring.Module, r *module.ProviderConfigRef) finding.Finding {
+	c, key := repeatedConfiguration(m, r.LocalProviderConfig), `"KEY"`
 	if instances := knownInstances(m, c.Block); r.Block.Attribute("for_each") != nil {
 		key = "each.key"
 	} else if len(instances) > 0 {
@@ -202,18 +202,18 @@ func missingKey(m *wiring.Module, r *module.Reference) finding.Finding {
 	}
 	return finding.Finding{
 		Subject: "missing key " + r.String(),
-		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r.Local),
+		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r.LocalProviderConfig),
 		Label:   "no instance key",
 		Related: []finding.Related{related(c.ForEach.Range(), "this makes one instance for each key")},
-		Help:    fmt.Sprintf("Add the key of the instance that is meant, such as:\n  %s[%s]", r.Local, key),
+		Help:    fmt.Sprintf("Add the key of the instance that is meant, such as:\n  %s[%s]", r.LocalProviderConfig, key),
 	}
 }
 
-func computedReference(m *wiring.Module, shown []*module.Reference) finding.Finding {
+func computedReference(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
 	first := shown[0]
 	f := finding.Finding{Subject: "computed in " + blockAddress(first.Block), Label: "a reference is read as a name, never evaluated"}
 	switch {
-	case !m.NamesConfiguration(first):
+	case !m.NamesProviderConfig(first):
 		f.Message = fmt.Sprintf("the provider reference %s is %s, which %s refuses", excerpt(first.Expr), intent.ShapeOf(first), m.Engine.Title())
 	case m.Engine == engine.Terraform:
 		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key, which Terraform refuses", excerpt(first.Expr)), "only OpenTofu has provider instances"
@@ -221,7 +221,7 @@ func computedReference(m *wiring.Module, shown []*module.Reference) finding.Find
 		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key but no alias", excerpt(first.Expr)), "only an aliased configuration can have instances"
 	}
 	var obstacle string
-	if call := callOf(m, first.Block); call != nil && repeat.Argument(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
+	if call := callOf(m, first.Block); call != nil && repeat.CountOrForEach(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
 		f.Fix, obstacle = expansion(call)
 	} else {
 		f.Fix = settled(m, shown)
@@ -230,8 +230,8 @@ func computedReference(m *wiring.Module, shown []*module.Reference) finding.Find
 	return f
 }
 
-func variesByInstance(r *module.Reference) bool {
-	return slices.ContainsFunc(intent.Roots(r), func(root string) bool { return root == "each" || root == "count" })
+func variesByInstance(r *module.ProviderConfigRef) bool {
+	return slices.ContainsFunc(intent.RootNames(r), func(root string) bool { return root == "each" || root == "count" })
 }
 
 // expansion returns the fix that writes a call out for each instance, or a sentence on why there is none.
@@ -241,19 +241,19 @@ func expansion(call *wiring.Call) (*finding.Fix, string) {
 		return fix, ""
 	}
 	if undefined := new(repair.UndefinedError); errors.As(err, &undefined) {
-		if g := generatorOf(call.From, undefined.Configuration); g != nil {
-			return nil, fmt.Sprintf("tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one.", g.Resource.Address(), undefined.Configuration)
+		if g := generatorOf(call.From, undefined.ProviderConfig); g != nil {
+			return nil, fmt.Sprintf("tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one.", g.Resource.Address(), undefined.ProviderConfig)
 		}
 	}
 	return nil, fmt.Sprintf("tfwire cannot write the call out for each instance, because %s.", err)
 }
 
 // settled returns the fix that writes the names which the files give for computed references, or nil.
-func settled(m *wiring.Module, computed []*module.Reference) *finding.Fix {
-	plan, held := new(repair.Plan), m.Held()
-	var names []address.Local
+func settled(m *wiring.Module, computed []*module.ProviderConfigRef) *finding.Fix {
+	plan, held := new(repair.Plan), m.InScope()
+	var names []address.LocalProviderConfig
 	for _, r := range computed {
-		local, known := intent.Named(r, m.Scope(), held)
+		local, known := intent.MeantProviderConfig(r, m.Scope(), held)
 		if !known || !single(m, local) || r.Block == nil || r.Block.Type == "run" || r.Site == module.PassedKey {
 			return nil
 		}

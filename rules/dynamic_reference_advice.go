@@ -36,7 +36,7 @@ func blockAddress(block *syntax.Block) string {
 }
 
 func knownInstances(m *wiring.Module, block *syntax.Block) []repeat.Instance {
-	if repeat.Argument(block) == nil {
+	if repeat.CountOrForEach(block) == nil {
 		return nil
 	}
 	instances, _ := repeat.Instances(m.Scope(), block)
@@ -44,19 +44,19 @@ func knownInstances(m *wiring.Module, block *syntax.Block) []repeat.Instance {
 }
 
 // scopeAdvice says which name in a reference would mean nothing there even in an ordinary argument.
-func scopeAdvice(m *wiring.Module, r *module.Reference) string {
-	if r.Block == nil || intent.ShapeOf(r) == intent.Malformed && r.Key == nil {
+func scopeAdvice(m *wiring.Module, r *module.ProviderConfigRef) string {
+	if r.Block == nil || intent.ShapeOf(r) == intent.MalformedShape && r.InstanceKey == nil {
 		return ""
 	}
-	for _, root := range intent.Roots(r) {
+	for _, root := range intent.RootNames(r) {
 		switch {
 		case root == "each" && r.Block.Attribute("for_each") == nil:
 			return "each is not in scope here either: this block has no for_each."
 		case root == "count" && r.Block.Attribute("count") == nil:
 			return "count is not in scope here either: this block has no count."
 		case slices.Contains([]string{"each", "count", "var", "local", "data", "ephemeral", "module", "path", "terraform", "tofu", "run"}, root):
-		case m.Name(root) != nil || root == intent.Provider(r) || m.MayLack(root):
-		case slices.ContainsFunc(m.Resources, func(resource *module.Resource) bool { return resource.Type == root }):
+		case m.LocalName(root) != nil || root == intent.LeadingName(r) || m.MayLack(root):
+		case slices.ContainsFunc(m.ResourceBlocks, func(resource *module.Resource) bool { return resource.Type == root }):
 		case r.Block.Attribute("for_each") != nil:
 			return fmt.Sprintf("%q is not in scope here either: the variables of a for expression end with it, and this block sees only each.key and each.value.", root)
 		default:
@@ -67,19 +67,19 @@ func scopeAdvice(m *wiring.Module, r *module.Reference) string {
 }
 
 // workingForm says what to write in the place of a computed reference.
-func workingForm(m *wiring.Module, r *module.Reference) string {
+func workingForm(m *wiring.Module, r *module.ProviderConfigRef) string {
 	if r.Site == module.PassedKey || r.Site == module.AliasItem {
 		return "Write NAME or NAME.ALIAS: a module has a fixed set of names for the configurations that it receives."
 	}
 	name := meantProvider(m, r)
-	if repeat.Argument(r.Block) != nil && r.Block.Type != "import" {
+	if repeat.CountOrForEach(r.Block) != nil && r.Block.Type != "import" {
 		return loopForm(m, name, r.Block)
 	}
 	advice := "Name one configuration, as NAME or NAME.ALIAS."
 	if held := heldNamed(m, name); len(held) > 0 && r.Block.Type != "run" {
 		advice = fmt.Sprintf("Name one configuration: %s.", list(held, "or"))
 	}
-	if intent.ShapeOf(r) == intent.Malformed && r.Key == nil || r.Block.Type == "run" || r.Block.Type == "import" {
+	if intent.ShapeOf(r) == intent.MalformedShape && r.InstanceKey == nil || r.Block.Type == "run" || r.Block.Type == "import" {
 		return advice
 	}
 	advice += " To vary the target, compute the settings inside that provider block."
@@ -90,21 +90,21 @@ func workingForm(m *wiring.Module, r *module.Reference) string {
 }
 
 // meantProvider returns the local name that a computed reference is most likely about.
-func meantProvider(m *wiring.Module, r *module.Reference) string {
-	for _, name := range append([]string{intent.Provider(r)}, intent.Roots(r)...) {
-		if name != "local" && m.Name(name) != nil {
+func meantProvider(m *wiring.Module, r *module.ProviderConfigRef) string {
+	for _, name := range append([]string{intent.LeadingName(r)}, intent.RootNames(r)...) {
+		if name != "local" && m.LocalName(name) != nil {
 			return name
 		}
 	}
 	if call := callOf(m, r.Block); call != nil {
-		for _, pass := range call.Passes {
-			if pass.Value == r && pass.Key.Readable() {
-				return pass.Key.Name
+		for _, pass := range call.PassedProviders {
+			if pass.InParent == r && pass.InChild.Readable() {
+				return pass.InChild.Name
 			}
 		}
 	}
 	if len(r.Block.Labels) == 2 {
-		return module.Prefix(r.Block.Label(0))
+		return module.ImpliedLocalName(r.Block.Label(0))
 	}
 	return "NAME"
 }
@@ -118,8 +118,8 @@ func callOf(m *wiring.Module, block *syntax.Block) *wiring.Call {
 	return nil
 }
 
-func heldNamed(m *wiring.Module, name string) []address.Local {
-	return slices.DeleteFunc(m.Held(), func(local address.Local) bool { return local.Name != name })
+func heldNamed(m *wiring.Module, name string) []address.LocalProviderConfig {
+	return slices.DeleteFunc(m.InScope(), func(local address.LocalProviderConfig) bool { return local.Name != name })
 }
 
 func repeatsProviders(m *wiring.Module) bool {
@@ -128,8 +128,8 @@ func repeatsProviders(m *wiring.Module) bool {
 
 // loopAdvice shows how the module's engine gives each of several targets its own configuration of a provider.
 func loopAdvice(m *wiring.Module, name string) string {
-	for _, r := range m.References {
-		if r.Block != nil && r.Block.Type != "import" && repeat.Argument(r.Block) != nil && (r.Name == name || !r.Readable() && intent.Provider(r) == name) {
+	for _, r := range m.ProviderConfigRefs {
+		if r.Block != nil && r.Block.Type != "import" && repeat.CountOrForEach(r.Block) != nil && (r.Name == name || !r.Readable() && intent.LeadingName(r) == name) {
 			return loopForm(m, name, r.Block)
 		}
 	}
@@ -154,10 +154,10 @@ func instancesForm(m *wiring.Module, name string, consumer *syntax.Block) string
 	} else if consumer.Attribute("count") != nil {
 		key = "keys(var.targets)[count.index]"
 	}
-	for _, c := range m.Configurations {
+	for _, c := range m.ProviderConfigs {
 		if c.Name == name && c.ForEach != nil {
 			if collection = nativeCode(&c.ForEach.Value); c.Alias != "" {
-				return lines("Keep the alias constant, and compute only the key:", "  "+selection(consumer, name, fmt.Sprintf("%s[%s]", c.Local, key)))
+				return lines("Keep the alias constant, and compute only the key:", "  "+selection(consumer, name, fmt.Sprintf("%s[%s]", c.LocalProviderConfig, key)))
 			}
 		}
 	}

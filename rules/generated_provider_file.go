@@ -91,8 +91,8 @@ func materialiseSteps(g *generator.Generator) string {
 }
 
 // generatorOf returns the resource that would write a configuration into a module, or nil.
-func generatorOf(m *wiring.Module, configuration address.Local) *generator.Generator {
-	for _, writer := range slices.Concat([]*wiring.Module{m}, m.Above(), m.Below()) {
+func generatorOf(m *wiring.Module, configuration address.LocalProviderConfig) *generator.Generator {
+	for _, writer := range slices.Concat([]*wiring.Module{m}, m.Ancestors(), m.Descendants()) {
 		for _, g := range generator.In(writer) {
 			if g.MayConfigure(m, configuration) {
 				return g
@@ -107,11 +107,11 @@ func generatorOf(m *wiring.Module, configuration address.Local) *generator.Gener
 func reportAwaited(p *Pass, m *wiring.Module, needs []*need) []*need {
 	var others []*need
 	var writers []*module.Resource
-	awaited := map[*module.Resource][]*module.Reference{}
+	awaited := map[*module.Resource][]*module.ProviderConfigRef{}
 	for _, n := range needs {
 		var g *generator.Generator
-		if n.slot.Alias != "" && len(m.Lacking(n.slot)) > 0 && !m.ListsAlias(n.slot) {
-			g = generatorOf(m, n.references[0].Local)
+		if n.slot.Alias != "" && len(m.MissingAt(n.slot)) > 0 && !m.ListsAlias(n.slot) {
+			g = generatorOf(m, n.references[0].LocalProviderConfig)
 		}
 		if g == nil {
 			others = append(others, n)

@@ -25,7 +25,7 @@ func FuzzHandOffs(f *testing.F) {
 			provisioning("local-exec", "command = "+value) + provisioning("remote-exec", "scripts = "+value) +
 			provisioning("local-exec", "working_dir = path.module\ncommand = "+value) + provisioning("local-exec", "command = \"sh bin/run.sh\"\nworking_dir = "+value)
 		request := requestFor(dir, ".")
-		request.Overlay, request.Unvetted = source.Overlay{path: source.NewFile(path, []byte(code))}, true
+		request.Overlay, request.Unverified = source.Overlay{path: source.NewFile(path, []byte(code))}, true
 		result, err := check.NewSession().Check(request)
 		if err != nil || len(result.Failures) > 0 {
 			t.Fatal(err, result.Failures)

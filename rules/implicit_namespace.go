@@ -22,7 +22,7 @@ var _ = register(&Rule{
 
 func checkImplicitNamespace(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
+		for _, n := range m.LocalNames {
 			if fault := impliedFaultOf(n); fault.severity != 0 {
 				p.Report(m, describeImplied(n, fault), fault.roots...)
 			}
@@ -36,31 +36,31 @@ type impliedFault struct {
 	// consequence finishes "NAME means hashicorp/NAME here".
 	consequence string
 	// pass is the providers item that the engine refuses, if that is the fault.
-	pass  *wiring.Pass
+	pass  *wiring.PassedProvider
 	roots []*wiring.Root
 }
 
 // impliedFaultOf returns the zero fault for a name that is not this rule's business.
-func impliedFaultOf(n *wiring.Name) impliedFault {
-	if n == nil || !n.Implied() || n.Module.Name(n.Local) != n || !validName(n) {
+func impliedFaultOf(n *wiring.LocalName) impliedFault {
+	if n == nil || !n.Implied() || n.Module.LocalName(n.Name) != n || !validName(n) {
 		return impliedFault{}
 	}
 	m := n.Module
-	if n.Required() && m.Missing(n.Address) {
+	if n.Required() && m.NotInRegistry(n.Provider) {
 		return impliedFault{severity: finding.Error, consequence: ", which does not exist"}
 	}
 	var joined impliedFault
-	for _, pass := range n.Passes() {
+	for _, pass := range n.PassedProviders() {
 		if impliedSide(pass) == n && pass.Refused() {
 			joined.severity, joined.consequence = finding.Error, ", but a providers map joins it to another provider"
 			joined.pass, joined.roots = pass, append(joined.roots, pass.Call.From.Roots...)
 		}
 	}
-	if joined.pass != nil || !n.Required() || m.Mirrored(n.Address) {
+	if joined.pass != nil || !n.Required() || m.Mirrored(n.Provider) {
 		return joined
 	}
 	meant, declaredAbove := meantByTree(n)
-	switch listing := catalog.Lookup(n.Address); {
+	switch listing := catalog.Lookup(n.Provider); {
 	case meant:
 		return impliedFault{severity: finding.Warning, consequence: ", a different provider that gets none of the other's settings"}
 	case declaredAbove:
@@ -74,14 +74,14 @@ func impliedFaultOf(n *wiring.Name) impliedFault {
 }
 
 // impliedSide returns the side of a providers item that disagrees with the other only for want of a source, or nil.
-func impliedSide(pass *wiring.Pass) *wiring.Name {
+func impliedSide(pass *wiring.PassedProvider) *wiring.LocalName {
 	if !pass.Disagrees() {
 		return nil
 	}
-	for _, sides := range [][2]*wiring.Name{{pass.Child, pass.Parent}, {pass.Parent, pass.Child}} {
+	for _, sides := range [][2]*wiring.LocalName{{pass.Child, pass.Parent}, {pass.Parent, pass.Child}} {
 		n, other := sides[0], sides[1]
-		if n.Implied() && n.Module.Name(n.Local) == n && other.Explicit() && !other.Module.Missing(other.Address) &&
-			(n.Address.Type == other.Address.Type || !isHashiCorps(n.Address)) {
+		if n.Implied() && n.Module.LocalName(n.Name) == n && other.Explicit() && !other.Module.NotInRegistry(other.Provider) &&
+			(n.Provider.Type == other.Provider.Type || !isHashiCorps(n.Provider)) {
 			return n
 		}
 	}
@@ -90,17 +90,17 @@ func impliedSide(pass *wiring.Pass) *wiring.Name {
 
 // meantByTree reports whether the settings or the module's relatives mean another provider of the name's type,
 // and whether the nearest relative that says anything declares the implied address itself.
-func meantByTree(n *wiring.Name) (another, same bool) {
+func meantByTree(n *wiring.LocalName) (another, same bool) {
 	m := n.Module
-	if source, set := m.Graph.Settings.Sources[n.Local]; set {
+	if source, set := m.Graph.Settings.Sources[n.Name]; set {
 		return !spells(source, n), spells(source, n)
 	}
-	if isHashiCorps(n.Address) && catalog.Lookup(n.Address).Successor == "" && !m.Graph.HasTwin(n.Address) {
+	if isHashiCorps(n.Provider) && catalog.Lookup(n.Provider).Successor == "" && !m.Graph.HasOtherOfType(n.Provider) {
 		return false, false // the usual case needs no walk
 	}
-	for _, relative := range append([]*wiring.Module{m}, m.Above()...) {
+	for _, relative := range append([]*wiring.Module{m}, m.Ancestors()...) {
 		twins := declaredOfType(relative, n)
-		if slices.ContainsFunc(twins, func(twin *wiring.Name) bool { return twin.Address == n.Address }) {
+		if slices.ContainsFunc(twins, func(twin *wiring.LocalName) bool { return twin.Provider == n.Provider }) {
 			return false, true
 		}
 		if len(twins) > 0 {
@@ -108,34 +108,34 @@ func meantByTree(n *wiring.Name) (another, same bool) {
 		}
 	}
 	// What it calls counts only if none of that shares the name's meaning.
-	for _, below := range m.Below() {
-		for _, other := range below.Names {
-			if other.Explicit() && other.Address == n.Address {
+	for _, below := range m.Descendants() {
+		for _, other := range below.LocalNames {
+			if other.Explicit() && other.Provider == n.Provider {
 				return false, false
 			}
 		}
-		another = another || slices.ContainsFunc(declaredOfType(below, n), func(twin *wiring.Name) bool {
-			return twin.Address.Namespace != n.Address.Namespace && !below.Installed
+		another = another || slices.ContainsFunc(declaredOfType(below, n), func(twin *wiring.LocalName) bool {
+			return twin.Provider.Namespace != n.Provider.Namespace && !below.Installed
 		})
 	}
 	return another, false
 }
 
-func declaredOfType(m *wiring.Module, n *wiring.Name) []*wiring.Name {
-	var twins []*wiring.Name
-	for _, other := range m.Names {
-		if other.Explicit() && other.Address.Type == n.Address.Type && sound(other) {
+func declaredOfType(m *wiring.Module, n *wiring.LocalName) []*wiring.LocalName {
+	var twins []*wiring.LocalName
+	for _, other := range m.LocalNames {
+		if other.Explicit() && other.Provider.Type == n.Provider.Type && installable(other) {
 			twins = append(twins, other)
 		}
 	}
 	return twins
 }
 
-func describeImplied(n *wiring.Name, fault impliedFault) finding.Finding {
+func describeImplied(n *wiring.LocalName, fault impliedFault) finding.Finding {
 	f := finding.Finding{
-		Severity: fault.severity, Subject: n.Local, Range: n.Range(),
-		Message: fmt.Sprintf("%q means %s here%s", n.Local, n.Source(), fault.consequence),
-		Label:   fmt.Sprintf("this module declares no source for %q", n.Local),
+		Severity: fault.severity, Subject: n.Name, Range: n.Range(),
+		Message: fmt.Sprintf("%q means %s here%s", n.Name, n.Source(), fault.consequence),
+		Label:   fmt.Sprintf("this module declares no source for %q", n.Name),
 	}
 	if n.Entry != nil {
 		f.Label = "this entry has no source"
@@ -155,15 +155,15 @@ func describeImplied(n *wiring.Name, fault impliedFault) finding.Finding {
 		adviseSelecting(&f, n, declared, works)
 		return f
 	}
-	evidence := repair.SourceFor(n)
+	evidence := repair.SourceCandidates(n)
 	var others []string
 	if !works && len(evidence) == 0 && n.Entry == nil {
-		others = soundNames(n.Module)
+		others = installableNames(n.Module)
 	}
-	if meant, ok := spelling.Meant(n.Local, others); ok {
+	if meant, ok := spelling.MeantWord(n.Name, others); ok {
 		f.Message += fmt.Sprintf("; it may be a misspelling of %q", meant)
 		f.Help = "The part of a resource type before its first underscore chooses the provider."
-		f.Fix = new(repair.Plan).CorrectPrefix(n, meant).Fix(fmt.Sprintf("respell %q as %q", n.Local, meant), false)
+		f.Fix = new(repair.Plan).CorrectPrefix(n, meant).Fix(fmt.Sprintf("respell %q as %q", n.Name, meant), false)
 		return f
 	}
 	adviseSource(&f, n, evidence, works)
@@ -182,10 +182,10 @@ func callsOf(m *wiring.Module) []finding.Related {
 }
 
 // declaredUnderAnotherName returns the module's only entry whose resource types start with the name, or nil.
-func declaredUnderAnotherName(n *wiring.Name) *wiring.Name {
-	var found *wiring.Name
-	for _, other := range n.Module.Names {
-		if other.Explicit() && sound(other) && (other.Address.Type == n.Local || catalog.Prefix(other.Address) == n.Local) {
+func declaredUnderAnotherName(n *wiring.LocalName) *wiring.LocalName {
+	var found *wiring.LocalName
+	for _, other := range n.Module.LocalNames {
+		if other.Explicit() && installable(other) && (other.Provider.Type == n.Name || catalog.Prefix(other.Provider) == n.Name) {
 			if found != nil {
 				return nil
 			}
@@ -198,23 +198,23 @@ func declaredUnderAnotherName(n *wiring.Name) *wiring.Name {
 	return found
 }
 
-func adviseSelecting(f *finding.Finding, n, declared *wiring.Name, works bool) {
-	f.Message += fmt.Sprintf("; the module declares %s as %q", declared.Source(), declared.Local)
+func adviseSelecting(f *finding.Finding, n, declared *wiring.LocalName, works bool) {
+	f.Message += fmt.Sprintf("; the module declares %s as %q", declared.Source(), declared.Name)
 	f.Related = append(f.Related, related(declared.Entry.NameRange, "declared under this name"))
-	f.Help = lines("A resource finds its provider by the prefix of its type, unless it selects one:", "  provider = "+declared.Local)
+	f.Help = lines("A resource finds its provider by the prefix of its type, unless it selects one:", "  provider = "+declared.Name)
 	if works {
-		f.Help = lines(f.Help, replaceProviderHelp(n.Module.Engine, n.Address, declared.Address))
+		f.Help = lines(f.Help, replaceProviderHelp(n.Module.Engine, n.Provider, declared.Provider))
 	}
-	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("select %q", declared.Local), !works)
+	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("select %q", declared.Name), !works)
 }
 
-// soundNames returns the local names that lead to a real provider in a module or above it.
-func soundNames(m *wiring.Module) []string {
+// installableNames returns the local names that lead to a real provider in a module or above it.
+func installableNames(m *wiring.Module) []string {
 	var names []string
-	for _, relative := range append([]*wiring.Module{m}, m.Above()...) {
-		for _, n := range relative.Names {
-			if !slices.Contains(names, n.Local) && n.Required() && sound(n) {
-				names = append(names, n.Local)
+	for _, relative := range append([]*wiring.Module{m}, m.Ancestors()...) {
+		for _, n := range relative.LocalNames {
+			if !slices.Contains(names, n.Name) && n.Required() && installable(n) {
+				names = append(names, n.Name)
 			}
 		}
 	}

@@ -24,11 +24,11 @@ var _ = register(&Rule{
 
 func checkInvalidConfiguration(p *Pass) {
 	for _, m := range p.Modules {
-		for _, c := range m.WrittenConfigurations {
+		for _, c := range m.ProviderBlocks {
 			checkProviderBlock(p, m, c)
 		}
-		checkDuplicateBlocks(p, m, slices.DeleteFunc(slices.Clone(m.WrittenConfigurations), func(c *module.Configuration) bool { return c.Override }))
-		for _, c := range m.Configurations {
+		checkDuplicateBlocks(p, m, slices.DeleteFunc(slices.Clone(m.ProviderBlocks), func(c *module.ProviderConfig) bool { return c.Override }))
+		for _, c := range m.ProviderConfigs {
 			checkForEach(p, c)
 		}
 	}
@@ -39,11 +39,11 @@ func checkInvalidConfiguration(p *Pass) {
 	}
 }
 
-func blockFault(c *module.Configuration, where text.Range, label, format string, args ...any) finding.Finding {
+func blockFault(c *module.ProviderConfig, where text.Range, label, format string, args ...any) finding.Finding {
 	return finding.Finding{Severity: finding.Error, Subject: c.String(), Range: where, Label: label, Message: fmt.Sprintf(format, args...)}
 }
 
-func checkProviderBlock(p *Pass, m *wiring.Module, c *module.Configuration) {
+func checkProviderBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 	switch {
 	case c.BadAlias:
 		p.Report(m, describeBadAlias(m, c))
@@ -61,15 +61,15 @@ func checkProviderBlock(p *Pass, m *wiring.Module, c *module.Configuration) {
 	checkReserved(p, m, c)
 }
 
-func describeBadAlias(m *wiring.Module, c *module.Configuration) finding.Finding {
+func describeBadAlias(m *wiring.Module, c *module.ProviderConfig) finding.Finding {
 	if len(c.Block.Labels) > 1 {
 		f := blockFault(c, c.Block.Labels[1].Range, "a second label", "a provider block has one label, its local name")
 		f.Help = fmt.Sprintf("  alias = %q", c.Block.Label(1))
 		return f
 	}
-	alias := c.AliasSetting
+	alias := c.AliasArgument
 	f := blockFault(c, alias.Value.Range, "this is not evaluated", "an alias must be a constant string")
-	word := module.ReadReference(alias.Value)
+	word := module.ReadProviderConfigRef(alias.Value)
 	switch {
 	case alias.Constant:
 		f.Label, f.Message = "not an identifier", fmt.Sprintf("%q cannot be an alias", alias.Text)
@@ -77,7 +77,7 @@ func describeBadAlias(m *wiring.Module, c *module.Configuration) finding.Finding
 		if word.Readable() && word.Name == c.Name && word.Alias != "" {
 			f.Fix = new(repair.Plan).Set(alias.Value, repair.String(word.Alias)).Fix(fmt.Sprintf("write %q", word.Alias), false)
 		}
-	case word.Form == module.Bare && word.Alias == "" && word.Key == nil && word.Name != "null":
+	case word.Form == module.Bare && word.Alias == "" && word.InstanceKey == nil && word.Name != "null":
 		f.Fix = new(repair.Plan).Set(alias.Value, repair.String(word.Name)).Fix("put it in quotes", true)
 	default:
 		f.Help = loopAdvice(m, c.Name)
@@ -91,16 +91,16 @@ var reservedHelp = map[string]string{
 	"depends_on": "A provider waits for whatever its arguments refer to.",
 }
 
-func checkReserved(p *Pass, m *wiring.Module, c *module.Configuration) {
+func checkReserved(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 	for _, argument := range c.Block.Attributes {
 		help, reserved := reservedHelp[argument.Name]
-		if countsAliases := argument.Name == "count" && c.BadAlias && c.AliasSetting != nil && !c.AliasSetting.Constant; !reserved || countsAliases {
+		if countsAliases := argument.Name == "count" && c.BadAlias && c.AliasArgument != nil && !c.AliasArgument.Constant; !reserved || countsAliases {
 			continue
 		}
 		f := blockFault(c, argument.NameRange, "a reserved name", "a provider block cannot have the argument %s", argument.Name)
 		f.Help = help
 		if source, constant := argument.Value.String(); constant && argument.Name == "source" {
-			f.Fix = moveSource(m.Meaning(c.Name), argument, source)
+			f.Fix = moveSource(m.ResolveLocalName(c.Name), argument, source)
 		}
 		p.Report(m, f)
 	}
@@ -117,9 +117,9 @@ func checkReserved(p *Pass, m *wiring.Module, c *module.Configuration) {
 	}
 }
 
-func moveSource(n *wiring.Name, argument *syntax.Attribute, source string) *finding.Fix {
+func moveSource(n *wiring.LocalName, argument *syntax.Attribute, source string) *finding.Fix {
 	plan := new(repair.Plan).RemoveValue(argument.Range(), &argument.Value)
-	if _, err := address.Parse(source, n.Module.Engine); err != nil || n.Explicit() && !spells(source, n) {
+	if _, err := address.ParseProvider(source, n.Module.Engine); err != nil || n.Explicit() && !spells(source, n) {
 		return nil
 	}
 	if n.Explicit() {
@@ -128,9 +128,11 @@ func moveSource(n *wiring.Name, argument *syntax.Attribute, source string) *find
 	return plan.DeclareSource(n, source).Fix("move it to required_providers", true)
 }
 
-func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*module.Configuration, roots ...*wiring.Root) {
+func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*module.ProviderConfig, roots ...*wiring.Root) {
 	for i, c := range blocks {
-		earlier := slices.IndexFunc(blocks[:i], func(other *module.Configuration) bool { return other.Local == c.Local && !other.BadAlias })
+		earlier := slices.IndexFunc(blocks[:i], func(other *module.ProviderConfig) bool {
+			return other.LocalProviderConfig == c.LocalProviderConfig && !other.BadAlias
+		})
 		if earlier < 0 || c.BadAlias {
 			continue
 		}
@@ -142,21 +144,21 @@ func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*module.Configurat
 }
 
 func checkTestBlocks(p *Pass, root *wiring.Root, test *wiring.Test) {
-	unique := slices.Clone(test.Configurations)
+	unique := slices.Clone(test.ProviderConfigs)
 	if root.Engine() == engine.OpenTofu {
-		unique = slices.DeleteFunc(unique, func(c *module.Configuration) bool { return !c.Mock() })
+		unique = slices.DeleteFunc(unique, func(c *module.ProviderConfig) bool { return !c.Mock() })
 	}
-	checkDuplicateBlocks(p, root.Top, unique, root)
-	for _, c := range test.Configurations {
+	checkDuplicateBlocks(p, root.RootModule, unique, root)
+	for _, c := range test.ProviderConfigs {
 		if !c.Mock() {
-			checkProviderBlock(p, root.Top, c)
+			checkProviderBlock(p, root.RootModule, c)
 		} else if c.BadAlias {
-			p.Report(root.Top, describeBadAlias(root.Top, c), root)
+			p.Report(root.RootModule, describeBadAlias(root.RootModule, c), root)
 		}
 		if c.Version != nil && !c.Mock() && root.Engine() == engine.Terraform {
 			f := blockFault(c, c.Version.Range, "this belongs in required_providers", "Terraform allows no version constraint in a test file")
 			f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", true)
-			p.Report(root.Top, f, root)
+			p.Report(root.RootModule, f, root)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-func checkForEach(p *Pass, c *wiring.Configuration) {
+func checkForEach(p *Pass, c *wiring.ProviderConfig) {
 	switch {
 	case c.BadAlias:
 	case c.ForEach == nil:
@@ -26,14 +26,14 @@ func checkForEach(p *Pass, c *wiring.Configuration) {
 	}
 }
 
-func checkStrayEach(p *Pass, c *wiring.Configuration) {
+func checkStrayEach(p *Pass, c *wiring.ProviderConfig) {
 	if !strings.Contains(c.Block.Braces.Text(), "each.") {
 		return
 	}
 	for _, argument := range module.Arguments(c.Block) {
-		for _, mention := range argument.Mentions() {
+		for _, mention := range argument.References() {
 			if mention.Root == "each" && !argument.InOptionalBlock() && c.Validated() {
-				f := blockFault(c.Configuration, mention.Range, "not in scope", "%s is used in a provider block without for_each", mention.Address())
+				f := blockFault(c.ProviderConfig, mention.Range, "not in scope", "%s is used in a provider block without for_each", mention.Address())
 				f.Help = loopAdvice(c.Module, c.Name)
 				p.Report(c.Module, f)
 				return
@@ -42,11 +42,11 @@ func checkStrayEach(p *Pass, c *wiring.Configuration) {
 	}
 }
 
-func checkForEachValue(p *Pass, c *wiring.Configuration) {
+func checkForEachValue(p *Pass, c *wiring.ProviderConfig) {
 	m, value := c.Module, &c.ForEach.Value
-	f := blockFault(c.Configuration, value.Range, "", "a provider's for_each must be a map or a set of strings")
-	known, origin := m.Scope().Value(value), m.Origin(value)
-	if module.Chooses(origin) {
+	f := blockFault(c.ProviderConfig, value.Range, "", "a provider's for_each must be a map or a set of strings")
+	known, origin := m.Scope().Value(value), m.FollowLocals(value)
+	if module.IsConditional(origin) {
 		known = cty.DynamicVal
 	}
 	variable := soleVariable(m, origin)
@@ -55,7 +55,7 @@ func checkForEachValue(p *Pass, c *wiring.Configuration) {
 		f.Message = fmt.Sprintf("a provider's for_each must be known before planning, but this needs %s", dynamic.Needs)
 		f.Help = "It may use only constants, variables, locals and built-in functions."
 		f.Label, f.Related = "not static", []finding.Related{related(dynamic.Range, "known only at plan or apply")}
-	case module.Calls(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
+	case module.CallsFunction(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
 		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive value"
 	case kind.IsTupleType() || kind.IsListType() || module.MakesList(origin) || variable != nil && writtenAs(variable, "type", "list("):
 		if f.Label = "a list"; !holdsOtherThanStrings(known) {
@@ -87,16 +87,16 @@ func writtenAs(block *syntax.Block, name, prefix string) bool {
 	return argument != nil && strings.HasPrefix(argument.Value.Range.Text(), prefix)
 }
 
-func checkSharedForEach(p *Pass, c *wiring.Configuration) {
-	if len(module.Mentions(c.ForEach)) == 0 {
+func checkSharedForEach(p *Pass, c *wiring.ProviderConfig) {
+	if len(module.References(c.ForEach)) == 0 {
 		return
 	}
-	spelling := module.Spelling(&c.ForEach.Value)
-	for _, r := range c.Module.References {
-		if r.Local != c.Local || r.Key == nil || r.Block == nil || r.Block.Type != "resource" && r.Block.Type != "module" {
+	spelling := module.Canonical(&c.ForEach.Value)
+	for _, r := range c.Module.ProviderConfigRefs {
+		if r.LocalProviderConfig != c.LocalProviderConfig || r.InstanceKey == nil || r.Block == nil || r.Block.Type != "resource" && r.Block.Type != "module" {
 			continue
 		}
-		if forEach := r.Block.Attribute("for_each"); forEach != nil && module.Spelling(&forEach.Value) == spelling {
+		if forEach := r.Block.Attribute("for_each"); forEach != nil && module.Canonical(&forEach.Value) == spelling {
 			p.Report(c.Module, finding.Finding{
 				Severity: finding.Warning, Subject: r.Block.Header.Text(), Range: forEach.Value.Range, Label: "the same as its provider's",
 				Message: fmt.Sprintf("this shares its for_each with %s, so removing a key also removes the provider that has to destroy it", c),

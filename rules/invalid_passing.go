@@ -28,7 +28,7 @@ func checkInvalidPassing(p *Pass) {
 			for _, providers := range call.WrittenMaps {
 				checkProvidersMap(p, m, providers, call)
 			}
-			for _, pass := range call.Passes {
+			for _, pass := range call.PassedProviders {
 				if pass.Overrides != nil {
 					p.Report(m, describeOverride(pass))
 				}
@@ -42,7 +42,7 @@ func checkInvalidPassing(p *Pass) {
 		for _, test := range root.Tests {
 			for _, run := range test.Runs {
 				if run.Providers != nil {
-					checkProvidersMap(p, root.Top, run.Providers, nil)
+					checkProvidersMap(p, root.RootModule, run.Providers, nil)
 				}
 			}
 		}
@@ -89,30 +89,30 @@ func checkProvidersMap(p *Pass, m *wiring.Module, providers *module.ProvidersMap
 		}
 		p.Report(m, f)
 	}
-	first := map[address.Local]module.Passing{}
+	first := map[address.LocalProviderConfig]module.PassedProviderConfig{}
 	for _, item := range providers.Items {
-		earlier, repeated := first[item.Key.Local]
-		if !repeated || !item.Key.Readable() {
-			first[item.Key.Local] = item
+		earlier, repeated := first[item.InChild.LocalProviderConfig]
+		if !repeated || !item.InChild.Readable() {
+			first[item.InChild.LocalProviderConfig] = item
 			continue
 		}
 		f := finding.Finding{
-			Severity: finding.Error, Subject: item.Key.String(), Range: item.Key.Range(), Label: "a second item",
-			Message: fmt.Sprintf("providers has the key %s twice", item.Key),
+			Severity: finding.Error, Subject: item.InChild.String(), Range: item.InChild.Range(), Label: "a second item",
+			Message: fmt.Sprintf("providers has the key %s twice", item.InChild),
 			Help:    "To give a child two configurations of one provider, list an alias in its configuration_aliases and use that as the second key.",
 			Related: []finding.Related{related(earlier.Range(), "the first one")},
 		}
-		if module.Spelling(item.Value.Expr) == module.Spelling(earlier.Value.Expr) {
-			f.Help, f.Fix = "", new(repair.Plan).RemoveValue(item.Range(), item.Value.Expr).Fix("drop the copy", true)
+		if module.Canonical(item.InParent.Expr) == module.Canonical(earlier.InParent.Expr) {
+			f.Help, f.Fix = "", new(repair.Plan).RemoveValue(item.Range(), item.InParent.Expr).Fix("drop the copy", true)
 		}
 		p.Report(m, f)
 	}
 }
 
-func describeOverride(pass *wiring.Pass) finding.Finding {
+func describeOverride(pass *wiring.PassedProvider) finding.Finding {
 	return finding.Finding{
-		Severity: finding.Error, Subject: pass.Call.Name + " " + pass.Key.String(), Range: pass.Range(), Label: "passed here",
-		Message: fmt.Sprintf("module %q configures %s itself, so it cannot be passed one", pass.Call.Name, pass.Key),
+		Severity: finding.Error, Subject: pass.Call.Name + " " + pass.InChild.String(), Range: pass.Range(), Label: "passed here",
+		Message: fmt.Sprintf("module %q configures %s itself, so it cannot be passed one", pass.Call.Name, pass.InChild),
 		Help:    "Drop this item, or move the child's provider block to the root.",
 		Related: []finding.Related{related(pass.Overrides.Block.Header, "the child's own configuration")},
 	}
@@ -123,11 +123,11 @@ func checkImport(p *Pass, m *wiring.Module, i *module.Import) {
 		return
 	}
 	f := finding.Finding{Severity: finding.Error, Subject: i.To.Value.Range.Text(), Range: i.Provider.Range(), Label: "the target decides its provider"}
-	switch target := m.Resource(module.Managed, i.Type, i.Name); {
+	switch target := m.ResourceBlock(module.Managed, i.Type, i.Name); {
 	case len(i.Modules) > 0:
 		f.Message = "an import into a module cannot have a provider argument"
 		f.Help = "Choose the configuration in the call's providers map."
-	case target == nil || target.Provider != nil && (!target.Provider.Readable() || target.Provider.Local == i.Provider.Local):
+	case target == nil || target.Provider != nil && (!target.Provider.Readable() || target.Provider.LocalProviderConfig == i.Provider.LocalProviderConfig):
 		return
 	case target.Provider == nil:
 		f.Message = fmt.Sprintf("the import selects %s, but %s has no provider argument", i.Provider, target.Address())

@@ -29,17 +29,17 @@ func checkInvalidRequirement(p *Pass) {
 	overrides := overrideFixes{}
 	for _, m := range p.Modules {
 		checkRequirementBlocks(p, m, overrides)
-		for _, r := range m.Requirements {
+		for _, r := range m.RequiredProvidersBlocks {
 			for _, entry := range r.Entries {
 				checkEntry(p, m, entry)
 			}
 		}
-		for _, c := range m.WrittenConfigurations {
+		for _, c := range m.ProviderBlocks {
 			if c.Version != nil && c.Version.Value.Range.Text() != "null" {
 				checkVersionOfBlock(p, m, c)
 			}
 		}
-		for _, n := range m.Names {
+		for _, n := range m.LocalNames {
 			checkLocalName(p, n)
 		}
 		checkPassedNames(p, m)
@@ -53,11 +53,11 @@ func checkInvalidRequirement(p *Pass) {
 	}
 }
 
-func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.Configuration) {
-	inForce := slices.ContainsFunc(m.Configurations, func(merged *wiring.Configuration) bool {
+func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
+	inForce := slices.ContainsFunc(m.ProviderConfigs, func(merged *wiring.ProviderConfig) bool {
 		return merged.Version != nil && merged.Version.Value == c.Version.Value
 	})
-	if inForce && m.Meaning(c.Name).Address.IsBuiltIn() {
+	if inForce && m.ResolveLocalName(c.Name).Provider.IsBuiltIn() {
 		p.Report(m, describeBuiltInVersion(c.Name, c.Version))
 	} else {
 		checkConstraint(p, m, c.Name, c.Version, inForce)
@@ -65,25 +65,25 @@ func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.Configuration) {
 }
 
 func checkTestRequirements(p *Pass, root *wiring.Root, test *wiring.Test) {
-	for _, c := range test.Configurations {
-		if !address.ValidName(c.Name) && root.Top.Name(c.Name) == nil {
-			p.Report(root.Top, invalidName(c.Name, c.Block.Labels[0].Range), root)
+	for _, c := range test.ProviderConfigs {
+		if !address.ValidLocalName(c.Name) && root.RootModule.LocalName(c.Name) == nil {
+			p.Report(root.RootModule, invalidName(c.Name, c.Block.Labels[0].Range), root)
 		}
 		if c.Version != nil && c.Version.Constant && !c.Mock() && root.Engine() == engine.OpenTofu {
-			checkConstraint(p, root.Top, c.Name, c.Version, false)
+			checkConstraint(p, root.RootModule, c.Name, c.Version, false)
 		}
 	}
-	for _, r := range test.References {
-		known := root.Top.Name(r.Name) != nil || slices.ContainsFunc(test.Configurations, func(c *module.Configuration) bool { return c.Name == r.Name })
-		if r.Site == module.PassedKey && r.Readable() && !address.ValidName(r.Name) && !known {
-			p.Report(root.Top, invalidName(r.Name, r.Range()), root)
+	for _, r := range test.ProviderConfigRefs {
+		known := root.RootModule.LocalName(r.Name) != nil || slices.ContainsFunc(test.ProviderConfigs, func(c *module.ProviderConfig) bool { return c.Name == r.Name })
+		if r.Site == module.PassedKey && r.Readable() && !address.ValidLocalName(r.Name) && !known {
+			p.Report(root.RootModule, invalidName(r.Name, r.Range()), root)
 		}
 	}
 }
 
 func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) {
-	primary := slices.DeleteFunc(slices.Clone(m.Requirements), func(r *module.Requirements) bool { return r.Override || r.Parent == nil })
-	for _, r := range m.Requirements {
+	primary := slices.DeleteFunc(slices.Clone(m.RequiredProvidersBlocks), func(r *module.RequiredProviders) bool { return r.Override || r.Parent == nil })
+	for _, r := range m.RequiredProvidersBlocks {
 		f := finding.Finding{Severity: finding.Error, Subject: "required_providers", Range: r.Block.Header}
 		switch {
 		case len(r.Block.Labels) > 0:
@@ -107,20 +107,20 @@ func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) 
 }
 
 // blockToKeep prefers a block that a person wrote, in the file kept for that purpose.
-func blockToKeep(m *wiring.Module, blocks []*module.Requirements) *module.Requirements {
-	rank := func(r *module.Requirements) int {
+func blockToKeep(m *wiring.Module, blocks []*module.RequiredProviders) *module.RequiredProviders {
+	rank := func(r *module.RequiredProviders) int {
 		switch file := r.Block.Header.File; {
-		case module.Generated(file):
+		case module.IsGenerated(file):
 			return 2
 		case strings.HasPrefix(filepath.Base(file.Path), m.Graph.RequirementsFile()+"."):
 			return 0
 		}
 		return 1
 	}
-	return slices.MinFunc(blocks, func(a, b *module.Requirements) int { return rank(a) - rank(b) })
+	return slices.MinFunc(blocks, func(a, b *module.RequiredProviders) int { return rank(a) - rank(b) })
 }
 
-func describeSecondBlock(m *wiring.Module, second, kept *module.Requirements) finding.Finding {
+func describeSecondBlock(m *wiring.Module, second, kept *module.RequiredProviders) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Error, Subject: "required_providers", Range: second.Block.Header, Label: "a second block",
 		Message: "a module may have only one required_providers block",
@@ -130,15 +130,15 @@ func describeSecondBlock(m *wiring.Module, second, kept *module.Requirements) fi
 	}
 }
 
-func checkLocalName(p *Pass, n *wiring.Name) {
-	if address.ValidName(n.Local) {
+func checkLocalName(p *Pass, n *wiring.LocalName) {
+	if address.ValidLocalName(n.Name) {
 		return
 	}
 	var place text.Range
 	for _, use := range slices.Backward(n.Uses) {
 		// The engine puts the prefix of a type in lower case itself.
-		byPrefix := use.Kind == wiring.ByImport || use.Consumer != nil && use.Consumer.Reference == nil
-		if use.Kind != wiring.ByFunction && (!byPrefix || !address.ValidPart(n.Local)) {
+		byPrefix := use.Kind == wiring.ByImport || use.Resource != nil && use.Resource.ProviderRef == nil
+		if use.Kind != wiring.ByFunction && (!byPrefix || !address.ValidProviderPart(n.Name)) {
 			place = use.Range
 		}
 	}
@@ -148,9 +148,9 @@ func checkLocalName(p *Pass, n *wiring.Name) {
 	if place.IsZero() {
 		return
 	}
-	f := invalidName(n.Local, place)
-	if mended := mendName(n.Local); address.ValidName(mended) && (n.Entry == nil || n.Module.Entry(mended) == nil) {
-		f.Fix = new(repair.Plan).Rename(n.Module, n.Local, mended).Fix(fmt.Sprintf("rename it to %q", mended), true)
+	f := invalidName(n.Name, place)
+	if mended := correctedName(n.Name); address.ValidLocalName(mended) && (n.Entry == nil || n.Module.Entry(mended) == nil) {
+		f.Fix = new(repair.Plan).Rename(n.Module, n.Name, mended).Fix(fmt.Sprintf("rename it to %q", mended), true)
 	}
 	p.Report(n.Module, f)
 }
@@ -158,21 +158,21 @@ func checkLocalName(p *Pass, n *wiring.Name) {
 // checkPassedNames reports a malformed key of a providers map, unless the child has that very name.
 func checkPassedNames(p *Pass, m *wiring.Module) {
 	for _, call := range m.Calls {
-		for _, pass := range call.Passes {
-			name := pass.Key.Name
-			if !pass.Key.Readable() || address.ValidName(name) || call.To != nil && call.To.Name(name) != nil && !validName(call.To.Name(name)) {
+		for _, pass := range call.PassedProviders {
+			name := pass.InChild.Name
+			if !pass.InChild.Readable() || address.ValidLocalName(name) || call.To != nil && call.To.LocalName(name) != nil && !validName(call.To.LocalName(name)) {
 				continue
 			}
-			f := invalidName(name, pass.Key.Range())
-			if mended := mendName(name); address.ValidName(mended) {
-				f.Fix = new(repair.Plan).ReplaceWord(pass.Key.Range(), name, mended).Fix(fmt.Sprintf("write %q", mended), true)
+			f := invalidName(name, pass.InChild.Range())
+			if mended := correctedName(name); address.ValidLocalName(mended) {
+				f.Fix = new(repair.Plan).ReplaceWord(pass.InChild.Range(), name, mended).Fix(fmt.Sprintf("write %q", mended), true)
 			}
 			p.Report(m, f)
 		}
 	}
 }
 
-func mendName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
+func correctedName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
 
 func invalidName(name string, place text.Range) finding.Finding {
 	f := finding.Finding{
@@ -189,40 +189,40 @@ func invalidName(name string, place text.Range) finding.Finding {
 func checkFunctions(p *Pass, m *wiring.Module) {
 	reported := map[string]bool{}
 	for _, surely := range []bool{true, false} {
-		for _, function := range m.Functions {
-			n := m.Name(function.Name)
-			if n.Entry != nil || reported[n.Local] || m.MayLack("required_providers") || evaluatedByValidate(m, function) != surely ||
+		for _, function := range m.ProviderFunctionCalls {
+			n := m.LocalName(function.Name)
+			if n.Entry != nil || reported[n.Name] || m.MayLack("required_providers") || evaluatedByValidate(m, function) != surely ||
 				impliedFaultOf(n).severity == finding.Error {
 				continue
 			}
-			reported[n.Local] = true
+			reported[n.Name] = true
 			p.Report(m, describeFunction(n, function, surely))
 		}
 	}
 }
 
 // evaluatedByValidate reports whether validate surely stumbles over the call. OpenTofu checks each; Terraform only evaluates.
-func evaluatedByValidate(m *wiring.Module, f module.Function) bool {
+func evaluatedByValidate(m *wiring.Module, f module.ProviderFunctionCall) bool {
 	if m.Engine == engine.OpenTofu || f.Guarded {
 		return m.Engine == engine.OpenTofu && f.Block.Type != "removed"
 	}
-	if i := slices.IndexFunc(m.Configurations, func(c *wiring.Configuration) bool { return c.Block == f.Block }); i >= 0 {
-		return m.Configurations[i].Validated()
+	if i := slices.IndexFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool { return c.Block == f.Block }); i >= 0 {
+		return m.ProviderConfigs[i].Validated()
 	}
 	return slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral", "action", "variable", "check", "import"}, f.Block.Type)
 }
 
-func describeFunction(n *wiring.Name, function module.Function, refused bool) finding.Finding {
+func describeFunction(n *wiring.LocalName, function module.ProviderFunctionCall, refused bool) finding.Finding {
 	f := finding.Finding{
-		Severity: finding.Error, Subject: n.Local, Range: function.Range, Label: "no entry of this name",
-		Message: fmt.Sprintf("a provider function needs an entry %q in this module's own required_providers", n.Local),
+		Severity: finding.Error, Subject: n.Name, Range: function.Range, Label: "no entry of this name",
+		Message: fmt.Sprintf("a provider function needs an entry %q in this module's own required_providers", n.Name),
 		Help:    "A resource that implies the provider, or an entry in a caller, is not enough.",
 	}
 	if !refused {
 		f.Severity, f.Help = finding.Warning, "validate may not evaluate this call, but it can never succeed."
 	}
-	if another, _ := meantByTree(n); another || n.Address != address.BuiltIn && (!isHashiCorps(n.Address) || catalog.Lookup(n.Address).Successor != "") {
-		adviseSource(&f, n, repair.SourceFor(n), n.Required())
+	if another, _ := meantByTree(n); another || n.Provider != address.BuiltIn && (!isHashiCorps(n.Provider) || catalog.Lookup(n.Provider).Successor != "") {
+		adviseSource(&f, n, repair.SourceCandidates(n), n.Required())
 	} else {
 		f.Fix = declareFix(n, n.Source(), true)
 	}
@@ -230,14 +230,14 @@ func describeFunction(n *wiring.Name, function module.Function, refused bool) fi
 }
 
 func checkMetas(p *Pass, m *wiring.Module) {
-	for i, meta := range m.Metas {
-		provider := m.Meaning(meta.Label(0)).Address
-		earlier := slices.IndexFunc(m.Metas[:i], func(other *syntax.Block) bool { return m.Meaning(other.Label(0)).Address == provider })
+	for i, meta := range m.ProviderMetas {
+		provider := m.ResolveLocalName(meta.Label(0)).Provider
+		earlier := slices.IndexFunc(m.ProviderMetas[:i], func(other *syntax.Block) bool { return m.ResolveLocalName(other.Label(0)).Provider == provider })
 		if earlier >= 0 && provider.Known() {
 			p.Report(m, finding.Finding{
 				Severity: finding.Error, Subject: "provider_meta " + meta.Label(0), Range: meta.Header, Label: "a second block",
 				Message: "a module may have only one provider_meta block for " + provider.Source(m.Engine),
-				Related: []finding.Related{related(m.Metas[earlier].Header, "the first one")},
+				Related: []finding.Related{related(m.ProviderMetas[earlier].Header, "the first one")},
 			})
 		}
 	}

@@ -19,7 +19,7 @@ import (
 
 const entryShape = "An entry is an object with source, version and configuration_aliases:"
 
-func checkEntry(p *Pass, m *wiring.Module, entry *module.Entry) {
+func checkEntry(p *Pass, m *wiring.Module, entry *module.RequiredProvider) {
 	f := finding.Finding{Severity: finding.Error, Subject: entry.Name, Range: entry.NameRange}
 	switch {
 	case entry.Repeats != nil && entry.Repeats.In == entry.In:
@@ -39,8 +39,8 @@ func checkEntry(p *Pass, m *wiring.Module, entry *module.Entry) {
 	case entry.HasSourceForVersion():
 		f.Range, f.Label = entry.Value.Range, "a string here is read as a version constraint"
 		f.Message = fmt.Sprintf("the source of %q must stand in an object", entry.Name)
-		if _, err := address.Parse(entry.Version.Text, m.Engine); err == nil && m.Entry(entry.Name) == entry {
-			f.Fix = declareFix(m.Name(entry.Name), entry.Version.Text, true)
+		if _, err := address.ParseProvider(entry.Version.Text, m.Engine); err == nil && m.Entry(entry.Name) == entry {
+			f.Fix = declareFix(m.LocalName(entry.Name), entry.Version.Text, true)
 		}
 	default:
 		checkEntryItems(p, m, entry)
@@ -49,8 +49,8 @@ func checkEntry(p *Pass, m *wiring.Module, entry *module.Entry) {
 	p.Report(m, f)
 }
 
-func checkEntryItems(p *Pass, m *wiring.Module, entry *module.Entry) {
-	if len(entry.Strays) > 0 {
+func checkEntryItems(p *Pass, m *wiring.Module, entry *module.RequiredProvider) {
+	if len(entry.UnknownKeys) > 0 {
 		p.Report(m, describeStrays(entry))
 	}
 	if entry.Source != nil {
@@ -60,16 +60,16 @@ func checkEntryItems(p *Pass, m *wiring.Module, entry *module.Entry) {
 	if entry.Version != nil {
 		checkConstraint(p, m, entry.Name, entry.Version, inForce)
 	}
-	if entry.AliasList != nil {
+	if entry.ConfigurationAliases != nil {
 		checkAliasList(p, m, entry)
 	}
-	if n := m.Name(entry.Name); inForce && n.Address.IsBuiltIn() {
+	if n := m.LocalName(entry.Name); inForce && n.Provider.IsBuiltIn() {
 		checkBuiltIn(p, n)
 	}
 }
 
-func describeStrays(entry *module.Entry) finding.Finding {
-	stray := entry.Strays[0]
+func describeStrays(entry *module.RequiredProvider) finding.Finding {
+	stray := entry.UnknownKeys[0]
 	key, _ := stray.Key.String()
 	f := finding.Finding{
 		Severity: finding.Error, Subject: entry.Name, Range: stray.Key.Range, Label: "not a key of an entry",
@@ -77,29 +77,29 @@ func describeStrays(entry *module.Entry) finding.Finding {
 		Help:    "A provider's settings, and alias, belong in a provider block.",
 	}
 	var absent []string
-	for name, setting := range map[string]*module.Setting{"source": entry.Source, "version": entry.Version, "configuration_aliases": entry.AliasList} {
+	for name, setting := range map[string]*module.StringArgument{"source": entry.Source, "version": entry.Version, "configuration_aliases": entry.ConfigurationAliases} {
 		if setting == nil {
 			absent = append(absent, name)
 		}
 	}
-	if meant, ok := spelling.Meant(key, absent); ok {
+	if meant, ok := spelling.MeantWord(key, absent); ok {
 		f.Help = fmt.Sprintf("It may be a misspelling of %q.", meant)
 		f.Fix = new(repair.Plan).ReplaceWord(stray.Key.Range, key, meant).Fix(fmt.Sprintf("write %q", meant), false)
 	}
 	return f
 }
 
-func checkSource(p *Pass, m *wiring.Module, entry *module.Entry) {
+func checkSource(p *Pass, m *wiring.Module, entry *module.RequiredProvider) {
 	source := entry.Source
 	f := finding.Finding{Severity: finding.Error, Subject: entry.Name, Range: source.Value.Range, Label: "not a source address"}
-	provider, err := address.Parse(source.Text, m.Engine)
+	provider, err := address.ParseProvider(source.Text, m.Engine)
 	switch {
 	case !source.Constant:
 		f.Message, f.Label = fmt.Sprintf("the source of %q must be a constant string", entry.Name), "this is not evaluated"
 	case err != nil:
 		f.Message = fmt.Sprintf("the source of %q is malformed: %v", entry.Name, err)
-		if mended, ok := address.Mend(source.Text, m.Engine); ok {
-			parsed, _ := address.Parse(mended, m.Engine)
+		if mended, ok := address.SuggestSource(source.Text, m.Engine); ok {
+			parsed, _ := address.ParseProvider(mended, m.Engine)
 			f.Fix = new(repair.Plan).Set(source.Value, repair.String(mended)).Fix("write "+mended, catalog.Lookup(parsed).Source != "")
 		}
 	case strings.Contains(provider.Namespace, "_") && !allowsUnderscore(m, provider):
@@ -112,47 +112,47 @@ func checkSource(p *Pass, m *wiring.Module, entry *module.Entry) {
 }
 
 func allowsUnderscore(m *wiring.Module, provider address.Provider) bool {
-	return m.Engine == engine.Terraform && (m.Vouched(provider) || slices.ContainsFunc(append(m.Above(), m), func(relative *wiring.Module) bool {
+	return m.Engine == engine.Terraform && (m.KnownToExist(provider) || slices.ContainsFunc(append(m.Ancestors(), m), func(relative *wiring.Module) bool {
 		return !constraint.EngineAdmits(append(relative.RequiredVersionTexts(), "< 1.16"), "0.13.0")
 	}))
 }
 
 // checkConstraint judges a version. One that is not in force is only loaded, which is less strict than init.
-func checkConstraint(p *Pass, m *wiring.Module, name string, version *module.Setting, inForce bool) {
+func checkConstraint(p *Pass, m *wiring.Module, name string, version *module.StringArgument, inForce bool) {
 	f := finding.Finding{Severity: finding.Error, Subject: name, Range: version.Value.Range, Label: "not a version constraint"}
 	_, err := p.Constraint(version.Text)
 	switch {
 	case !version.Constant:
 		f.Message, f.Label = fmt.Sprintf("the version of %q must be a constant string", name), "this is not evaluated"
-	case err == nil || !inForce && !errors.Is(err, constraint.ErrSyntax):
+	case err == nil || !inForce && !errors.Is(err, constraint.ErrConstraintSyntax):
 		return
 	default:
 		f.Message = fmt.Sprintf("the version constraint %q of %q is malformed", version.Text, name)
 		f.Help = "A constraint is terms joined by commas. A term is =, !=, >, >=, <, <= or ~>, at most one space, and one to three numbers."
-		if mended, exact, ok := constraint.Mend(version.Text); ok {
+		if mended, exact, ok := constraint.SuggestConstraint(version.Text); ok {
 			f.Fix = new(repair.Plan).Set(version.Value, repair.String(mended)).Fix(fmt.Sprintf("write %q", mended), exact)
 		}
 	}
 	p.Report(m, f)
 }
 
-func checkAliasList(p *Pass, m *wiring.Module, entry *module.Entry) {
-	if !entry.AliasList.Constant {
+func checkAliasList(p *Pass, m *wiring.Module, entry *module.RequiredProvider) {
+	if !entry.ConfigurationAliases.Constant {
 		f := finding.Finding{
-			Severity: finding.Error, Subject: entry.Name, Range: entry.AliasList.Value.Range, Label: "this is not evaluated",
+			Severity: finding.Error, Subject: entry.Name, Range: entry.ConfigurationAliases.Value.Range, Label: "this is not evaluated",
 			Message: "configuration_aliases must be a list that is written out",
 			Help:    fmt.Sprintf("  configuration_aliases = [%s.ALIAS]", entry.Name),
 		}
-		if r := module.ReadReference(entry.AliasList.Value); r.Readable() && r.Name == entry.Name && r.Key == nil {
+		if r := module.ReadProviderConfigRef(entry.ConfigurationAliases.Value); r.Readable() && r.Name == entry.Name && r.InstanceKey == nil {
 			f.Fix = new(repair.Plan).Set(r.Expr, repair.References([]string{r.String()})).Fix("put it in a list", true)
 		}
 		p.Report(m, f)
 	}
 	for _, item := range entry.Aliases {
-		if item.Name == entry.Name || !m.NamesConfiguration(item) || !address.ValidName(entry.Name) {
+		if item.Name == entry.Name || !m.NamesProviderConfig(item) || !address.ValidLocalName(entry.Name) {
 			continue
 		}
-		meant := address.Local{Name: entry.Name, Alias: entry.Means(item)}.String()
+		meant := address.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}.String()
 		p.Report(m, finding.Finding{
 			Severity: finding.Error, Subject: item.String(), Range: item.Range(), Label: "write it as " + meant,
 			Message: fmt.Sprintf("an item of configuration_aliases must start with its entry's name, %q", entry.Name),
@@ -161,18 +161,18 @@ func checkAliasList(p *Pass, m *wiring.Module, entry *module.Entry) {
 	}
 }
 
-func checkBuiltIn(p *Pass, n *wiring.Name) {
-	if n.Address != address.BuiltIn {
+func checkBuiltIn(p *Pass, n *wiring.LocalName) {
+	if n.Provider != address.BuiltIn {
 		p.Report(n.Module, finding.Finding{
-			Severity: finding.Error, Subject: n.Local, Range: n.Range(), Label: "no such provider",
+			Severity: finding.Error, Subject: n.Name, Range: n.Range(), Label: "no such provider",
 			Message: "the only built-in provider is " + address.BuiltIn.String(),
 		})
 	} else if n.Entry.Version != nil {
-		p.Report(n.Module, describeBuiltInVersion(n.Local, n.Entry.Version))
+		p.Report(n.Module, describeBuiltInVersion(n.Name, n.Entry.Version))
 	}
 }
 
-func describeBuiltInVersion(name string, version *module.Setting) finding.Finding {
+func describeBuiltInVersion(name string, version *module.StringArgument) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Error, Subject: name, Range: version.Range, Label: "it has the engine's version",
 		Message: "the built-in provider takes no version constraint",

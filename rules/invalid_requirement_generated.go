@@ -47,7 +47,7 @@ func overrideForAllUnits(m *wiring.Module, header text.Range) *finding.Fix {
 		if file == nil {
 			return nil
 		}
-		merged := module.New(unit.Dir, module.Select(unit.Members(m.Graph.Store), m.Engine), m.Engine)
+		merged := module.NewModule(unit.Dir, module.SelectFiles(unit.Files(m.Graph.Store), m.Engine), m.Engine)
 		if fix = repair.GenerateAsOverride(unit, merged, file.File); fix == nil {
 			return nil
 		}

@@ -20,16 +20,16 @@ var _ = register(&Rule{
 
 func checkLegacyRequirement(p *Pass) {
 	for _, m := range p.Modules {
-		for _, c := range m.WrittenConfigurations {
+		for _, c := range m.ProviderBlocks {
 			if c.Version != nil && !refusedVersion(p, m, c) {
 				checkBlockVersion(p, m, c)
 			}
 		}
-		for _, n := range m.Names {
-			if p.WantsNotices() && n.Entry != nil && n.Entry.Form == module.StringEntry && sound(n) && impliedFaultOf(n).severity == 0 {
+		for _, n := range m.LocalNames {
+			if p.WantsNotices() && n.Entry != nil && n.Entry.Form == module.StringEntry && installable(n) && impliedFaultOf(n).severity == 0 {
 				p.Report(m, finding.Finding{
-					Severity: finding.Notice, Subject: n.Local, Range: n.Entry.Range, Label: "it has no source",
-					Message: fmt.Sprintf("the entry %q is a bare version string", n.Local),
+					Severity: finding.Notice, Subject: n.Name, Range: n.Entry.Range, Label: "it has no source",
+					Message: fmt.Sprintf("the entry %q is a bare version string", n.Name),
 					Fix:     new(repair.Plan).Declare(n).Fix("write it as an object", true),
 				})
 			}
@@ -37,18 +37,18 @@ func checkLegacyRequirement(p *Pass) {
 	}
 	for _, root := range p.Roots {
 		for _, test := range root.Tests {
-			for _, c := range test.Configurations {
-				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu && !refusedVersion(p, root.Top, c) {
+			for _, c := range test.ProviderConfigs {
+				if c.Version != nil && !c.Mock() && root.Engine() == engine.OpenTofu && !refusedVersion(p, root.RootModule, c) {
 					f := deprecatedVersion(c)
 					f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", false)
-					p.Report(root.Top, f, root)
+					p.Report(root.RootModule, f, root)
 				}
 			}
 		}
 	}
 }
 
-func deprecatedVersion(c *module.Configuration) finding.Finding {
+func deprecatedVersion(c *module.ProviderConfig) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Warning, Subject: c.String(), Range: c.Version.Range, Label: "this belongs in required_providers",
 		Message: "a version constraint in a provider block is deprecated",
@@ -56,15 +56,15 @@ func deprecatedVersion(c *module.Configuration) finding.Finding {
 }
 
 // refusedVersion reports whether a block's version is for invalid_requirement to judge.
-func refusedVersion(p *Pass, m *wiring.Module, c *module.Configuration) bool {
+func refusedVersion(p *Pass, m *wiring.Module, c *module.ProviderConfig) bool {
 	_, err := p.Constraint(c.Version.Text)
-	return err != nil || m.Meaning(c.Name).Address.IsBuiltIn()
+	return err != nil || m.ResolveLocalName(c.Name).Provider.IsBuiltIn()
 }
 
-func checkBlockVersion(p *Pass, m *wiring.Module, c *module.Configuration) {
+func checkBlockVersion(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 	f := deprecatedVersion(c)
 	// The entry needs a source, so it has to wait until that is right.
-	if n := m.Name(c.Name); !c.Override && impliedFaultOf(n).severity == 0 && declaredBefore(n) == nil {
+	if n := m.LocalName(c.Name); !c.Override && impliedFaultOf(n).severity == 0 && declaredBefore(n) == nil {
 		f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).DeclareVersion(n, c.Version.Text).Fix("move it to required_providers", true)
 	}
 	p.Report(m, f)

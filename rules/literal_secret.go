@@ -20,7 +20,7 @@ var _ = register(&Rule{
 func checkLiteralSecret(p *Pass) {
 	for _, m := range p.Modules {
 		var reported []text.Range
-		for _, c := range m.WrittenConfigurations {
+		for _, c := range m.ProviderBlocks {
 			var fresh []secret.Credential
 			for _, credential := range secret.In(m, c.Block) {
 				p.Conceal(credential.Literal)
@@ -36,8 +36,8 @@ func checkLiteralSecret(p *Pass) {
 	}
 	for _, root := range p.Roots {
 		for _, test := range root.Tests {
-			for _, c := range test.Configurations {
-				for _, credential := range secret.In(root.Top, c.Block) {
+			for _, c := range test.ProviderConfigs {
+				for _, credential := range secret.In(root.RootModule, c.Block) {
 					p.Conceal(credential.Literal)
 				}
 			}
@@ -46,7 +46,7 @@ func checkLiteralSecret(p *Pass) {
 }
 
 // describeCredentials sits on the header, since tflint prints a finding's own line as it is.
-func describeCredentials(c *module.Configuration, credentials []secret.Credential) finding.Finding {
+func describeCredentials(c *module.ProviderConfig, credentials []secret.Credential) finding.Finding {
 	f := finding.Finding{Severity: finding.Warning, Subject: c.String(), Range: c.Block.Header, Label: "in this block"}
 	var names, advice []string
 	for _, credential := range credentials {
@@ -61,7 +61,7 @@ func describeCredentials(c *module.Configuration, credentials []secret.Credentia
 		}
 	}
 	f.Related = firstFew(f.Related)
-	f.Message = fmt.Sprintf("provider %q has a credential typed in as its %s", c.Local, list(names, "and"))
+	f.Message = fmt.Sprintf("provider %q has a credential typed in as its %s", c.LocalProviderConfig, list(names, "and"))
 	f.Help = lines(append(advice, "If the value was ever committed, revoke it.")...)
 	return f
 }

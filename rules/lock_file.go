@@ -36,7 +36,7 @@ func checkLockFile(pass *Pass) {
 		switch p := (lockPass{pass, root}); {
 		case root.Lock == nil:
 		case root.Lock.Doc.Fault != nil:
-			f := faultFinding(pass, root.Lock.File)
+			f := faultFinding(pass, root.Lock.ParsedFile)
 			f.Help = lines(f.Help, p.regenerate())
 			p.report(f)
 		default:
@@ -67,7 +67,7 @@ func (p lockPass) checkRequirements() {
 			if e == engine.OpenTofu && elsewhere.Namespace == address.HashiCorp {
 				entry = lock.Entry(elsewhere) // OpenTofu adopts these versions, and then enforces them
 			}
-		} else if entry == nil && !slices.ContainsFunc(requirement.Names, wronglyMeant) {
+		} else if entry == nil && !slices.ContainsFunc(requirement.LocalNames, wronglyMeant) {
 			absent = append(absent, requirement)
 		}
 		if entry != nil {
@@ -83,16 +83,16 @@ func (p lockPass) checkRequirements() {
 }
 
 // wronglyMeant reports whether a name's address is itself a fault, so that the lock file is right to lack it.
-func wronglyMeant(n *wiring.Name) bool {
-	return !sound(n) || onCodeHost(n) || impliedFaultOf(n).severity != 0
+func wronglyMeant(n *wiring.LocalName) bool {
+	return !installable(n) || onCodeHost(n) || impliedFaultOf(n).severity != 0
 }
 
 func (p lockPass) describeAbsent(requirements []*wiring.Requirement, start string) finding.Finding {
 	var sources []string
 	var ends []finding.Related
 	for _, requirement := range requirements {
-		sources = append(sources, requirement.Names[0].Source())
-		ends = append(ends, related(requirement.Names[0].Range(), "required here"))
+		sources = append(sources, requirement.LocalNames[0].Source())
+		ends = append(ends, related(requirement.LocalNames[0].Range(), "required here"))
 	}
 	file := p.root.Lock.Doc.File
 	return finding.Finding{
@@ -103,7 +103,7 @@ func (p lockPass) describeAbsent(requirements []*wiring.Requirement, start strin
 }
 
 func (p lockPass) checkVersion(entry *module.LockEntry, requirement *wiring.Requirement) {
-	if entry.Version == nil || !p.Satisfiable(requirement.Limits) {
+	if entry.Version == nil || !p.Satisfiable(requirement.Constraints) {
 		return
 	}
 	version, err := constraint.ParseVersion(entry.Version.Text)
@@ -114,10 +114,10 @@ func (p lockPass) checkVersion(entry *module.LockEntry, requirement *wiring.Requ
 		Severity: finding.Error, Subject: requirement.Provider.Short(), Range: entry.Version.Value.Range, Label: "the locked version",
 		Help: lines("Choose a new version, and commit the result:", p.command("init -upgrade")),
 	}
-	source, limits := requirement.Provider.Source(p.root.Engine()), wiring.Distinct(requirement.Limits)
-	if i := slices.IndexFunc(limits, func(limit wiring.Limit) bool { return limit.Constraint.Excludes(version) }); i >= 0 {
-		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, limits[i].Setting.Text, describe(limits[i].Module))
-		f.Related = []finding.Related{related(limits[i].Setting.Value.Range, "this rules it out")}
+	source, limits := requirement.Provider.Source(p.root.Engine()), wiring.DistinctConstraints(requirement.Constraints)
+	if i := slices.IndexFunc(limits, func(limit wiring.VersionConstraint) bool { return limit.Constraint.Excludes(version) }); i >= 0 {
+		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, limits[i].Argument.Text, describe(limits[i].Module))
+		f.Related = []finding.Related{related(limits[i].Argument.Value.Range, "this rules it out")}
 		p.report(f)
 	} else if version.Prerelease != "" && !requirement.Constraint().Admits(version) && seesAll(p.root.Modules) {
 		f.Message = fmt.Sprintf("%s is locked at the prerelease %s, which no constraint names exactly", source, version)

@@ -31,23 +31,23 @@ func checkMissingAlias(p *Pass) {
 
 // An omission is an item of the child's configuration_aliases that a call does not pass.
 type omission struct {
-	address.Local
+	address.LocalProviderConfig
 	listed text.Range
 }
 
 func omittedAliases(call *wiring.Call) []omission {
-	if call.To == nil || call.Vague || call.To.MayLack("provider") {
+	if call.To == nil || call.ProvidersUnknown || call.To.MayLack("provider") {
 		return nil
 	}
 	var omitted []omission
-	for _, entry := range call.To.Entries {
+	for _, entry := range call.To.RequiredProviders {
 		for _, item := range entry.Aliases {
-			key := address.Local{Name: entry.Name, Alias: entry.Means(item)}
-			configured := slices.ContainsFunc(call.To.Configurations, func(c *wiring.Configuration) bool {
+			key := address.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}
+			configured := slices.ContainsFunc(call.To.ProviderConfigs, func(c *wiring.ProviderConfig) bool {
 				return c.Name == key.Name && (c.BadAlias || c.Alias == key.Alias && !c.Empty())
 			})
-			repeated := slices.ContainsFunc(omitted, func(o omission) bool { return o.Local == key })
-			if call.To.NamesConfiguration(item) && call.PassNamed(key) == nil && !configured && !repeated {
+			repeated := slices.ContainsFunc(omitted, func(o omission) bool { return o.LocalProviderConfig == key })
+			if call.To.NamesProviderConfig(item) && call.PassedAs(key) == nil && !configured && !repeated {
 				omitted = append(omitted, omission{key, item.Range()})
 			}
 		}
@@ -57,12 +57,12 @@ func omittedAliases(call *wiring.Call) []omission {
 
 // misspeltKey returns the item of a call that is meant for an omitted alias. The child does not know its key,
 // which is a slip away from the omitted one, or the only stray key where only that one is omitted.
-func misspeltKey(call *wiring.Call, omitted address.Local) *wiring.Pass {
-	strays := slices.DeleteFunc(slices.Clone(call.Passes), func(pass *wiring.Pass) bool {
-		return pass.Child == nil || pass.Declared || pass.Overrides != nil || pass.Key.Name != omitted.Name || len(aliasUses(pass)) > 0
+func misspeltKey(call *wiring.Call, omitted address.LocalProviderConfig) *wiring.PassedProvider {
+	strays := slices.DeleteFunc(slices.Clone(call.PassedProviders), func(pass *wiring.PassedProvider) bool {
+		return pass.Child == nil || pass.Declared || pass.Overrides != nil || pass.InChild.Name != omitted.Name || len(aliasUses(pass)) > 0
 	})
 	for _, pass := range strays {
-		if _, slip := meantConfiguration(pass.Key.Local, []address.Local{omitted}); slip || pass.Value.Local == omitted {
+		if _, slip := meantConfiguration(pass.InChild.LocalProviderConfig, []address.LocalProviderConfig{omitted}); slip || pass.InParent.LocalProviderConfig == omitted {
 			return pass
 		}
 	}
@@ -73,11 +73,11 @@ func misspeltKey(call *wiring.Call, omitted address.Local) *wiring.Pass {
 }
 
 // reversed reports whether an item has the caller's name on the left and the child's on the right.
-func reversed(pass *wiring.Pass) bool {
-	held := func(local address.Local) bool { return slices.Contains(pass.Call.From.Held(), local) }
-	return !pass.Declared && pass.Parent != nil && pass.Value.Key == nil &&
-		slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return o.Local == pass.Value.Local }) &&
-		misspeltKey(pass.Call, pass.Value.Local) == pass && held(pass.Key.Local) && !held(pass.Value.Local)
+func reversed(pass *wiring.PassedProvider) bool {
+	held := func(local address.LocalProviderConfig) bool { return slices.Contains(pass.Call.From.InScope(), local) }
+	return !pass.Declared && pass.Parent != nil && pass.InParent.InstanceKey == nil &&
+		slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return o.LocalProviderConfig == pass.InParent.LocalProviderConfig }) &&
+		misspeltKey(pass.Call, pass.InParent.LocalProviderConfig) == pass && held(pass.InChild.LocalProviderConfig) && !held(pass.InParent.LocalProviderConfig)
 }
 
 func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
@@ -88,19 +88,19 @@ func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
 	plan, guessed := new(repair.Plan), false
 	for _, o := range omitted {
 		f.Related = append(f.Related, related(o.listed, "required here"))
-		if pass := misspeltKey(call, o.Local); pass != nil && reversed(pass) {
+		if pass := misspeltKey(call, o.LocalProviderConfig); pass != nil && reversed(pass) {
 			f.Related, guessed = append(f.Related, related(pass.Range(), "the sides are swapped: the child's name belongs on the left")), true
-			plan.ReplaceWord(pass.Key.Range(), pass.Key.String(), o.String()).ReplaceWord(pass.Value.Range(), o.String(), pass.Key.String())
+			plan.ReplaceWord(pass.InChild.Range(), pass.InChild.String(), o.String()).ReplaceWord(pass.InParent.Range(), o.String(), pass.InChild.String())
 		} else if pass != nil {
-			f.Related, guessed = append(f.Related, related(pass.Key.Range(), "this may be meant for it")), true
-			plan.ReplaceWord(pass.Key.Range(), pass.Key.String(), o.String())
+			f.Related, guessed = append(f.Related, related(pass.InChild.Range(), "this may be meant for it")), true
+			plan.ReplaceWord(pass.InChild.Range(), pass.InChild.String(), o.String())
 		} else {
-			plan.Pass(call, call.To.Name(o.Name), o.Alias)
+			plan.PassProvider(call, call.To.LocalName(o.Name), o.Alias)
 		}
 	}
 	f.Related = firstFew(f.Related)
 	f.Fix = plan.Fix("pass "+list(omitted, "and"), !guessed)
-	held := heldFor(call.From, call.To.Name(omitted[0].Name).Address)
+	held := heldFor(call.From, call.To.LocalName(omitted[0].Name).Provider)
 	f.Help = lines("Each item of configuration_aliases must be passed, even if the module does not use it:", fmt.Sprintf("  providers = { %s = ... }", omitted[0]))
 	if f.Fix == nil && len(held) > 0 {
 		f.Help = lines(f.Help, "This module can pass "+list(held, "or")+".")

@@ -101,7 +101,7 @@ func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
 
 // callOfInstalled returns the repository's own call that brings in an installed module.
 func callOfInstalled(m *wiring.Module) *wiring.Call {
-	for _, installed := range append([]*wiring.Module{m}, m.Above()...) {
+	for _, installed := range append([]*wiring.Module{m}, m.Ancestors()...) {
 		for _, call := range installed.Callers {
 			if installed.Installed && !call.From.Installed {
 				return call

@@ -75,6 +75,8 @@ func lines(parts ...string) string {
 }
 
 // heldFor returns the configurations of one provider that can be named in a module.
-func heldFor(m *wiring.Module, provider address.Provider) []address.Local {
-	return slices.DeleteFunc(m.Held(), func(local address.Local) bool { return m.Meaning(local.Name).Address != provider })
+func heldFor(m *wiring.Module, provider address.Provider) []address.LocalProviderConfig {
+	return slices.DeleteFunc(m.InScope(), func(local address.LocalProviderConfig) bool {
+		return m.ResolveLocalName(local.Name).Provider != provider
+	})
 }

@@ -18,7 +18,7 @@ var _ = register(&Rule{
 func checkProviderCycle(p *Pass) {
 	for _, m := range p.Modules {
 		for _, cycle := range m.Cycles() {
-			c := wiring.Through(cycle)
+			c := wiring.FirstProviderConfig(cycle)
 			steps := []string{"provider " + c.String()}
 			var ends []finding.Related
 			for i, d := range cycle {

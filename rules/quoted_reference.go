@@ -20,7 +20,7 @@ var _ = register(&Rule{
 func checkQuotedReference(p *Pass) {
 	for _, m := range p.Modules {
 		for _, r := range references(m) {
-			if r.Form != module.Quoted || !m.NamesConfiguration(r) {
+			if r.Form != module.Quoted || !m.NamesProviderConfig(r) {
 				continue
 			}
 			spelt, _ := r.Expr.String()

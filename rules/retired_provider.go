@@ -31,9 +31,9 @@ func checkRetiredProvider(p *Pass) {
 		}
 	}
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
-			listing := catalog.Lookup(n.Address)
-			if !n.Required() || !sound(n) || disagreeing[n.Range()] {
+		for _, n := range m.LocalNames {
+			listing := catalog.Lookup(n.Provider)
+			if !n.Required() || !installable(n) || disagreeing[n.Range()] {
 				continue
 			}
 			switch {
@@ -41,7 +41,7 @@ func checkRetiredProvider(p *Pass) {
 				p.Report(m, describeMoved(n, listing.Successor))
 			case listing.Archived && p.WantsNotices() && impliedFaultOf(n).severity == 0:
 				p.Report(m, finding.Finding{
-					Severity: finding.Notice, Subject: n.Local, Range: n.Range(), Label: "archived",
+					Severity: finding.Notice, Subject: n.Name, Range: n.Range(), Label: "archived",
 					Message: n.Source() + " is archived and gets no new releases",
 				})
 			}
@@ -49,15 +49,15 @@ func checkRetiredProvider(p *Pass) {
 	}
 }
 
-func describeMoved(n *wiring.Name, successor string) finding.Finding {
+func describeMoved(n *wiring.LocalName, successor string) finding.Finding {
 	f := finding.Finding{
-		Severity: finding.Warning, Subject: n.Local, Range: n.Range(), Label: "the old address",
+		Severity: finding.Warning, Subject: n.Name, Range: n.Range(), Label: "the old address",
 		Message: fmt.Sprintf("%s has been succeeded by %s", n.Source(), successor),
 		Help:    "The successor's resource types differ, so the configuration has to be ported.",
 	}
 	namespace, providerType, _ := strings.Cut(successor, "/")
-	if next := (address.Provider{Host: n.Address.Host, Namespace: namespace, Type: providerType}); catalog.Prefix(next) == catalog.Prefix(n.Address) {
-		f.Help = lines("Check that the successor has a release within your version constraint.", replaceProviderHelp(n.Module.Engine, n.Address, next))
+	if next := (address.Provider{Host: n.Provider.Host, Namespace: namespace, Type: providerType}); catalog.Prefix(next) == catalog.Prefix(n.Provider) {
+		f.Help = lines("Check that the successor has a release within your version constraint.", replaceProviderHelp(n.Module.Engine, n.Provider, next))
 		f.Fix = declareFix(n, next.Source(n.Module.Engine), false)
 	}
 	return f

@@ -11,14 +11,14 @@ import (
 )
 
 // validName reports whether the engine takes a local name. Only the old string entry may have capitals.
-func validName(n *wiring.Name) bool {
-	return address.ValidName(n.Local) || n.Entry != nil && n.Entry.Form == module.StringEntry && address.ValidPart(n.Local)
+func validName(n *wiring.LocalName) bool {
+	return address.ValidLocalName(n.Name) || n.Entry != nil && n.Entry.Form == module.StringEntry && address.ValidProviderPart(n.Name)
 }
 
-// sound reports whether a name leads to a provider that can be installed, as far as is known.
+// installable reports whether a name leads to a provider that can be installed, as far as is known.
 // What follows from an unsound one is not reported again.
-func sound(n *wiring.Name) bool {
-	return n != nil && n.Address.Known() && n.Address.Namespace != address.LegacyNamespace && !n.Module.Missing(n.Address)
+func installable(n *wiring.LocalName) bool {
+	return n != nil && n.Provider.Known() && n.Provider.Namespace != address.LegacyNamespace && !n.Module.NotInRegistry(n.Provider)
 }
 
 // isHashiCorps reports whether both registries serve the provider as HashiCorp's own, now or once.
@@ -28,25 +28,25 @@ func isHashiCorps(p address.Provider) bool {
 }
 
 // spells reports whether a source is the one that a name means.
-func spells(source string, n *wiring.Name) bool {
-	p, err := address.Parse(source, n.Module.Engine)
-	return err == nil && p == n.Address
+func spells(source string, n *wiring.LocalName) bool {
+	p, err := address.ParseProvider(source, n.Module.Engine)
+	return err == nil && p == n.Provider
 }
 
 // references returns a module's references and those of its test files.
-func references(m *wiring.Module) []*module.Reference {
-	all := m.References
-	for _, root := range m.Heads {
+func references(m *wiring.Module) []*module.ProviderConfigRef {
+	all := m.ProviderConfigRefs
+	for _, root := range m.RootOf {
 		for _, test := range root.Tests {
-			all = append(all[:len(all):len(all)], test.References...)
+			all = append(all[:len(all):len(all)], test.ProviderConfigRefs...)
 		}
 	}
 	return all
 }
 
 // failsToInstall reports whether init stops at a name, which some rule then reports as an error.
-func failsToInstall(n *wiring.Name) bool {
-	return n != nil && n.Address.Known() && n.Required() && !sound(n)
+func failsToInstall(n *wiring.LocalName) bool {
+	return n != nil && n.Provider.Known() && n.Required() && !installable(n)
 }
 
 // seesAll reports whether every module that a root calls can be seen in full.
@@ -57,10 +57,10 @@ func seesAll(modules []*wiring.Module) bool {
 }
 
 // lockedTwins shows the lock entry of a name's provider where the lock has another provider of that type too.
-func lockedTwins(n *wiring.Name) []finding.Related {
+func lockedTwins(n *wiring.LocalName) []finding.Related {
 	for _, root := range n.Module.Roots {
-		own := root.Lock.Entry(n.Address)
-		if own != nil && slices.ContainsFunc(root.Lock.Entries, func(e *module.LockEntry) bool { return e != own && e.Provider.Type == n.Address.Type }) {
+		own := root.Lock.Entry(n.Provider)
+		if own != nil && slices.ContainsFunc(root.Lock.Entries, func(e *module.LockEntry) bool { return e != own && e.Provider.Type == n.Provider.Type }) {
 			return []finding.Related{related(own.Block.Header, "the lock file has both providers")}
 		}
 	}

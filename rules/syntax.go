@@ -32,9 +32,9 @@ func checkSyntax(p *Pass) {
 	}
 	for _, root := range p.Roots {
 		for _, test := range root.Tests {
-			reportFault(p, root.Top, test.File, root)
+			reportFault(p, root.RootModule, test.ParsedFile, root)
 			for i, run := range test.Runs {
-				reportLink(p, root.Top, test.Links[i], run.Source, fmt.Sprintf("run %q", run.Block.Label(0)), root)
+				reportLink(p, root.RootModule, test.Links[i], run.Source, fmt.Sprintf("run %q", run.Block.Label(0)), root)
 			}
 		}
 	}
@@ -47,16 +47,16 @@ func checkSyntax(p *Pass) {
 	}
 }
 
-func reportFault(p *Pass, m *wiring.Module, file module.File, roots ...*wiring.Root) {
+func reportFault(p *Pass, m *wiring.Module, file module.ParsedFile, roots ...*wiring.Root) {
 	if file.Doc.Fault != nil {
 		p.Report(m, faultFinding(p, file), roots...)
 	}
 }
 
-func faultFinding(p *Pass, file module.File) finding.Finding {
+func faultFinding(p *Pass, file module.ParsedFile) finding.Finding {
 	fault := file.Doc.Fault
 	f := finding.Finding{Severity: finding.Error, Message: fault.Message, Help: fault.Detail, Range: fault.Range}
-	if file.File != nil && file.File.Path != file.Path && !fault.Range.Generated() && !source.Within(p.Repository, file.File.Path) {
+	if file.Source != nil && file.Source.Path != file.Path && !fault.Range.Generated() && !source.Within(p.Repository, file.Source.Path) {
 		// A link may lead to any file of the machine, so neither its text nor the parser's words are shown.
 		f.Message, f.Help = "the file is a link out of the repository, to something that does not parse", ""
 		f.Range = (&text.File{Path: file.Path}).Range(0, 0)
@@ -64,7 +64,7 @@ func faultFinding(p *Pass, file module.File) finding.Finding {
 	return f
 }
 
-func reportLink(p *Pass, m *wiring.Module, link workspace.Link, written *module.Setting, caller string, roots ...*wiring.Root) {
+func reportLink(p *Pass, m *wiring.Module, link workspace.Link, written *module.StringArgument, caller string, roots ...*wiring.Root) {
 	if link.Fault == workspace.NoFault {
 		return
 	}

@@ -20,13 +20,13 @@ func checkUnboundedVersion(p *Pass) {
 			continue
 		}
 		for _, requirement := range root.Requirements() {
-			n := requirement.Names[0]
+			n := requirement.LocalNames[0]
 			if requirement.Constraint().Bounded() || wronglyMeant(n) {
 				continue
 			}
 			p.Report(n.Module, finding.Finding{
 				Severity: finding.Notice, Subject: requirement.Provider.Short(), Range: n.Range(), Label: "any future release will do",
-				Message: fmt.Sprintf("%s has no lock file and no upper bound for %s", describe(root.Top), n.Source()),
+				Message: fmt.Sprintf("%s has no lock file and no upper bound for %s", describe(root.RootModule), n.Source()),
 				Help:    `Commit the root's .terraform.lock.hcl, or give the root a constraint such as "~> 5.0".`,
 			}, root)
 		}

@@ -22,8 +22,8 @@ var needNoSettings = []string{"archive", "cloudinit", "external", "http", "local
 
 func checkUnconfiguredDefault(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
-			if consumer := defaultConsumer(n); consumer != nil && sound(n) && (!isHashiCorps(n.Address) || !slices.Contains(needNoSettings, n.Address.Type)) {
+		for _, n := range m.LocalNames {
+			if consumer := defaultConsumer(n); consumer != nil && installable(n) && (!isHashiCorps(n.Provider) || !slices.Contains(needNoSettings, n.Provider.Type)) {
 				checkDefault(p, consumer)
 			}
 		}
@@ -38,36 +38,36 @@ func checkUnconfiguredDefault(p *Pass) {
 }
 
 // defaultConsumer returns the first block that uses a name's default configuration, or nil.
-func defaultConsumer(n *wiring.Name) *wiring.Consumer {
+func defaultConsumer(n *wiring.LocalName) *wiring.Resource {
 	for _, use := range n.Uses {
-		if use.Consumer != nil && use.Consumer.Slot.Alias == "" {
-			return use.Consumer
+		if use.Resource != nil && use.Resource.ProviderKey.Alias == "" {
+			return use.Resource
 		}
 	}
 	return nil
 }
 
 // choosesByKey reports whether the default is reached only through a reference such as aws[each.key], which is the fault.
-func choosesByKey(consumer *wiring.Consumer, b wiring.Binding) bool {
+func choosesByKey(consumer *wiring.Resource, b wiring.Binding) bool {
 	for hop := b.Path; hop != nil; hop = hop.Next {
-		if hop.Pass != nil && hop.Pass.Value.Key != nil {
+		if hop.Passed != nil && hop.Passed.InParent.InstanceKey != nil {
 			return true
 		}
 	}
-	return consumer.Reference != nil && consumer.Reference.Key != nil
+	return consumer.ProviderRef != nil && consumer.ProviderRef.InstanceKey != nil
 }
 
-func checkDefault(p *Pass, consumer *wiring.Consumer) {
-	beta := consumer.Slot.Provider
+func checkDefault(p *Pass, consumer *wiring.Resource) {
+	beta := consumer.ProviderKey.Provider
 	beta.Type += "-beta"
-	for _, b := range consumer.Module.Resolve(consumer.Slot) {
-		if b.Outcome != wiring.Implicit || choosesByKey(consumer, b) {
+	for _, b := range consumer.Module.Resolve(consumer.ProviderKey) {
+		if b.Kind != wiring.Implicit || choosesByKey(consumer, b) {
 			continue
 		}
-		var offered []*wiring.Configuration
+		var offered []*wiring.ProviderConfig
 		var ends []finding.Related
-		for _, c := range b.Root.Top.Configurations {
-			if c.HasSettings() && (c.Slot.Provider == consumer.Slot.Provider || c.Slot.Provider == beta) {
+		for _, c := range b.Root.RootModule.ProviderConfigs {
+			if c.HasArguments() && (c.Key.Provider == consumer.ProviderKey.Provider || c.Key.Provider == beta) {
 				offered, ends = append(offered, c), append(ends, related(c.Block.Header, "%s has settings", c))
 			}
 		}
@@ -75,9 +75,9 @@ func checkDefault(p *Pass, consumer *wiring.Consumer) {
 			continue
 		}
 		f := finding.Finding{
-			Severity: finding.Warning, Subject: consumer.Name.Local, Range: consumer.Range, Label: "this uses the default configuration",
-			Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s", consumer.Address(), consumer.Name.Source(), list(offered, "and")),
-			Help:    fmt.Sprintf("Select one of those, or add a default provider block. An empty one says that the environment configures it:\n  provider %q {}", consumer.Name.Local),
+			Severity: finding.Warning, Subject: consumer.LocalName.Name, Range: consumer.Range, Label: "this uses the default configuration",
+			Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s", consumer.Address(), consumer.LocalName.Source(), list(offered, "and")),
+			Help:    fmt.Sprintf("Select one of those, or add a default provider block. An empty one says that the environment configures it:\n  provider %q {}", consumer.LocalName.Name),
 			Related: firstFew(ends),
 		}
 		for hop := b.Path; hop != nil; hop = hop.Next {
@@ -95,13 +95,15 @@ func checkRunDefaults(p *Pass, root *wiring.Root, test *wiring.Test, index int) 
 	if providers == nil || len(providers.Items) == 0 || target == nil {
 		return
 	}
-	for _, c := range test.Configurations {
-		n := target.Name(c.Name)
-		if c.Alias != "" || !c.HasSettings() && !c.Mock() || !sound(n) || defaultConsumer(n) == nil || target.Configuration(address.Slot{Provider: n.Address}) != nil ||
-			slices.ContainsFunc(providers.Items, func(item module.Passing) bool { return !address.ValidName(item.Key.Name) || item.Key.Local == c.Local }) {
+	for _, c := range test.ProviderConfigs {
+		n := target.LocalName(c.Name)
+		if c.Alias != "" || !c.HasArguments() && !c.Mock() || !installable(n) || defaultConsumer(n) == nil || target.ProviderConfig(address.ProviderConfigKey{Provider: n.Provider}) != nil ||
+			slices.ContainsFunc(providers.Items, func(item module.PassedProviderConfig) bool {
+				return !address.ValidLocalName(item.InChild.Name) || item.InChild.LocalProviderConfig == c.LocalProviderConfig
+			}) {
 			continue
 		}
-		p.Report(root.Top, finding.Finding{
+		p.Report(root.RootModule, finding.Finding{
 			Severity: finding.Warning, Subject: test.Runs[index].Block.Label(0) + " " + c.Name, Range: providers.Attribute.NameRange, Label: "this leaves out " + c.Name,
 			Message: fmt.Sprintf("this run gets an empty configuration of %s, not the one of its file", n.Source()),
 			Help:    lines("A run with a providers map gets only what the map names. Add:", fmt.Sprintf("  %s = %s", c.Name, c.Name)),

@@ -23,7 +23,7 @@ var _ = register(&Rule{
 func checkUndeclaredAlias(p *Pass) {
 	for _, m := range p.Modules {
 		for _, call := range m.Calls {
-			for _, pass := range call.Passes {
+			for _, pass := range call.PassedProviders {
 				if isUndeclared(pass) {
 					reportUndeclared(p, pass)
 				}
@@ -33,27 +33,27 @@ func checkUndeclaredAlias(p *Pass) {
 }
 
 // isUndeclared reports whether a key is undeclared, and that is not part of a fault which another rule reports.
-func isUndeclared(pass *wiring.Pass) bool {
-	if pass.Child == nil || pass.Declared || pass.Overrides != nil || !pass.Child.Address.Known() || isSourceMismatch(pass) {
+func isUndeclared(pass *wiring.PassedProvider) bool {
+	if pass.Child == nil || pass.Declared || pass.Overrides != nil || !pass.Child.Provider.Known() || isSourceMismatch(pass) {
 		return false
 	}
-	if fault := impliedFaultOf(pass.Child); fault.severity == finding.Error || fault.severity != 0 && pass.Key.Alias == "" && !pass.Refused() {
+	if fault := impliedFaultOf(pass.Child); fault.severity == finding.Error || fault.severity != 0 && pass.InChild.Alias == "" && !pass.Refused() {
 		return false
 	}
-	return !slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return misspeltKey(pass.Call, o.Local) == pass })
+	return !slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return misspeltKey(pass.Call, o.LocalProviderConfig) == pass })
 }
 
 // aliasUses returns the child's own references to the key of a providers item.
-func aliasUses(pass *wiring.Pass) []*module.Reference {
-	return slices.DeleteFunc(slices.Clone(pass.Call.To.References), func(r *module.Reference) bool {
-		return r.Local != pass.Key.Local || r.Site == module.PassedKey
+func aliasUses(pass *wiring.PassedProvider) []*module.ProviderConfigRef {
+	return slices.DeleteFunc(slices.Clone(pass.Call.To.ProviderConfigRefs), func(r *module.ProviderConfigRef) bool {
+		return r.LocalProviderConfig != pass.InChild.LocalProviderConfig || r.Site == module.PassedKey
 	})
 }
 
-func reportUndeclared(p *Pass, pass *wiring.Pass) {
-	call, child, key := pass.Call, pass.Child, pass.Key.Local
+func reportUndeclared(p *Pass, pass *wiring.PassedProvider) {
+	call, child, key := pass.Call, pass.Child, pass.InChild.LocalProviderConfig
 	f := finding.Finding{
-		Severity: finding.Warning, Subject: call.Name + " " + key.String(), Range: pass.Key.Range(), Label: "the child does not declare this",
+		Severity: finding.Warning, Subject: call.Name + " " + key.String(), Range: pass.InChild.Range(), Label: "the child does not declare this",
 		Message:   fmt.Sprintf("module %q is passed %s, which it does not declare", call.Name, key),
 		CalleeDir: call.To.Dir,
 	}
@@ -65,7 +65,7 @@ func reportUndeclared(p *Pass, pass *wiring.Pass) {
 		use, f.Fix = child.Range(), declareDefault(pass)
 		f.Help = fmt.Sprintf("Give the child an entry %q in its required_providers.", key.Name)
 	} else if uses := aliasUses(pass); len(uses) > 0 {
-		everyCallPasses := !slices.ContainsFunc(call.To.Callers, func(other *wiring.Call) bool { return other.PassNamed(key) == nil })
+		everyCallPasses := !slices.ContainsFunc(call.To.Callers, func(other *wiring.Call) bool { return other.PassedAs(key) == nil })
 		use, f.Fix = uses[0].Range(), new(repair.Plan).DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), everyCallPasses)
 		if child.Entry != nil && child.Entry.Replaces != nil {
 			use = child.Entry.NameRange // an override replaces the whole entry, with its list
@@ -74,10 +74,10 @@ func reportUndeclared(p *Pass, pass *wiring.Pass) {
 	} else {
 		f.Message = fmt.Sprintf("module %q is passed %s, which it neither declares nor uses", call.Name, key)
 		f.Help = "The item has no effect."
-		if takes := heldFor(call.To, child.Address); len(takes) > 1 {
-			f.Help += " The module takes " + list(slices.DeleteFunc(takes, func(l address.Local) bool { return l == key }), "and") + "."
+		if takes := heldFor(call.To, child.Provider); len(takes) > 1 {
+			f.Help += " The module takes " + list(slices.DeleteFunc(takes, func(l address.LocalProviderConfig) bool { return l == key }), "and") + "."
 		}
-		f.Fix = new(repair.Plan).RemoveValue(pass.Range(), pass.Value.Expr).Fix("drop the item", false)
+		f.Fix = new(repair.Plan).RemoveValue(pass.Range(), pass.InParent.Expr).Fix("drop the item", false)
 	}
 	if use.IsZero() || call.To.Installed {
 		p.Report(call.From, f)
@@ -90,8 +90,8 @@ func reportUndeclared(p *Pass, pass *wiring.Pass) {
 	p.Report(call.To, f, call.From.Roots...)
 }
 
-func declareDefault(pass *wiring.Pass) *finding.Fix {
-	if parent := pass.Parent; sound(parent) && (parent.Explicit() || isHashiCorps(parent.Address) || parent.Address == address.BuiltIn) && impliedFaultOf(parent).severity == 0 {
+func declareDefault(pass *wiring.PassedProvider) *finding.Fix {
+	if parent := pass.Parent; installable(parent) && (parent.Explicit() || isHashiCorps(parent.Provider) || parent.Provider == address.BuiltIn) && impliedFaultOf(parent).severity == 0 {
 		return declareFix(pass.Child, parent.Source(), true)
 	}
 	return nil

@@ -16,13 +16,13 @@ var _ = register(&Rule{
 
 func checkUndeclaredProvider(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
-			if n.Entry != nil || !n.Implied() || !n.Required() || !isHashiCorps(n.Address) || impliedFaultOf(n).severity != 0 || declaredBefore(n) != nil {
+		for _, n := range m.LocalNames {
+			if n.Entry != nil || !n.Implied() || !n.Required() || !isHashiCorps(n.Provider) || impliedFaultOf(n).severity != 0 || declaredBefore(n) != nil {
 				continue
 			}
 			p.Report(m, finding.Finding{
-				Severity: finding.Notice, Subject: n.Local, Range: n.Range(), Label: "this implies " + n.Source(),
-				Message: fmt.Sprintf("%q has no entry in this module's required_providers", n.Local),
+				Severity: finding.Notice, Subject: n.Name, Range: n.Range(), Label: "this implies " + n.Source(),
+				Message: fmt.Sprintf("%q has no entry in this module's required_providers", n.Name),
 				Fix:     declareFix(n, n.Source(), true),
 			})
 		}

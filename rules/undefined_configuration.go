@@ -25,9 +25,9 @@ var _ = register(&Rule{
 
 // A need is a configuration that a module must hold, and the references that ask for it.
 type need struct {
-	name       *wiring.Name
-	slot       address.Slot
-	references []*module.Reference
+	name       *wiring.LocalName
+	slot       address.ProviderConfigKey
+	references []*module.ProviderConfigRef
 }
 
 func checkUndefinedConfiguration(p *Pass) {
@@ -46,27 +46,27 @@ func checkUndefinedConfiguration(p *Pass) {
 
 func needsOf(m *wiring.Module) []*need {
 	var needs []*need
-	add := func(n *wiring.Name, r *module.Reference) {
-		if failsToInstall(n) || !address.ValidName(n.Local) || r.Key != nil && (m.Engine == engine.Terraform || r.Alias == "") {
+	add := func(n *wiring.LocalName, r *module.ProviderConfigRef) {
+		if failsToInstall(n) || !address.ValidLocalName(n.Name) || r.InstanceKey != nil && (m.Engine == engine.Terraform || r.Alias == "") {
 			return
 		}
 		i := slices.IndexFunc(needs, func(other *need) bool { return other.name == n && other.slot.Alias == r.Alias })
 		if i < 0 {
-			i, needs = len(needs), append(needs, &need{name: n, slot: address.Slot{Provider: n.Address, Alias: r.Alias}})
+			i, needs = len(needs), append(needs, &need{name: n, slot: address.ProviderConfigKey{Provider: n.Provider, Alias: r.Alias}})
 		}
 		needs[i].references = append(needs[i].references, r)
 	}
-	for _, c := range m.Consumers {
-		if c.Slot.Alias != "" {
-			add(c.Name, c.Reference)
+	for _, c := range m.Resources {
+		if c.ProviderKey.Alias != "" {
+			add(c.LocalName, c.ProviderRef)
 		}
 	}
 	for _, call := range m.Calls {
-		for _, pass := range call.Passes {
+		for _, pass := range call.PassedProviders {
 			// What the engine hands to a module that cannot be seen may be the caller's entry of the key's name.
-			uncertain := call.To == nil && pass.Key.Name != pass.Value.Name && m.Entry(pass.Key.Name) != nil
-			if pass.Parent != nil && !uncertain && !reversed(pass) && pass.Takes().Provider == pass.Parent.Address {
-				add(pass.Parent, pass.Value)
+			uncertain := call.To == nil && pass.InChild.Name != pass.InParent.Name && m.Entry(pass.InChild.Name) != nil
+			if pass.Parent != nil && !uncertain && !reversed(pass) && pass.ParentKey().Provider == pass.Parent.Provider {
+				add(pass.Parent, pass.InParent)
 			}
 		}
 	}
@@ -75,8 +75,8 @@ func needsOf(m *wiring.Module) []*need {
 
 func checkNeed(p *Pass, n *need) {
 	m := n.name.Module
-	var lacking []wiring.Entrance
-	for _, entrance := range m.Lacking(n.slot) {
+	var lacking []wiring.Invocation
+	for _, entrance := range m.MissingAt(n.slot) {
 		switch listed := m.ListsAlias(n.slot); {
 		case entrance.Call != nil && listed:
 			// missing_alias has it.
@@ -111,16 +111,16 @@ func (n *need) finding() finding.Finding {
 }
 
 func describeUndefined(n *need) finding.Finding {
-	f, local, m := n.finding(), n.references[0].Local, n.name.Module
+	f, local, m := n.finding(), n.references[0].LocalProviderConfig, n.name.Module
 	f.Message = fmt.Sprintf("this module has no configuration %s", local)
 	if local.Alias == "" {
 		f.Message = fmt.Sprintf("%s is passed on, but this root has neither an entry nor a provider block for it", local)
-		if isHashiCorps(n.name.Address) || n.name.Address == address.BuiltIn || m.Vouched(n.name.Address) {
+		if isHashiCorps(n.name.Provider) || n.name.Provider == address.BuiltIn || m.KnownToExist(n.name.Provider) {
 			f.Fix = new(repair.Plan).Declare(n.name).Fix(fmt.Sprintf("declare %s", n.name.Source()), true)
 		}
 		return f
 	}
-	held := heldFor(m, n.name.Address)
+	held := heldFor(m, n.name.Provider)
 	if f.Help = "Add a provider block with that alias."; len(m.Callers) > 0 {
 		f.Help = "An alias is never inherited: the module lists it in configuration_aliases, and each call passes it in providers."
 	}
@@ -128,10 +128,10 @@ func describeUndefined(n *need) finding.Finding {
 		f.Message += "; it has " + list(held, "and")
 	}
 	f.Fix = new(repair.Plan).Supply(n.name, local.Alias).Fix(fmt.Sprintf("declare %s and pass it down", local), false)
-	if meant, ok := meantConfiguration(local, m.Held()); ok && (f.Fix == nil || len(m.Callers) == 0) {
+	if meant, ok := meantConfiguration(local, m.InScope()); ok && (f.Fix == nil || len(m.Callers) == 0) {
 		plan := new(repair.Plan)
-		for _, r := range m.References {
-			if r.Local == local && r.Site != module.PassedKey && r.Site != module.AliasItem {
+		for _, r := range m.ProviderConfigRefs {
+			if r.LocalProviderConfig == local && r.Site != module.PassedKey && r.Site != module.AliasItem {
 				plan.ReplaceWord(r.Range(), local.String(), meant)
 			}
 		}
@@ -141,26 +141,26 @@ func describeUndefined(n *need) finding.Finding {
 }
 
 // meantConfiguration returns the one configuration of the same provider whose alias is a slip away.
-func meantConfiguration(local address.Local, held []address.Local) (string, bool) {
+func meantConfiguration(local address.LocalProviderConfig, held []address.LocalProviderConfig) (string, bool) {
 	var aliases []string
 	for _, other := range held {
 		if other.Name == local.Name {
 			aliases = append(aliases, other.Alias)
 		}
 	}
-	alias, ok := spelling.Meant(local.Alias, aliases)
-	return address.Local{Name: local.Name, Alias: alias}.String(), ok
+	alias, ok := spelling.MeantWord(local.Alias, aliases)
+	return address.LocalProviderConfig{Name: local.Name, Alias: alias}.String(), ok
 }
 
 // describeInherited is for a module that passes on a default which this call does not pass to it.
 func describeInherited(n *need, call *wiring.Call) finding.Finding {
-	local := n.name.Local
+	local := n.name.Name
 	return finding.Finding{
 		Severity: finding.Error, Subject: call.Name + " " + local, Range: call.Block.Header, Label: "this call does not pass " + local,
 		Message: fmt.Sprintf("module %q passes %s on, but only inherits it", call.Name, local),
 		Help:    lines("A module can pass on only what it configures or is passed:", fmt.Sprintf("  providers = { %s = %s }", local, local)),
 		Related: []finding.Related{related(n.references[0].Range(), "passed on here")},
-		Fix:     new(repair.Plan).Declare(n.name).Pass(call, n.name, "").Fix("pass "+local, true),
+		Fix:     new(repair.Plan).Declare(n.name).PassProvider(call, n.name, "").Fix("pass "+local, true),
 	}
 }
 
@@ -172,10 +172,10 @@ func checkRootAlias(p *Pass, n *need, root *wiring.Root) {
 	if root.Kind == workspace.Tested {
 		f.Message = fmt.Sprintf("%s is listed in configuration_aliases, but a module that a test runs is validated as a root", n.references[0])
 	}
-	if n.name.Entry != nil && n.name.Entry.AliasList != nil {
-		f.Related = []finding.Related{related(n.name.Entry.AliasList.Range, "listed here")}
+	if n.name.Entry != nil && n.name.Entry.ConfigurationAliases != nil {
+		f.Related = []finding.Related{related(n.name.Entry.ConfigurationAliases.Range, "listed here")}
 	}
-	if m.Engine == engine.OpenTofu && m.Configuration(address.Slot{Provider: n.slot.Provider}) == nil {
+	if m.Engine == engine.OpenTofu && m.ProviderConfig(address.ProviderConfigKey{Provider: n.slot.Provider}) == nil {
 		if root.Kind == workspace.Tested {
 			return
 		}
@@ -186,16 +186,16 @@ func checkRootAlias(p *Pass, n *need, root *wiring.Root) {
 
 func checkInstanceKeys(p *Pass, n *need) {
 	m := n.name.Module
-	c := m.Configuration(n.slot)
+	c := m.ProviderConfig(n.slot)
 	if c == nil || c.ForEach == nil {
 		return
 	}
 	keys, known := m.Scope().Keys(&c.ForEach.Value)
 	for _, r := range n.references {
-		if r.Key == nil || !known {
+		if r.InstanceKey == nil || !known {
 			continue
 		}
-		if key, constant := m.Scope().String(r.Key); constant && !slices.Contains(keys, key) {
+		if key, constant := m.Scope().String(r.InstanceKey); constant && !slices.Contains(keys, key) {
 			p.Report(m, finding.Finding{
 				Severity: finding.Warning, Subject: r.String() + " " + key, Range: r.Range(), Label: "plan fails here",
 				Message: fmt.Sprintf("%s has no instance %q; it has %s", r, key, cmp.Or(list(keys, "and"), "none")),
@@ -206,22 +206,22 @@ func checkInstanceKeys(p *Pass, n *need) {
 }
 
 func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
-	var defined []address.Local
-	for _, c := range test.Configurations {
+	var defined []address.LocalProviderConfig
+	for _, c := range test.ProviderConfigs {
 		if c.BadAlias {
 			return
 		}
-		defined = append(defined, c.Local)
+		defined = append(defined, c.LocalProviderConfig)
 	}
-	reported := map[address.Local]bool{}
-	for _, r := range test.References {
-		if r.Site != module.PassedValue || !root.Top.NamesConfiguration(r) || slices.Contains(defined, r.Local) {
+	reported := map[address.LocalProviderConfig]bool{}
+	for _, r := range test.ProviderConfigRefs {
+		if r.Site != module.PassedValue || !root.RootModule.NamesProviderConfig(r) || slices.Contains(defined, r.LocalProviderConfig) {
 			continue
 		}
-		if reported[r.Local] {
+		if reported[r.LocalProviderConfig] {
 			continue
 		}
-		reported[r.Local] = true
+		reported[r.LocalProviderConfig] = true
 		f := finding.Finding{
 			Severity: finding.Error, Subject: r.String(), Range: r.Range(), Label: "no such configuration",
 			Message: fmt.Sprintf("this test file has no configuration %s; it has %s", r, cmp.Or(list(defined, "and"), "none")),
@@ -230,15 +230,15 @@ func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
 		if root.Engine() == engine.OpenTofu {
 			f.Severity = finding.Warning // it fails when the test runs
 		}
-		if meant, ok := meantConfiguration(r.Local, defined); ok {
+		if meant, ok := meantConfiguration(r.LocalProviderConfig, defined); ok {
 			plan := new(repair.Plan)
-			for _, same := range test.References {
-				if same.Site == module.PassedValue && same.Local == r.Local {
+			for _, same := range test.ProviderConfigRefs {
+				if same.Site == module.PassedValue && same.LocalProviderConfig == r.LocalProviderConfig {
 					plan.ReplaceWord(same.Range(), r.String(), meant)
 				}
 			}
 			f.Fix = plan.Fix("write "+meant, false)
 		}
-		p.Report(root.Top, f, root)
+		p.Report(root.RootModule, f, root)
 	}
 }

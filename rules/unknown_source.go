@@ -24,21 +24,21 @@ var codeHosts = []string{"github.com", "gitlab.com", "bitbucket.org"}
 
 func checkUnknownSource(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
-			if !n.Explicit() || !n.Address.Known() {
+		for _, n := range m.LocalNames {
+			if !n.Explicit() || !n.Provider.Known() {
 				continue
 			}
-			f := finding.Finding{Severity: finding.Error, Subject: n.Local, Range: n.Range(), Label: "init cannot install this"}
+			f := finding.Finding{Severity: finding.Error, Subject: n.Name, Range: n.Range(), Label: "init cannot install this"}
 			switch {
-			case n.Address.Namespace == address.LegacyNamespace:
+			case n.Provider.Namespace == address.LegacyNamespace:
 				f.Message = `the namespace "-" belongs to state from before Terraform 0.13 and cannot be installed`
-				adviseSource(&f, n, repair.SourceFor(n), false)
-			case m.Missing(n.Address):
-				f.Message = fmt.Sprintf("%s has no provider %s", n.Address.Host, n.Address.Short())
-				adviseSource(&f, n, repair.SourceFor(n), false)
+				adviseSource(&f, n, repair.SourceCandidates(n), false)
+			case m.NotInRegistry(n.Provider):
+				f.Message = fmt.Sprintf("%s has no provider %s", n.Provider.Host, n.Provider.Short())
+				adviseSource(&f, n, repair.SourceCandidates(n), false)
 			case onCodeHost(n):
 				f.Severity, f.Label = finding.Warning, "this installs only from a mirror"
-				f.Message = n.Address.Host + " has no provider registry"
+				f.Message = n.Provider.Host + " has no provider registry"
 				adviseSource(&f, n, publicTwin(n), true)
 			default:
 				continue
@@ -48,17 +48,17 @@ func checkUnknownSource(p *Pass) {
 	}
 }
 
-func onCodeHost(n *wiring.Name) bool {
-	return slices.Contains(codeHosts, n.Address.Host) && !n.Module.Vouched(n.Address)
+func onCodeHost(n *wiring.LocalName) bool {
+	return slices.Contains(codeHosts, n.Provider.Host) && !n.Module.KnownToExist(n.Provider)
 }
 
 // publicTwin returns the same namespace and type in the engine's registry, if the catalog has it.
 // Any other provider of that type could be a stranger's.
-func publicTwin(n *wiring.Name) repair.Evidence {
-	public := n.Address
+func publicTwin(n *wiring.LocalName) repair.Candidates {
+	public := n.Provider
 	public.Host = n.Module.Engine.Host()
 	if catalog.Lookup(public).Source != "" && !catalog.Missing(public) {
-		return repair.Evidence{{Provider: public, Source: public.Short(), Witness: repair.Catalog}}
+		return repair.Candidates{{Provider: public, Source: public.Short(), Origin: repair.FromCatalog}}
 	}
-	return slices.DeleteFunc(repair.SourceFor(n), func(c repair.Clue) bool { return c.Witness == repair.Catalog })
+	return slices.DeleteFunc(repair.SourceCandidates(n), func(c repair.Candidate) bool { return c.Origin == repair.FromCatalog })
 }

@@ -32,7 +32,7 @@ func checkUnusedIgnore(p *Pass) {
 			continue // the finding may be back once the module can be seen whole
 		}
 		for _, file := range m.Files {
-			for _, comment := range ignore.Comments(file.Doc.File) {
+			for _, comment := range ignore.IgnoreComments(file.Doc.File) {
 				for _, rule := range comment.Rules {
 					// A rule that is off, in part or whole, has not looked.
 					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches)
@@ -45,13 +45,13 @@ func checkUnusedIgnore(p *Pass) {
 	}
 }
 
-func describeStale(comment ignore.Comment, rule ignore.Rule) finding.Finding {
+func describeStale(comment ignore.IgnoreComment, rule ignore.IgnoredRule) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Notice, Subject: string(rule.Name), Range: rule.Range, Label: "nothing to ignore",
 		Message: fmt.Sprintf("%s finds nothing here", rule.Name),
 	}
 	if !slices.Contains(Names(), rule.Name) {
-		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, spelling.Nearest(rule.Name, Names()))
+		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, spelling.NearestWord(rule.Name, Names()))
 		return f
 	}
 	f.Fix = new(repair.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)

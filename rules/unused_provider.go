@@ -17,16 +17,16 @@ var _ = register(&Rule{
 
 func checkUnusedProvider(p *Pass) {
 	for _, m := range p.Modules {
-		for _, n := range m.Names {
-			if n.Entry != nil && len(n.Uses) == 0 && sound(n) && !mayBeUsedBelow(n) {
+		for _, n := range m.LocalNames {
+			if n.Entry != nil && len(n.Uses) == 0 && installable(n) && !mayBeUsedBelow(n) {
 				p.Report(m, finding.Finding{
-					Severity: finding.Notice, Subject: n.Local, Range: n.Entry.NameRange, Label: "init installs it all the same",
+					Severity: finding.Notice, Subject: n.Name, Range: n.Entry.NameRange, Label: "init installs it all the same",
 					Message: fmt.Sprintf("nothing in this module or below it uses %s", n.Source()),
 				})
 			}
 		}
-		for _, c := range m.Configurations {
-			if !c.BadAlias && sound(m.Name(c.Name)) && c.Service() == wiring.Idle {
+		for _, c := range m.ProviderConfigs {
+			if !c.BadAlias && installable(m.LocalName(c.Name)) && c.Usage() == wiring.Unused {
 				p.Report(m, finding.Finding{
 					Severity: finding.Notice, Subject: c.String(), Range: c.Block.Header, Label: "unused",
 					Message: fmt.Sprintf("nothing uses the configuration %s", c),
@@ -37,12 +37,14 @@ func checkUnusedProvider(p *Pass) {
 	}
 }
 
-func mayBeUsedBelow(n *wiring.Name) bool {
-	tree := append(n.Module.Below(), n.Module)
-	for _, root := range n.Module.Heads {
+func mayBeUsedBelow(n *wiring.LocalName) bool {
+	tree := append(n.Module.Descendants(), n.Module)
+	for _, root := range n.Module.RootOf {
 		tree = append(tree, root.Modules...)
 	}
 	return !seesAll(tree) || slices.ContainsFunc(tree, func(m *wiring.Module) bool {
-		return slices.ContainsFunc(m.Names, func(other *wiring.Name) bool { return other.Address.Type == n.Address.Type && len(other.Uses) > 0 })
+		return slices.ContainsFunc(m.LocalNames, func(other *wiring.LocalName) bool {
+			return other.Provider.Type == n.Provider.Type && len(other.Uses) > 0
+		})
 	})
 }

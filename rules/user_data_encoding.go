@@ -92,7 +92,7 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 		}
 	}
 	if remedy, ok := d.Remedy(); ok {
-		f.Fix = mendEncoding(d, remedy)
+		f.Fix = fixEncoding(d, remedy)
 	}
 	if d.Fate.Deploys() {
 		f.Help += " " + replacementHelp
@@ -100,8 +100,8 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 	return f
 }
 
-// mendEncoding is safe only where no machine can exist yet and nothing but the consumer sees the change.
-func mendEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
+// fixEncoding is safe only where no machine can exist yet and nothing but the consumer sees the change.
+func fixEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
 	plan, safe := new(repair.Plan), !d.Fate.Deploys() && d.Call == nil && remedy.Flags == cloudinit.Unknown
 	var titles []string
 	for _, step := range remedy.Drop {
@@ -115,7 +115,7 @@ func mendEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
 	if remedy.Flags != cloudinit.Unknown {
 		base64 := strconv.FormatBool(remedy.Flags == cloudinit.Base64)
 		plan.SetArguments(d.Config.Block,
-			repair.Member{Key: cloudinit.GzipFlag, Value: repair.Literal("false")}, repair.Member{Key: cloudinit.Base64Flag, Value: repair.Literal(base64)})
+			repair.Item{Key: cloudinit.GzipFlag, Value: repair.Literal("false")}, repair.Item{Key: cloudinit.Base64Flag, Value: repair.Literal(base64)})
 		titles = append(titles, "set gzip = false and base64_encode = "+base64)
 	}
 	if remedy.Label != "" {
@@ -136,6 +136,6 @@ func setEncodingLabel(plan *repair.Plan, site cloudinit.Site, label string) {
 		key = strconv.Quote(key)
 		fallthrough
 	default:
-		plan.AddItems(site.Map, repair.Member{Key: key, Value: repair.String(label)})
+		plan.AddItems(site.Map, repair.Item{Key: key, Value: repair.String(label)})
 	}
 }

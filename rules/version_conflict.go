@@ -19,23 +19,23 @@ var _ = register(&Rule{
 func checkVersionConflict(p *Pass) {
 	for _, root := range p.Roots {
 		for _, requirement := range root.Requirements() {
-			if p.Satisfiable(requirement.Limits) {
+			if p.Satisfiable(requirement.Constraints) {
 				continue
 			}
-			sides := conflicting(p, requirement.Limits)
-			slices.SortStableFunc(sides, func(a, b wiring.Limit) int { return cmp.Compare(remoteness(a), remoteness(b)) })
+			sides := conflicting(p, requirement.Constraints)
+			slices.SortStableFunc(sides, func(a, b wiring.VersionConstraint) int { return cmp.Compare(remoteness(a), remoteness(b)) })
 			var claims []string
 			var ends []finding.Related
 			for i, side := range sides {
-				claims = append(claims, fmt.Sprintf("%q in %s", side.Setting.Text, describe(side.Module)))
+				claims = append(claims, fmt.Sprintf("%q in %s", side.Argument.Text, describe(side.Module)))
 				if i > 0 {
-					ends = append(ends, related(side.Setting.Value.Range, "this must hold too"))
+					ends = append(ends, related(side.Argument.Value.Range, "this must hold too"))
 				}
 			}
 			p.Report(sides[0].Module, finding.Finding{
-				Severity: finding.Error, Subject: requirement.Provider.Short(), Range: sides[0].Setting.Value.Range, Label: "no version meets this and the rest",
+				Severity: finding.Error, Subject: requirement.Provider.Short(), Range: sides[0].Argument.Value.Range, Label: "no version meets this and the rest",
 				Message: fmt.Sprintf("no version of %s meets %s", requirement.Provider.Source(root.Engine()), list(claims, "and")),
-				Help:    fmt.Sprintf("One version serves all that %s calls. A called module does best with a lower bound only.", describe(root.Top)),
+				Help:    fmt.Sprintf("One version serves all that %s calls. A called module does best with a lower bound only.", describe(root.RootModule)),
 				Related: firstFew(ends),
 			}, root)
 		}
@@ -43,7 +43,7 @@ func checkVersionConflict(p *Pass) {
 }
 
 // remoteness puts first the constraints that the user can edit.
-func remoteness(limit wiring.Limit) int {
+func remoteness(limit wiring.VersionConstraint) int {
 	if limit.Module.Installed {
 		return 1
 	}
@@ -51,8 +51,8 @@ func remoteness(limit wiring.Limit) int {
 }
 
 // conflicting drops every limit that the conflict does not need, the last first.
-func conflicting(p *Pass, limits []wiring.Limit) []wiring.Limit {
-	needed := wiring.Distinct(limits)
+func conflicting(p *Pass, limits []wiring.VersionConstraint) []wiring.VersionConstraint {
+	needed := wiring.DistinctConstraints(limits)
 	for i := len(needed) - 1; i >= 0; i-- {
 		if rest := slices.Delete(slices.Clone(needed), i, i+1); !p.Satisfiable(rest) {
 			needed = rest

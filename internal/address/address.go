@@ -25,23 +25,23 @@ type Provider struct {
 // BuiltIn is the provider inside the engine.
 var BuiltIn = Provider{Host: "terraform.io", Namespace: "builtin", Type: "terraform"}
 
-// Default returns hashicorp/NAME in the engine's registry.
-func Default(name string, e engine.Engine) Provider {
+// DefaultProvider returns hashicorp/NAME in the engine's registry.
+func DefaultProvider(name string, e engine.Engine) Provider {
 	return Provider{Host: e.Host(), Namespace: HashiCorp, Type: strings.ToLower(name)}
 }
 
-// Implied returns what a local name means when nothing gives it a source.
-func Implied(name string, e engine.Engine) Provider {
+// ImpliedProvider returns what a local name means when nothing gives it a source.
+func ImpliedProvider(name string, e engine.Engine) Provider {
 	if name == BuiltIn.Type {
 		return BuiltIn
 	}
-	return Default(name, e)
+	return DefaultProvider(name, e)
 }
 
-// Parse reads a source as the engine does. The error says which part is wrong.
-func Parse(source string, e engine.Engine) (Provider, error) {
+// ParseProvider reads a source as the engine does. The error says which part is wrong.
+func ParseProvider(source string, e engine.Engine) (Provider, error) {
 	parts := strings.Split(source, "/")
-	if len(parts) == 2 && parts[0] == LegacyNamespace && ValidPart(parts[1]) {
+	if len(parts) == 2 && parts[0] == LegacyNamespace && ValidProviderPart(parts[1]) {
 		return Provider{Host: e.Host(), Namespace: LegacyNamespace, Type: strings.ToLower(parts[1])}, nil
 	}
 	if err := checkParts(parts); err != nil {
@@ -70,25 +70,25 @@ func checkParts(parts []string) error {
 	switch {
 	case len(parts) > 3 || parts[0] == "" || parts[last] == "" || parts[len(parts)/2] == "":
 		return errors.New(`it must have the form "NAMESPACE/TYPE" or "HOST/NAMESPACE/TYPE"`)
-	case !ValidPart(parts[last]):
+	case !ValidProviderPart(parts[last]):
 		return errors.New("its type" + allowed)
 	case last > 0 && strings.HasPrefix(strings.ToLower(parts[last]), "terraform-"):
 		return errors.New(`its type must not start with "terraform-"`)
-	case last > 0 && parts[last-1] != LegacyNamespace && !ValidPart(strings.ReplaceAll(parts[last-1], "_", "x")):
+	case last > 0 && parts[last-1] != LegacyNamespace && !ValidProviderPart(strings.ReplaceAll(parts[last-1], "_", "x")):
 		// Terraform 1.16 allows underscores in a namespace.
 		return errors.New("its namespace" + allowed)
 	}
 	return nil
 }
 
-// ValidPart reports whether a word can be a provider's type, in any letter case.
-func ValidPart(word string) bool {
+// ValidProviderPart reports whether a word can be a provider's type, in any letter case.
+func ValidProviderPart(word string) bool {
 	_, ok := normalPart(word)
 	return ok
 }
 
-// ValidName reports whether a word can be a provider's local name.
-func ValidName(word string) bool {
+// ValidLocalName reports whether a word can be a provider's local name.
+func ValidLocalName(word string) bool {
 	normal, ok := normalPart(word)
 	return ok && normal == word
 }
@@ -135,20 +135,20 @@ func (p Provider) Source(e engine.Engine) string {
 
 func (p Provider) String() string { return p.Host + "/" + p.Short() }
 
-// A Local names a configuration inside one module: "aws" or "aws.west".
-type Local struct {
+// A LocalProviderConfig names a configuration inside one module: "aws" or "aws.west".
+type LocalProviderConfig struct {
 	Name, Alias string
 }
 
-func (l Local) String() string {
+func (l LocalProviderConfig) String() string {
 	if l.Alias == "" {
 		return l.Name
 	}
 	return l.Name + "." + l.Alias
 }
 
-// A Slot is a configuration as the engine sees it, whatever its local name. The default one has no alias.
-type Slot struct {
+// A ProviderConfigKey is a configuration as the engine sees it, whatever its local name. The default one has no alias.
+type ProviderConfigKey struct {
 	Provider Provider
 	Alias    string
 }

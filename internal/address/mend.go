@@ -6,9 +6,9 @@ import (
 	"github.com/tfwire/tfwire/internal/engine"
 )
 
-// Mend returns the source that a malformed one clearly means: it may be a registry's web page,
+// SuggestSource returns the source that a malformed one clearly means: it may be a registry's web page,
 // a repository's address or name, or have stray blanks and slashes.
-func Mend(source string, e engine.Engine) (string, bool) {
+func SuggestSource(source string, e engine.Engine) (string, bool) {
 	source = strings.TrimSpace(source)
 	_, rest, isURL := strings.Cut(source, "://")
 	if isURL {
@@ -26,6 +26,6 @@ func Mend(source string, e engine.Engine) (string, bool) {
 	}
 	parts[len(parts)-1] = strings.TrimPrefix(parts[len(parts)-1], "terraform-provider-")
 	mended := strings.Join(parts, "/")
-	_, err := Parse(mended, e)
+	_, err := ParseProvider(mended, e)
 	return mended, err == nil
 }

@@ -68,7 +68,7 @@ func (t *Tree) Undeclared(inventory Found) (nearest *List, undeclared bool) {
 	if t.survey.declared || len(t.survey.lists) == 0 {
 		return nil, !t.survey.declared
 	}
-	shared := func(l *List) int { return len(source.Common([]string{l.Key.File.Path, inventory.At})) }
+	shared := func(l *List) int { return len(source.CommonDir([]string{l.Key.File.Path, inventory.At})) }
 	return slices.MinFunc(t.survey.lists, func(a, b *List) int {
 		if closer := shared(b) - shared(a); closer != 0 {
 			return closer
@@ -80,7 +80,7 @@ func (t *Tree) Undeclared(inventory Found) (nearest *List, undeclared bool) {
 // surveyDir enters hidden and Git-ignored directories too: CI settings and installed collections are there.
 func (t *Tree) surveyDir(dir string) (declared bool) {
 	entries, _ := t.store.List(dir)
-	return slices.ContainsFunc(entries, func(entry source.Entry) bool {
+	return slices.ContainsFunc(entries, func(entry source.DirEntry) bool {
 		switch path := filepath.Join(dir, entry.Name); {
 		case entry.Name == vendorDir:
 			return t.store.Exists(filepath.Join(path, "cloud", "terraform"))

@@ -104,7 +104,7 @@ func (t *Tree) under(dir string, reach breadth) []Found {
 
 func (t *Tree) holdsModule(dir string) bool {
 	entries, _ := t.store.List(dir)
-	return slices.ContainsFunc(entries, func(e source.Entry) bool { return !e.Dir && module.IsMember(e.Name) })
+	return slices.ContainsFunc(entries, func(e source.DirEntry) bool { return !e.Dir && module.IsConfigFile(e.Name) })
 }
 
 // Project returns the module directory that a relative project path of an inventory means, or "".

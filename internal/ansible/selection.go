@@ -26,7 +26,7 @@ func (t *Tree) Selected(g *wiring.Graph) []Found {
 	}
 	reaches := inventoryReaches(g)
 	for _, root := range g.Roots {
-		if reach, hasHosts := reaches[root.Top]; hasHosts && g.Scope[root.Dir] {
+		if reach, hasHosts := reaches[root.RootModule]; hasHosts && g.Scope[root.Dir] {
 			add(root.Dir, t.in(root.Dir, everything))
 			add(root.Dir, t.around(root.Dir, reach))
 		}
@@ -48,7 +48,7 @@ func inventoryReaches(g *wiring.Graph) map[*wiring.Module]breadth {
 			reaches[m] = everything
 			continue
 		}
-		if slices.ContainsFunc(m.Resources, isMachine) {
+		if slices.ContainsFunc(m.ResourceBlocks, isMachine) {
 			reaches[m] = hinted
 		}
 		for _, call := range m.Calls {
@@ -61,15 +61,15 @@ func inventoryReaches(g *wiring.Graph) map[*wiring.Module]breadth {
 }
 
 func isMachine(r *module.Resource) bool {
-	return r.Kind == module.Managed && slices.ContainsFunc([]string{"_instance", "_virtual_machine", "_server", "_droplet", "_vm", "libvirt_domain"},
+	return r.Mode == module.Managed && slices.ContainsFunc([]string{"_instance", "_virtual_machine", "_server", "_droplet", "_vm", "libvirt_domain"},
 		func(word string) bool { return strings.Contains(r.Type, word) })
 }
 
 // Host returns the first ansible_host of a module, or nil.
-func Host(m *wiring.Module) *wiring.Consumer {
-	for _, c := range m.Consumers {
-		if r := c.Resource; r != nil && r.Type == "ansible_host" && r.Kind == module.Managed &&
-			(catalog.Current(c.Slot.Provider) == "ansible/ansible" || catalog.Missing(c.Slot.Provider)) {
+func Host(m *wiring.Module) *wiring.Resource {
+	for _, c := range m.Resources {
+		if r := c.Config; r != nil && r.Type == "ansible_host" && r.Mode == module.Managed &&
+			(catalog.Current(c.ProviderKey.Provider) == "ansible/ansible" || catalog.Missing(c.ProviderKey.Provider)) {
 			return c
 		}
 	}

@@ -23,7 +23,7 @@ type analysis struct {
 	// shown holds what the request reports. Its fixes are neither vetted nor tidied.
 	shown []finding.Finding
 
-	comments   map[*text.File][]ignore.Comment
+	comments   map[*text.File][]ignore.IgnoreComment
 	scopeFiles map[string]bool
 }
 
@@ -36,7 +36,7 @@ func (s *Session) analyse(request Request, store *source.Store, edited ...string
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]ignore.Comment{}}
+	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]ignore.IgnoreComment{}}
 	a.outcome = rules.Run(a.graph, s.rules)
 	for _, verdict := range a.outcome.Verdicts {
 		if f := verdict.Finding; a.shows(verdict) {
@@ -85,10 +85,10 @@ func (a *analysis) inScope(v rules.Verdict) bool {
 func (a *analysis) ignored(f finding.Finding) bool {
 	comments, read := a.comments[f.Range.File]
 	if !read {
-		comments = ignore.Comments(f.Range.File)
+		comments = ignore.IgnoreComments(f.Range.File)
 		a.comments[f.Range.File] = comments
 	}
-	return slices.ContainsFunc(comments, func(c ignore.Comment) bool { return c.Covers(f) })
+	return slices.ContainsFunc(comments, func(c ignore.IgnoreComment) bool { return c.Covers(f) })
 }
 
 // mayApply reports whether a fix is well formed and edits only what is the repository's own.
@@ -96,7 +96,7 @@ func (a *analysis) mayApply(fix *finding.Fix) bool {
 	separator := string(filepath.Separator)
 	return !slices.ContainsFunc(edit.Changes(fix.Edits), func(c edit.Change) bool {
 		below := strings.TrimPrefix(c.Path(), a.graph.Repository)
-		return !c.Valid() || module.Generated(c.Before) || !source.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
+		return !c.Valid() || module.IsGenerated(c.Before) || !source.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
 			strings.Contains(below, separator+".terraform"+separator) || strings.Contains(below, separator+".git"+separator)
 	}) && !slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool { return e.Range.Generated() })
 }

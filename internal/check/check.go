@@ -45,8 +45,8 @@ type Request struct {
 	Overlay source.Overlay
 	// Alone looks for no callers and takes what is selected for roots, under every engine that they could have.
 	Alone bool
-	// Unvetted skips trying the fixes in memory. A finding's Fix then only shows that Fix is worth asking.
-	Unvetted bool
+	// Unverified skips trying the fixes in memory. A finding's Fix then only shows that Fix is worth asking.
+	Unverified bool
 }
 
 // A Result is what a run found.
@@ -88,8 +88,8 @@ func (s *Session) publish(request Request, a *analysis) *Result {
 		Secrets: a.outcome.Secrets, Graph: a.graph,
 	}
 	result.AddFailures(a.outcome.Failures)
-	if !request.Unvetted {
-		s.vet(request, a, result.Findings)
+	if !request.Unverified {
+		s.verify(request, a, result.Findings)
 	}
 	modules, roots := map[string]bool{}, map[string]bool{}
 	for _, root := range a.graph.Roots {
@@ -104,6 +104,6 @@ func (s *Session) publish(request Request, a *analysis) *Result {
 		}
 	}
 	result.Modules, result.Roots = len(modules), len(roots)
-	slices.SortFunc(result.Engines, func(a, b engine.Engine) int { return slices.Index(engine.All, a) - slices.Index(engine.All, b) })
+	slices.SortFunc(result.Engines, func(a, b engine.Engine) int { return slices.Index(engine.Engines, a) - slices.Index(engine.Engines, b) })
 	return result
 }

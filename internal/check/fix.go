@@ -45,7 +45,7 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 		return nil, err
 	}
 	unvetted := request
-	unvetted.Unvetted = true
+	unvetted.Unverified = true
 	repair, last := &Repair{Before: s.publish(unvetted, first)}, first
 	if slices.ContainsFunc(first.shown, hasFix) {
 		x := s.newFixer(request, options, first)

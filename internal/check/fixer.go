@@ -32,7 +32,7 @@ type fixer struct {
 	// demoted holds the fixes that claim to be safe and proved not to be; refused those that cannot be applied.
 	demoted map[identity]bool
 	refused map[identity]Refusal
-	mended  map[identity]int
+	fixed   map[identity]int
 	// trials counts down the analyses that may still be made. It is negative when there is no limit.
 	trials int
 }
@@ -41,7 +41,7 @@ func (s *Session) newFixer(request Request, options FixOptions, start *analysis)
 	return &fixer{
 		session: s, request: request, options: options, trials: -1,
 		current: &state{analysis: start, changes: map[string]edit.Change{}},
-		demoted: map[identity]bool{}, refused: map[identity]Refusal{}, mended: map[identity]int{},
+		demoted: map[identity]bool{}, refused: map[identity]Refusal{}, fixed: map[identity]int{},
 	}
 }
 
@@ -72,7 +72,7 @@ func (x *fixer) eligible(f finding.Finding) bool {
 	if _, refused := x.refused[id]; refused || !x.unsafe && (!f.Fix.Safe || x.demoted[id]) {
 		return false
 	}
-	if x.mended[id] >= mostReturns {
+	if x.fixed[id] >= mostReturns {
 		x.refused[id] = Refusal{f, "another fix undoes it"}
 		return false
 	}
@@ -177,7 +177,7 @@ func (x *fixer) accept(next *state, before map[identity]int) {
 	after := countIdentities(next.shown)
 	for id := range maps.Keys(before) {
 		if after[id] == 0 {
-			x.mended[id]++
+			x.fixed[id]++
 		}
 	}
 	for i := len(x.current.applied); i < len(next.applied); i++ {

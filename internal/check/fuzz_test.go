@@ -55,7 +55,7 @@ func writable(files cases.Tree) bool {
 
 func FuzzCheck(f *testing.F) {
 	fuzzTrees(f, func(t *testing.T, tree *checkout) {
-		tree.Unvetted = true
+		tree.Unverified = true
 		found := tree.check().Findings
 		for _, f := range found {
 			if r := f.Range; r.Start > r.End || r.End > len(r.File.Bytes) || r.Generated() || strings.Contains(f.Message, "gave up") {

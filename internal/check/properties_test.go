@@ -130,24 +130,24 @@ func bindings(result *check.Result) map[string]string {
 	bound := map[string]string{}
 	var walk func(root *wiring.Root, m *wiring.Module, path []*wiring.Call)
 	walk = func(root *wiring.Root, m *wiring.Module, path []*wiring.Call) {
-		for _, consumer := range m.Consumers {
-			name, step := root.Dir+" "+consumer.Address(), wiring.Step{Continues: true, Slot: consumer.Slot}
+		for _, consumer := range m.Resources {
+			name, step := root.Dir+" "+consumer.Address(), wiring.Step{Continues: true, Key: consumer.ProviderKey}
 			for _, call := range slices.Backward(path) {
 				if name += " in " + call.Name; step.Continues {
-					step = call.Step(step.Slot)
+					step = call.Step(step.Key)
 				}
 			}
 			if step.Continues {
-				step.End = root.Ends(step.Slot)
+				step.End = root.Binding(step.Key)
 			}
-			bound[name] = fmt.Sprint(step.End.Module.Dir, step.End.Slot)
+			bound[name] = fmt.Sprint(step.End.Module.Dir, step.End.Key)
 		}
 		for _, call := range m.Calls {
 			walk(root, call.To, append(slices.Clip(path), call))
 		}
 	}
 	for _, root := range result.Graph.Roots {
-		walk(root, root.Top, nil)
+		walk(root, root.RootModule, nil)
 	}
 	return bound
 }

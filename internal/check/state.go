@@ -55,7 +55,7 @@ func tidy(store *source.Store, edits []edit.Edit) []edit.Change {
 	changes := edit.Changes(edits)
 	for i, change := range changes {
 		path := change.Path()
-		native := strings.HasSuffix(path, ".hcl") || module.IsMember(filepath.Base(path)) && !strings.HasSuffix(path, ".json")
+		native := strings.HasSuffix(path, ".hcl") || module.IsConfigFile(filepath.Base(path)) && !strings.HasSuffix(path, ".json")
 		if file, err := store.Read(path); err == nil && native && !change.Deletes() {
 			changes[i] = repair.Tidy(file.Parse(syntax.Native), change)
 		}

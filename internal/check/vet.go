@@ -6,17 +6,17 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 )
 
-// mostVettingTrials bounds what a run that fixes nothing spends on trying fixes.
-const mostVettingTrials = 40
+// maxVerifyTrials bounds what a run that fixes nothing spends on trying fixes.
+const maxVerifyTrials = 40
 
-// vet makes the fixes of findings say what Fix would do: it drops the harmful ones,
+// verify makes the fixes of findings say what Fix would do: it drops the harmful ones,
 // marks as unsafe those that proved so or could not be tried, and tidies their edits.
-func (s *Session) vet(request Request, a *analysis, findings []finding.Finding) {
+func (s *Session) verify(request Request, a *analysis, findings []finding.Finding) {
 	if !slices.ContainsFunc(findings, hasFix) {
 		return
 	}
 	x := s.newFixer(request, FixOptions{Unsafe: true}, a)
-	x.trials = mostVettingTrials
+	x.trials = maxVerifyTrials
 	var err error
 	if x.editsMore(findings) {
 		err = x.widen()
@@ -35,7 +35,7 @@ func (s *Session) vet(request Request, a *analysis, findings []finding.Finding) 
 			findings[i].Fix = nil
 			continue
 		}
-		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe && !x.demoted[id] && x.mended[id] > 0}
+		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe && !x.demoted[id] && x.fixed[id] > 0}
 		for _, change := range tidy(a.graph.Store, fix.Edits) {
 			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
 		}

@@ -31,7 +31,7 @@ func addChoice[Word ~string](command *cobra.Command, target *Word, name, usage s
 
 func choiceFlag[Word ~string](target *Word, choices []Word) *parsedFlag {
 	return &parsedFlag{placeholder: "WORD", value: string(*target), set: func(word string) (err error) {
-		*target, err = spelling.Choose("value", word, choices)
+		*target, err = spelling.ChooseWord("value", word, choices)
 		return err
 	}}
 }

@@ -73,7 +73,7 @@ func (f *settingsFlags) loadTrees(args []string) (trees, error) {
 	if err != nil {
 		return trees{}, err
 	}
-	request.Unvetted = true
+	request.Unverified = true
 	result, err := check.NewSession().Check(request)
 	if err != nil {
 		return trees{}, err
@@ -88,7 +88,7 @@ func (f *settingsFlags) loadTrees(args []string) (trees, error) {
 	case len(starts) > 0:
 		return trees{result, paths, starts}, nil
 	case len(result.Skipped) > 0:
-		return trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s", trace.Place(dir, paths), trace.Place(result.Skipped[0].Path, paths), result.Skipped[0].Reason)
+		return trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s", trace.Position(dir, paths), trace.Position(result.Skipped[0].Path, paths), result.Skipped[0].Reason)
 	}
-	return trees{}, fmt.Errorf("there is no module in or below %s", trace.Place(dir, paths))
+	return trees{}, fmt.Errorf("there is no module in or below %s", trace.Position(dir, paths))
 }

@@ -40,7 +40,7 @@ func (o *outputs) parse(value string) error {
 	if file == "" {
 		return fmt.Errorf("%q is not FORMAT=FILE, such as sarif=tfwire.sarif", value)
 	}
-	format, err := spelling.Choose("format", word, report.Formats)
+	format, err := spelling.ChooseWord("format", word, report.Formats)
 	*o = append(*o, output{format: format, file: file})
 	return err
 }

@@ -72,7 +72,7 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 	if f.file != "" {
 		request.Settings, err = settings.Read(absolute(request.WorkDir, f.file), rules.Names())
 	} else {
-		request.Settings, err = settings.Load(source.Common(request.Paths), rules.Names())
+		request.Settings, err = settings.Load(source.CommonDir(request.Paths), rules.Names())
 	}
 	request.Settings = request.Settings.Merge(over)
 	return request, err

@@ -23,20 +23,20 @@ type Config struct {
 // Configs returns the configs of a module.
 func Configs(m *wiring.Module) []Config {
 	var configs []Config
-	for _, c := range m.Consumers {
-		if c.Resource != nil && renders(c) {
-			configs = append(configs, Config{m, c.Resource})
+	for _, c := range m.Resources {
+		if c.Config != nil && renders(c) {
+			configs = append(configs, Config{m, c.Config})
 		}
 	}
 	return configs
 }
 
-func renders(c *wiring.Consumer) bool {
-	switch c.Resource.Type {
+func renders(c *wiring.Resource) bool {
+	switch c.Config.Type {
 	case "cloudinit_config":
-		return catalog.Current(c.Slot.Provider) == "hashicorp/cloudinit"
+		return catalog.Current(c.ProviderKey.Provider) == "hashicorp/cloudinit"
 	case "template_cloudinit_config":
-		source := catalog.Current(c.Slot.Provider)
+		source := catalog.Current(c.ProviderKey.Provider)
 		return source == "hashicorp/template" || source == "cloudposse/template"
 	}
 	return false

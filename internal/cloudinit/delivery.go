@@ -24,7 +24,7 @@ type Delivery struct {
 
 // A Site is where a resource is given its user data.
 type Site struct {
-	Consumer *wiring.Consumer
+	Consumer *wiring.Resource
 	Inlet    *Inlet
 	Value    *syntax.Expr
 	// Map is the object that holds Value, if one does.
@@ -77,22 +77,22 @@ type alternative struct {
 }
 
 func (d Delivery) alternative() (key alternative, optional bool) {
-	return alternative{d.Entry, d.Consumer.Module}, d.Call != nil && repeat.Argument(d.Consumer.Resource.Block) != nil
+	return alternative{d.Entry, d.Consumer.Module}, d.Call != nil && repeat.CountOrForEach(d.Consumer.Config.Block) != nil
 }
 
 func sites(m *wiring.Module) []Site {
 	var found []Site
-	for _, c := range m.Consumers {
-		if c.Resource == nil || c.Resource.Kind != module.Managed {
+	for _, c := range m.Resources {
+		if c.Config == nil || c.Config.Mode != module.Managed {
 			continue
 		}
-		for _, inlet := range inlets()[c.Resource.Type] {
-			if !slices.Contains(inlet.sources, catalog.Current(c.Slot.Provider)) {
+		for _, inlet := range inlets()[c.Config.Type] {
+			if !slices.Contains(inlet.sources, catalog.Current(c.ProviderKey.Provider)) {
 				continue
 			}
-			blocks := []*syntax.Block{c.Resource.Block}
+			blocks := []*syntax.Block{c.Config.Block}
 			if inlet.Block != "" {
-				blocks = c.Resource.Block.Nested(inlet.Block)
+				blocks = c.Config.Block.Nested(inlet.Block)
 			}
 			for _, block := range blocks {
 				if site, ok := siteIn(block, c, inlet); ok {
@@ -104,7 +104,7 @@ func sites(m *wiring.Module) []Site {
 	return found
 }
 
-func siteIn(block *syntax.Block, c *wiring.Consumer, inlet *Inlet) (Site, bool) {
+func siteIn(block *syntax.Block, c *wiring.Resource, inlet *Inlet) (Site, bool) {
 	argument := block.Attribute(inlet.Argument)
 	if argument == nil {
 		return Site{}, false

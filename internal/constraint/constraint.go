@@ -20,18 +20,18 @@ type Constraint constraints.IntersectionSpec
 // A Version is one version of a provider.
 type Version = versions.Version
 
-// ErrSyntax is for a constraint that the engines refuse as they load a file, even if an override replaces it.
-var ErrSyntax = errors.New(`write terms such as ">= 5.0" or "~> 5.1", joined by commas`)
+// ErrConstraintSyntax is for a constraint that the engines refuse as they load a file, even if an override replaces it.
+var ErrConstraintSyntax = errors.New(`write terms such as ">= 5.0" or "~> 5.1", joined by commas`)
 
-// Parse reads a provider's constraint. The engines put it through two parsers, and both must take it.
-func Parse(written string) (c Constraint, err error) {
+// ParseConstraint reads a provider's constraint. The engines put it through two parsers, and both must take it.
+func ParseConstraint(written string) (c Constraint, err error) {
 	defer func() {
 		if recover() != nil { // the library panics on a number that overflows
-			c, err = nil, ErrSyntax
+			c, err = nil, ErrConstraintSyntax
 		}
 	}()
 	if _, err := goversion.NewConstraint(written); err != nil {
-		return nil, ErrSyntax
+		return nil, ErrConstraintSyntax
 	}
 	spec, err := constraints.ParseRubyStyleMulti(written)
 	return Constraint(spec), err

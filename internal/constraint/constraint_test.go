@@ -15,7 +15,7 @@ func TestSatisfiable(t *testing.T) {
 		"< 0.0.1":                  false,
 		">= 2, <= 2.0.1, != 2.0.0": true,
 	} {
-		if c, err := Parse(written); err != nil || c.Satisfiable() != want {
+		if c, err := ParseConstraint(written); err != nil || c.Satisfiable() != want {
 			t.Errorf("%q: want %t (%v)", written, want, err)
 		}
 	}
@@ -23,7 +23,7 @@ func TestSatisfiable(t *testing.T) {
 
 func TestNormalForm(t *testing.T) {
 	for written, want := range map[string]string{"~>5.1,>=4": ">= 4.0.0, ~> 5.1", "= 1.2": "1.2.0", "<2, <2.0": "< 2.0.0"} {
-		if c, _ := Parse(written); c.String() != want {
+		if c, _ := ParseConstraint(written); c.String() != want {
 			t.Errorf("%q: got %q, want %q", written, c, want)
 		}
 	}
@@ -43,15 +43,15 @@ func FuzzConstraint(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, written string, major, minor, patch uint8) {
 		EngineAdmits([]string{written}, "0.13.0")
-		c, err := Parse(written)
+		c, err := ParseConstraint(written)
 		if err != nil {
-			mended, _, ok := Mend(written)
-			if _, err := Parse(mended); ok && err != nil {
+			mended, _, ok := SuggestConstraint(written)
+			if _, err := ParseConstraint(mended); ok && err != nil {
 				t.Fatalf("mended to %q: %v", mended, err)
 			}
 			return
 		}
-		normal, err := Parse(c.String())
+		normal, err := ParseConstraint(c.String())
 		if err != nil || normal.String() != c.String() {
 			t.Fatalf("the normal form %q reads as %q: %v", c, normal, err)
 		}

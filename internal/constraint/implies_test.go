@@ -14,8 +14,8 @@ func TestImplies(t *testing.T) {
 		{"< 2.0.0", ">= 1.0.0"}:  false,
 		{"> 1.0.0", "<= 40.2.1"}: false,
 	} {
-		first, firstErr := Parse(pair[0])
-		second, secondErr := Parse(pair[1])
+		first, firstErr := ParseConstraint(pair[0])
+		second, secondErr := ParseConstraint(pair[1])
 		if firstErr != nil || secondErr != nil || first.Implies(second) != want {
 			t.Errorf("%q implies %q: want %v (%v, %v)", pair[0], pair[1], want, firstErr, secondErr)
 		}

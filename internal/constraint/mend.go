@@ -7,9 +7,9 @@ import (
 
 var looseTerm = regexp.MustCompile(`^\s*(\^|~>?|==?|!=|[<>]=?|=[<>])?\s*v?(\d+)(\.\d+)?(\.\d+)?(\.[x*])?(-[0-9A-Za-z.-]+)?\s*$`)
 
-// Mend returns the valid constraint that a malformed one clearly means.
+// SuggestConstraint returns the valid constraint that a malformed one clearly means.
 // It is exact unless an operator of another package manager, or a misspelt one, had to be read.
-func Mend(written string) (mended string, exact, ok bool) {
+func SuggestConstraint(written string) (mended string, exact, ok bool) {
 	var terms []string
 	exact = true
 	for term := range strings.SplitSeq(strings.TrimRight(written, ", "), ",") {
@@ -35,7 +35,7 @@ func Mend(written string) (mended string, exact, ok bool) {
 		terms = append(terms, strings.TrimSpace(operator+" "+number))
 	}
 	mended = strings.Join(terms, ", ")
-	_, err := Parse(mended)
+	_, err := ParseConstraint(mended)
 	return mended, exact, err == nil
 }
 

@@ -58,7 +58,7 @@ func New(request Request) (*Diagram, error) {
 
 func (b *builder) root(root *wiring.Root) Root {
 	drawn := Root{
-		Dir: b.path(root.Dir), Kind: trace.KindOf(root), Engine: root.Engine(), Module: b.module(root.Top),
+		Dir: b.path(root.Dir), Kind: trace.KindOf(root), Engine: root.Engine(), Module: b.module(root.RootModule),
 		Requirements: []Requirement{}, Faults: []Fault{},
 	}
 	for _, r := range root.Requirements() {
@@ -70,7 +70,7 @@ func (b *builder) root(root *wiring.Root) Root {
 			drawn.Requirements = append(drawn.Requirements, requirement)
 		}
 	}
-	if root.Dir != root.Top.Dir {
+	if root.Dir != root.RootModule.Dir {
 		drawn.Faults = b.faults(b.findings[root.Dir])
 	}
 	return drawn
@@ -100,8 +100,8 @@ func (b *builder) module(m *wiring.Module) int {
 			drawn.Calls = append(drawn.Calls, b.call(call, faults))
 		}
 	}
-	for _, n := range m.Names {
-		if faults := take(placesOf(n)...); b.hasProvider(n.Address) && !n.Address.IsBuiltIn() {
+	for _, n := range m.LocalNames {
+		if faults := take(placesOf(n)...); b.hasProvider(n.Provider) && !n.Provider.IsBuiltIn() {
 			drawn.Providers = append(drawn.Providers, b.provider(n, faults))
 		}
 	}
@@ -112,12 +112,12 @@ func (b *builder) module(m *wiring.Module) int {
 // ofAnotherUnit reports whether a finding lies in the Terragrunt files of a unit that only shares the module's directory.
 func ofAnotherUnit(m *wiring.Module, f finding.Finding) bool {
 	path := f.Range.File.Path
-	return len(m.Heads) > 0 && filepath.Ext(path) == ".hcl" && !source.Within(m.Dir, path) && !slices.ContainsFunc(m.Heads, func(root *wiring.Root) bool {
+	return len(m.RootOf) > 0 && filepath.Ext(path) == ".hcl" && !source.Within(m.Dir, path) && !slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool {
 		return root.Unit == nil || filepath.Dir(path) == root.Dir || slices.Contains(root.Unit.Reads, path)
 	})
 }
 
-func placesOf(n *wiring.Name) []text.Range {
+func placesOf(n *wiring.LocalName) []text.Range {
 	var places []text.Range
 	if n.Entry != nil {
 		places = append(places, n.Entry.Range)
@@ -125,32 +125,32 @@ func placesOf(n *wiring.Name) []text.Range {
 	for _, use := range n.Uses {
 		places = append(places, use.Range)
 	}
-	for _, c := range n.Module.Configurations {
-		if c.Name == n.Local {
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name {
 			places = append(places, c.Block.Range())
 		}
 	}
-	for _, root := range n.Module.Heads {
-		if entry := root.Lock.Entry(n.Address); entry != nil {
+	for _, root := range n.Module.RootOf {
+		if entry := root.Lock.Entry(n.Provider); entry != nil {
 			places = append(places, entry.Block.Range())
 		}
 	}
 	return places
 }
 
-func (b *builder) provider(n *wiring.Name, findings []finding.Finding) Provider {
+func (b *builder) provider(n *wiring.LocalName, findings []finding.Finding) Provider {
 	drawn := Provider{
-		Name: b.Mask(n.Local), Implied: n.Implied(), Constraints: []string{},
+		Name: b.Mask(n.Name), Implied: n.Implied(), Constraints: []string{},
 		Configures: []string{}, Expects: []string{}, Faults: b.faults(findings),
 	}
-	if n.Address.Known() {
-		drawn.Address, drawn.source = b.Mask(n.Address.String()), b.Mask(n.Source())
+	if n.Provider.Known() {
+		drawn.Address, drawn.source = b.Mask(n.Provider.String()), b.Mask(n.Source())
 	}
 	for _, written := range trace.Constraints(n) {
 		drawn.Constraints = append(drawn.Constraints, b.Mask(written))
 	}
-	for _, c := range n.Module.Configurations {
-		if c.Name == n.Local {
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name {
 			drawn.Configures = append(drawn.Configures, b.Mask(c.String()))
 		}
 	}
@@ -163,10 +163,10 @@ func (b *builder) provider(n *wiring.Name, findings []finding.Finding) Provider 
 }
 
 func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
-	drawn := Call{Name: b.Mask(call.Name), Passes: []Pass{}, Inherits: []string{}, Lacks: []string{}, Faults: b.faults(findings)}
-	for _, pass := range call.Passes {
-		if b.hasPass(pass) {
-			drawn.Passes = append(drawn.Passes, Pass{Child: b.reference(pass.Key), Parent: b.reference(pass.Value)})
+	drawn := Call{Name: b.Mask(call.Name), PassedProviders: []PassedProvider{}, Inherits: []string{}, Lacks: []string{}, Faults: b.faults(findings)}
+	for _, pass := range call.PassedProviders {
+		if b.hasPassed(pass) {
+			drawn.PassedProviders = append(drawn.PassedProviders, PassedProvider{Child: b.reference(pass.InChild), Parent: b.reference(pass.InParent)})
 		}
 	}
 	if call.To == nil {
@@ -175,11 +175,11 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 	}
 	drawn.Module = new(b.module(call.To))
 	for _, slot := range b.needs.Of(call.To) {
-		switch next, name := call.Step(slot), b.Mask(slotName(call, slot)); {
+		switch next, name := call.Step(slot), b.Mask(providerConfigName(call, slot)); {
 		case !b.hasProvider(slot.Provider):
-		case next.Continues && next.Pass == nil:
+		case next.Continues && next.Passed == nil:
 			drawn.Inherits = append(drawn.Inherits, name)
-		case !next.Continues && next.End.Outcome == wiring.Absent:
+		case !next.Continues && next.End.Kind == wiring.Absent:
 			drawn.Lacks = append(drawn.Lacks, name)
 		}
 	}
@@ -188,16 +188,16 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 	return drawn
 }
 
-// slotName spells out the source where the caller means another provider by the same name.
-func slotName(call *wiring.Call, slot address.Slot) string {
+// providerConfigName spells out the source where the caller means another provider by the same name.
+func providerConfigName(call *wiring.Call, slot address.ProviderConfigKey) string {
 	local := trace.LocalName(call.To, slot)
-	if above := call.From.Name(local.Name); above != nil && above.Address.Known() && above.Address != slot.Provider {
+	if above := call.From.LocalName(local.Name); above != nil && above.Provider.Known() && above.Provider != slot.Provider {
 		local.Name = slot.Provider.Source(call.To.Engine)
 	}
 	return local.String()
 }
 
-func (b *builder) reference(r *module.Reference) string {
+func (b *builder) reference(r *module.ProviderConfigRef) string {
 	if !r.Readable() {
 		return "?"
 	}

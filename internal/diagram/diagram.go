@@ -85,17 +85,17 @@ type Provider struct {
 type Call struct {
 	Name string `json:"name"`
 	// Module is nil when Unseen says why the module cannot be seen.
-	Module *int   `json:"module"`
-	Unseen string `json:"unseen,omitempty"`
-	Passes []Pass `json:"passes"`
+	Module          *int             `json:"module"`
+	Unseen          string           `json:"unseen,omitempty"`
+	PassedProviders []PassedProvider `json:"passes"`
 	// Inherits names the defaults that the callee needs and is not passed; Lacks the aliases.
 	Inherits []string `json:"inherits"`
 	Lacks    []string `json:"lacks"`
 	Faults   []Fault  `json:"faults"`
 }
 
-// A Pass is one item of a providers map. A side that is no plain reference is "?".
-type Pass struct {
+// A PassedProvider is one item of a providers map. A side that is no plain reference is "?".
+type PassedProvider struct {
 	Child  string `json:"child"`
 	Parent string `json:"parent"`
 }

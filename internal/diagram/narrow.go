@@ -20,8 +20,8 @@ type selection struct {
 
 func (s *selection) hasProvider(p address.Provider) bool { return s.providers == nil || s.providers[p] }
 
-func (s *selection) hasPass(pass *wiring.Pass) bool {
-	return s.providers == nil || pass.Child != nil && s.providers[pass.Child.Address] || pass.Parent != nil && s.providers[pass.Parent.Address]
+func (s *selection) hasPassed(pass *wiring.PassedProvider) bool {
+	return s.providers == nil || pass.Child != nil && s.providers[pass.Child.Provider] || pass.Parent != nil && s.providers[pass.Parent.Provider]
 }
 
 func narrow(request Request) (selection, error) {
@@ -49,8 +49,8 @@ func (s *selection) addWayTo(start trace.Start) {
 		s.addRoots(start.Root)
 		return
 	}
-	for _, m := range append(start.Module.Above(), start.Module) {
-		s.addRoots(m.Heads...)
+	for _, m := range append(start.Module.Ancestors(), start.Module) {
+		s.addRoots(m.RootOf...)
 		for _, call := range m.Callers {
 			s.calls[call] = true
 		}
@@ -101,7 +101,7 @@ func (s *selection) modules() []*wiring.Module {
 		modules = append(modules, m)
 	}
 	for _, root := range s.roots {
-		visit(root.Top)
+		visit(root.RootModule)
 	}
 	return modules
 }
@@ -123,7 +123,7 @@ func (s *selection) keepModule(request Request) error {
 	named := map[*wiring.Module]bool{}
 	for _, m := range s.modules() {
 		choices = append(choices, request.Paths.Relative(m.Dir))
-		if named[m] = m.Dir == dir || slices.ContainsFunc(m.Heads, func(root *wiring.Root) bool { return root.Dir == dir }); named[m] {
+		if named[m] = m.Dir == dir || slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Dir == dir }); named[m] {
 			below.addBelow(m)
 		}
 		for _, call := range m.Calls {
@@ -134,7 +134,7 @@ func (s *selection) keepModule(request Request) error {
 	}
 	s.keep(func(m *wiring.Module) bool { return named[m] }, func(call *wiring.Call) bool { return below.calls[call] })
 	if len(s.roots) == 0 {
-		return trace.Unknown("module", request.Module, spelling.Suggest(request.Module, choices))
+		return trace.Unknown("module", request.Module, spelling.SuggestWord(request.Module, choices))
 	}
 	return nil
 }
@@ -165,8 +165,8 @@ func (s *selection) keepProvider(written string) error {
 		return trace.Unknown("provider", written, trace.NearestProvider(written, modules))
 	}
 	s.keep(func(m *wiring.Module) bool {
-		return slices.ContainsFunc(m.Names, func(n *wiring.Name) bool { return s.providers[n.Address] })
-	}, func(call *wiring.Call) bool { return slices.ContainsFunc(call.Passes, s.hasPass) })
+		return slices.ContainsFunc(m.LocalNames, func(n *wiring.LocalName) bool { return s.providers[n.Provider] })
+	}, func(call *wiring.Call) bool { return slices.ContainsFunc(call.PassedProviders, s.hasPassed) })
 	return nil
 }
 
@@ -179,5 +179,5 @@ func (s *selection) keep(wantsModule func(*wiring.Module) bool, wantsCall func(*
 		}
 		leads[m] = wantsModule(m) || s.leadsOn(m)
 	}
-	s.roots = slices.DeleteFunc(s.roots, func(root *wiring.Root) bool { return !leads[root.Top] })
+	s.roots = slices.DeleteFunc(s.roots, func(root *wiring.Root) bool { return !leads[root.RootModule] })
 }

@@ -116,7 +116,7 @@ func (p *picture) addCalls(m *Module) {
 	for _, key := range order {
 		calls := alike[key]
 		to, _, _ := strings.Cut(key, "\n")
-		a := arrow{from: moduleID(m.ID), to: to, passes: len(calls[0].Passes) > 0}
+		a := arrow{from: moduleID(m.ID), to: to, passes: len(calls[0].PassedProviders) > 0}
 		for _, call := range calls[:min(len(calls), mostNames)] {
 			a.add("module." + call.Name)
 		}

@@ -145,7 +145,7 @@ func (p Provider) details() []string {
 
 func (c Call) details() []string {
 	var details []string
-	for _, pass := range c.Passes {
+	for _, pass := range c.PassedProviders {
 		details = append(details, "is passed "+pass.Child+" = "+pass.Parent)
 	}
 	return slices.Concat(details, listed("inherits", c.Inherits), listed("lacks", c.Lacks))

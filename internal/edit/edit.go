@@ -24,13 +24,15 @@ func Replace(r text.Range, with string) Edit { return Edit{Range: r, Text: with}
 // Remove returns the edit that takes r out.
 func Remove(r text.Range) Edit { return Edit{Range: r} }
 
-// Create returns the edit that makes a new file.
-func Create(path, content string) Edit {
+// CreateFile returns the edit that makes a new file.
+func CreateFile(path, content string) Edit {
 	return Edit{Range: text.Range{File: &text.File{Path: path}}, Text: content, Create: true}
 }
 
-// Delete returns the edit that removes a file.
-func Delete(file *text.File) Edit { return Edit{Range: file.Range(0, len(file.Bytes)), Delete: true} }
+// DeleteFile returns the edit that removes a file.
+func DeleteFile(file *text.File) Edit {
+	return Edit{Range: file.Range(0, len(file.Bytes)), Delete: true}
+}
 
 // Path returns the file that the edit changes.
 func (e Edit) Path() string { return e.Range.File.Path }
@@ -111,9 +113,9 @@ func (c Change) Then(next Change) Change {
 	case c.Creates() && next.Deletes():
 		return Change{Before: c.Before}
 	case c.Creates():
-		return Change{Before: c.Before, Edits: []Edit{Create(c.Path(), string(next.After()))}}
+		return Change{Before: c.Before, Edits: []Edit{CreateFile(c.Path(), string(next.After()))}}
 	case next.Deletes():
-		return Change{Before: c.Before, Edits: []Edit{Delete(c.Before)}}
+		return Change{Before: c.Before, Edits: []Edit{DeleteFile(c.Before)}}
 	case c.Deletes():
 		return Change{Before: c.Before, Edits: []Edit{Replace(c.Edits[0].Range, string(next.After()))}}
 	}

@@ -14,7 +14,7 @@ import (
 var (
 	ErrOutside     = errors.New("it lies outside the repository")
 	ErrThroughLink = errors.New("its path goes through a symbolic link")
-	ErrNotRegular  = errors.New("it is not a regular file")
+	ErrSpecialFile = errors.New("it is not a regular file")
 	ErrReadOnly    = errors.New("it is read-only")
 	ErrReadOnlyDir = errors.New("its directory is read-only")
 	ErrNoSpace     = errors.New("the disk is full, or a quota or size limit is reached")
@@ -74,7 +74,7 @@ func refusal(repository, path string) error {
 	case info.Mode()&fs.ModeSymlink != 0:
 		return ErrThroughLink
 	case !info.Mode().IsRegular():
-		return ErrNotRegular
+		return ErrSpecialFile
 	case readOnly(path, info):
 		return ErrReadOnly
 	}

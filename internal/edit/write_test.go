@@ -39,7 +39,7 @@ func newScene(t *testing.T) scene {
 		s.must(os.WriteFile(s.path(name), []byte(content), 0o644))
 	}
 	s.changes = Changes([]Edit{
-		Replace(files["a.tf"].Range(0, 3), "1"), Delete(files["gone.tf"]), Create(s.path("new.tf"), "new\n"),
+		Replace(files["a.tf"].Range(0, 3), "1"), DeleteFile(files["gone.tf"]), CreateFile(s.path("new.tf"), "new\n"),
 		Replace(files["z.tf"].Range(5, 5), strings.Repeat("!", 8192)),
 	})
 	return s
@@ -110,7 +110,7 @@ func TestWriteRefusesAndTouchesNothing(t *testing.T) {
 		"created":   {func(s scene) error { return os.WriteFile(s.path("new.tf"), nil, 0o644) }, ErrChanged},
 		"read-only": {func(s scene) error { return os.Chmod(s.path("z.tf"), 0o444) }, ErrReadOnly},
 		"linked":    {func(s scene) error { return os.Symlink("../elsewhere", s.path("new.tf")) }, ErrThroughLink},
-		"directory": {func(s scene) error { return os.Mkdir(s.path("new.tf"), 0o755) }, ErrNotRegular},
+		"directory": {func(s scene) error { return os.Mkdir(s.path("new.tf"), 0o755) }, ErrSpecialFile},
 	} {
 		t.Run(name+" before", func(t *testing.T) {
 			s := newScene(t)

@@ -5,16 +5,16 @@ package engine
 type Engine string
 
 const (
-	// Auto is no engine: it asks for the choice to be made for each root.
-	Auto Engine = "auto"
+	// AutoEngine is no engine: it asks for the choice to be made for each root.
+	AutoEngine Engine = "auto"
 	// Terraform is HashiCorp Terraform.
 	Terraform Engine = "terraform"
 	// OpenTofu is OpenTofu.
 	OpenTofu Engine = "opentofu"
 )
 
-// All lists the engines.
-var All = []Engine{Terraform, OpenTofu}
+// Engines lists the engines.
+var Engines = []Engine{Terraform, OpenTofu}
 
 // Title returns the engine's name in a sentence.
 func (e Engine) Title() string { return e.pick("Terraform", "OpenTofu") }

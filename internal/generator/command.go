@@ -16,7 +16,7 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 	if provisioner.Label(0) != "local-exec" || script == nil || !shell.Runs(provisioner) {
 		return
 	}
-	workDir := root.Top.Dir
+	workDir := root.RootModule.Dir
 	if argument := provisioner.Attribute("working_dir"); argument != nil {
 		workDir = enter(workDir, scope.Text(&argument.Value))
 	}

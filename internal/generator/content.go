@@ -64,7 +64,7 @@ func onlyQuotesWiring(content string, isJSON bool) bool {
 var aliasArgument = regexp.MustCompile(`\balias"?\s*[=:]\s*\\?"?([\w` + eval.Hole + `-]+)`)
 
 // mayDefine reports whether text names the provider, and has an alias that is or could become the one wanted.
-func mayDefine(content string, configuration address.Local) bool {
+func mayDefine(content string, configuration address.LocalProviderConfig) bool {
 	for _, match := range aliasArgument.FindAllStringSubmatch(content, -1) {
 		alias := regexp.MustCompile("^" + strings.ReplaceAll(match[1], eval.Hole, ".*") + "$")
 		if alias.MatchString(configuration.Alias) && strings.Contains(content, configuration.Name) {

@@ -58,8 +58,8 @@ func (f File) Path() (string, bool) {
 // In returns the generators of a module.
 func In(m *wiring.Module) []*Generator {
 	var found []*Generator
-	for _, resource := range m.Resources {
-		if resource.Kind != module.Managed || !isLocalFile(m, resource) && resource.Block.Block("provisioner") == nil {
+	for _, resource := range m.ResourceBlocks {
+		if resource.Mode != module.Managed || !isLocalFile(m, resource) && resource.Block.Block("provisioner") == nil {
 			continue
 		}
 		g := &Generator{Module: m, Resource: resource}
@@ -84,7 +84,7 @@ func isLocalFile(m *wiring.Module, resource *module.Resource) bool {
 	if resource.Provider != nil && resource.Provider.Readable() {
 		name = resource.Provider.Name
 	}
-	provider := m.Meaning(name).Address
+	provider := m.ResolveLocalName(name).Provider
 	return provider.Type == "local" && (provider.Namespace == address.HashiCorp || provider.Namespace == "opentofu")
 }
 
@@ -106,7 +106,7 @@ func (g *Generator) mayNameTerraformFile() bool {
 
 func (g *Generator) addFiles(root *wiring.Root) {
 	// What a file holds must not depend on where the repository lies, so only its name sees absolute paths.
-	env := g.Module.Env(root.Top.Dir)
+	env := g.Module.Env(root.RootModule.Dir)
 	env.OnRead = func(file *source.File) { g.Sensitive = g.Sensitive || g.Module.Graph.GitIgnores(file.Path, false) }
 	contents, names := eval.New(env), eval.New(withAbsolutePaths(env))
 	instances, err := repeat.Instances(contents, g.Resource.Block)
@@ -118,7 +118,7 @@ func (g *Generator) addFiles(root *wiring.Root) {
 	for _, instance := range instances {
 		if name := block.Attribute("filename"); name != nil && isLocalFile(g.Module, g.Resource) {
 			f := File{Root: root, Range: name.Value.Range, Content: content(instance.Bind(contents), block)}
-			g.add(f, instance.Bind(contents), root.Top.Dir, instance.Bind(names).Text(&name.Value).Value)
+			g.add(f, instance.Bind(contents), root.RootModule.Dir, instance.Bind(names).Text(&name.Value).Value)
 		}
 		for provisioner := range block.BlocksOf("provisioner") {
 			g.addCommandFiles(root, instance.Bind(names), provisioner)
@@ -188,7 +188,7 @@ func (g *Generator) add(f File, scope *eval.Scope, workDir, written string) {
 			f.Dir = resolved
 		}
 	}
-	if module.IsMember(name) {
+	if module.IsConfigFile(name) {
 		isJSON := strings.HasSuffix(name, ".json")
 		if f.Wiring = wiringIn(f.Content.Value, isJSON); f.Wiring == "" && !f.Content.Known() {
 			f.Content.Value += "\n" + g.ingredients(scope, f.Content.Holes, isJSON)
@@ -210,7 +210,7 @@ func from(dir, written string) string {
 }
 
 // MayConfigure reports whether the generator could be what gives a module a configuration.
-func (g *Generator) MayConfigure(m *wiring.Module, configuration address.Local) bool {
+func (g *Generator) MayConfigure(m *wiring.Module, configuration address.LocalProviderConfig) bool {
 	return slices.ContainsFunc(g.Files, func(f File) bool {
 		return f.Into == m && f.Wiring == Configurations && mayDefine(f.Content.Value, configuration)
 	})

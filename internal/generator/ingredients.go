@@ -52,7 +52,7 @@ func (g *Generator) origin(scope *eval.Scope, traversal hcl.Traversal) *syntax.E
 	case root == "local" && len(traversal) == 2:
 		return valueOf(g.Module.Locals[name])
 	case root == "data" && name == "template_file":
-		if template := g.Module.Resource(module.Data, name, eval.Step(traversal, 2)); template != nil {
+		if template := g.Module.ResourceBlock(module.Data, name, eval.Step(traversal, 2)); template != nil {
 			return valueOf(template.Block.Attribute("template"))
 		}
 	case root == "each" && name == "value" && len(traversal) == 2:

@@ -53,15 +53,15 @@ func (c Config) runs(rule string) bool {
 	return plugin.text("preset") == "all" || byDefault
 }
 
-// Stumble returns the first reference of a module that the ProviderRules abort on, or the zero range.
-func Stumble(m *module.Module) text.Range {
-	var references []*module.Reference
-	for _, resource := range m.Resources {
-		if resource.Provider != nil && resource.Kind != module.Action {
+// UnreadableRef returns the first reference of a module that the ProviderRules abort on, or the zero range.
+func UnreadableRef(m *module.Module) text.Range {
+	var references []*module.ProviderConfigRef
+	for _, resource := range m.ResourceBlocks {
+		if resource.Provider != nil && resource.Mode != module.Action {
 			references = append(references, resource.Provider)
 		}
 	}
-	for _, call := range m.Calls {
+	for _, call := range m.ModuleCalls {
 		if call.Providers == nil {
 			continue
 		}
@@ -69,7 +69,7 @@ func Stumble(m *module.Module) text.Range {
 			return call.Providers.Attribute.Value.Range
 		}
 		for _, item := range call.Providers.Items {
-			references = append(references, item.Value)
+			references = append(references, item.InParent)
 		}
 	}
 	for _, r := range references {
@@ -82,19 +82,19 @@ func Stumble(m *module.Module) text.Range {
 
 // MayAbort reports whether the ProviderRules could abort on a module: at a Stumble, or at an entry that they cannot read.
 func MayAbort(m *module.Module) bool {
-	return !Stumble(m).IsZero() || slices.ContainsFunc(m.Entries, func(e *module.Entry) bool {
-		if e.Form == module.MalformedEntry || e.Form == module.BlockEntry || len(e.Strays) > 0 || e.Version != nil && !e.Version.Constant {
+	return !UnreadableRef(m).IsZero() || slices.ContainsFunc(m.RequiredProviders, func(e *module.RequiredProvider) bool {
+		if e.Form == module.MalformedEntry || e.Form == module.BlockEntry || len(e.UnknownKeys) > 0 || e.Version != nil && !e.Version.Constant {
 			return true
 		}
 		if e.Source == nil {
 			return false
 		}
-		_, err := address.Parse(e.Source.Text, engine.Terraform)
+		_, err := address.ParseProvider(e.Source.Text, engine.Terraform)
 		return err != nil
 	})
 }
 
-func isTraversal(r *module.Reference) bool {
+func isTraversal(r *module.ProviderConfigRef) bool {
 	if spelt, quoted := r.Expr.String(); quoted {
 		_, diags := hclsyntax.ParseTraversalAbs([]byte(spelt), "", hcl.InitialPos)
 		return !diags.HasErrors()

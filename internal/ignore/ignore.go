@@ -11,17 +11,17 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Comment is one "tflint-ignore:" or "tflint-ignore-file:".
-type Comment struct {
+// A IgnoreComment is one "tflint-ignore:" or "tflint-ignore-file:".
+type IgnoreComment struct {
 	// Range covers the comment from its marker to its last rule.
 	Range text.Range
 	// WholeFile is set for tflint-ignore-file, which counts only at the start of a file.
 	WholeFile bool
-	Rules     []Rule
+	Rules     []IgnoredRule
 }
 
-// A Rule is one name in a comment.
-type Rule struct {
+// A IgnoredRule is one name in a comment.
+type IgnoredRule struct {
 	Name  finding.RuleName
 	Range text.Range
 }
@@ -33,17 +33,17 @@ var (
 	ruleName  = regexp.MustCompile(`(?:^|,)\s*([\w-]+)`)
 )
 
-// Comments returns the ignore comments of a file.
-func Comments(file *text.File) []Comment {
+// IgnoreComments returns the ignore comments of a file.
+func IgnoreComments(file *text.File) []IgnoreComment {
 	if !file.Contains("tflint-ignore") {
 		return nil
 	}
-	var comments []Comment
+	var comments []IgnoreComment
 	for _, at := range directive.FindAllSubmatchIndex(file.Bytes, -1) {
-		comment := Comment{Range: file.Range(at[0], at[6]), WholeFile: at[4] >= 0}
+		comment := IgnoreComment{Range: file.Range(at[0], at[6]), WholeFile: at[4] >= 0}
 		for _, name := range ruleName.FindAllSubmatchIndex(file.Bytes[at[6]:at[7]], -1) {
 			r := file.Range(at[6]+name[2], at[6]+name[3])
-			comment.Rules = append(comment.Rules, Rule{Name: finding.RuleName(r.Text()), Range: r})
+			comment.Rules = append(comment.Rules, IgnoredRule{Name: finding.RuleName(r.Text()), Range: r})
 			comment.Range.End = r.End
 		}
 		if !comment.WholeFile || startsFile(comment.Range) {
@@ -60,7 +60,7 @@ func startsFile(r text.Range) bool {
 }
 
 // Reaches reports whether a place lies where the comment applies: its own line and the next, or the whole file.
-func (c Comment) Reaches(place text.Range) bool {
+func (c IgnoreComment) Reaches(place text.Range) bool {
 	if place.File.Path != c.Range.File.Path {
 		return false
 	}
@@ -69,6 +69,6 @@ func (c Comment) Reaches(place text.Range) bool {
 }
 
 // Covers reports whether the comment silences a finding.
-func (c Comment) Covers(f finding.Finding) bool {
-	return c.Reaches(f.Range) && slices.ContainsFunc(c.Rules, func(r Rule) bool { return r.Name == f.Rule || r.Name == everyRule })
+func (c IgnoreComment) Covers(f finding.Finding) bool {
+	return c.Reaches(f.Range) && slices.ContainsFunc(c.Rules, func(r IgnoredRule) bool { return r.Name == f.Rule || r.Name == everyRule })
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // native returns a reference as native code of its own, so that JSON's escapes do not shift its parts.
-func native(r *module.Reference) *syntax.Expr {
+func native(r *module.ProviderConfigRef) *syntax.Expr {
 	spelt, isString := r.Expr.String()
 	switch file := (&text.File{Bytes: []byte(spelt)}); {
 	case !r.Expr.IsJSON() || !isString:
@@ -32,13 +32,13 @@ func native(r *module.Reference) *syntax.Expr {
 }
 
 // Unwrapped returns the code inside the parentheses or the "${...}" of a reference.
-func Unwrapped(r *module.Reference) string {
+func Unwrapped(r *module.ProviderConfigRef) string {
 	expr := native(r)
 	return expr.Part(syntax.Unwrap(expr.Node())).Range.Text()
 }
 
 // StartsWithAlias reports whether a reference is a bare NAME.ALIAS, whatever constant steps follow.
-func StartsWithAlias(r *module.Reference) bool {
+func StartsWithAlias(r *module.ProviderConfigRef) bool {
 	node, ok := r.Expr.Code().Node().(*hclsyntax.ScopeTraversalExpr)
 	if !ok || len(node.Traversal) < 2 {
 		return false
@@ -63,7 +63,7 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 // outline returns the text of a string with a hole for each interpolation, or else the code itself.
-func outline(r *module.Reference) eval.Text {
+func outline(r *module.ProviderConfigRef) eval.Text {
 	expr := native(r)
 	switch node := syntax.Unwrap(expr.Node()).(type) {
 	case *hclsyntax.TemplateExpr:
@@ -73,23 +73,23 @@ func outline(r *module.Reference) eval.Text {
 	}
 }
 
-// Keyed reads "aws.by[each.key]", "aws.by[${each.key}]" and aws.by.blue as a configuration and the code of a key.
-func Keyed(r *module.Reference) (configuration address.Local, key string, ok bool) {
+// MeantInstance reads "aws.by[each.key]", "aws.by[${each.key}]" and aws.by.blue as a configuration and the code of a key.
+func MeantInstance(r *module.ProviderConfigRef) (configuration address.LocalProviderConfig, key string, ok bool) {
 	written := outline(r)
 	if m := keyInterpolated().FindStringSubmatch(written.Value); m != nil && len(written.Holes) == 1 {
-		configuration, key = address.Local{Name: m[1], Alias: m[2]}, written.Holes[0].Range.Text()
+		configuration, key = address.LocalProviderConfig{Name: m[1], Alias: m[2]}, written.Holes[0].Range.Text()
 	} else if m := keyInText().FindStringSubmatch(written.Value); m != nil && written.Known() {
-		configuration, key = address.Local{Name: m[1], Alias: m[2]}, m[3]
+		configuration, key = address.LocalProviderConfig{Name: m[1], Alias: m[2]}, m[3]
 	} else if m := keyAsStep().FindStringSubmatch(written.Value); m != nil {
-		configuration, key = address.Local{Name: m[1], Alias: m[2]}, `"`+m[3]+`"`
+		configuration, key = address.LocalProviderConfig{Name: m[1], Alias: m[2]}, `"`+m[3]+`"`
 	}
 	parsed, isLiteral := syntax.ParseExpression(&text.File{Bytes: []byte(key)}).Node().(*hclsyntax.LiteralValueExpr)
 	return configuration, key, !isLiteral || parsed.Val.IsKnown()
 }
 
-// Named returns the configuration that a reference would name if the engines evaluated it in the scope.
+// MeantProviderConfig returns the configuration that a reference would name if the engines evaluated it in the scope.
 // The held configurations stand for their own names, so that aws[each.key] and a conditional have a value.
-func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (address.Local, bool) {
+func MeantProviderConfig(r *module.ProviderConfigRef, scope *eval.Scope, inScope []address.LocalProviderConfig) (address.LocalProviderConfig, bool) {
 	code := native(r)
 	for {
 		choice, isChoice := syntax.Unwrap(code.Node()).(*hclsyntax.ConditionalExpr)
@@ -98,19 +98,19 @@ func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (addres
 		}
 		holds, known := scope.Bool(code.Part(choice.Condition))
 		if !known {
-			return address.Local{}, false
+			return address.LocalProviderConfig{}, false
 		}
 		branch := choice.FalseResult
 		if holds {
 			branch = choice.TrueResult
 		}
 		// A default configuration has no value that could stand for it.
-		if code = code.Part(branch); slices.Contains(held, address.Local{Name: code.Range.Text()}) {
-			return address.Local{Name: code.Range.Text()}, true
+		if code = code.Part(branch); slices.Contains(inScope, address.LocalProviderConfig{Name: code.Range.Text()}) {
+			return address.LocalProviderConfig{Name: code.Range.Text()}, true
 		}
 	}
 	aliases := map[string]map[string]cty.Value{}
-	for _, local := range held {
+	for _, local := range inScope {
 		if local.Alias == "" || local.Name == "local" {
 			continue
 		}
@@ -125,21 +125,21 @@ func Named(r *module.Reference, scope *eval.Scope, held []address.Local) (addres
 	spelt, _ := scope.String(code)
 	m := plain().FindStringSubmatch(spelt)
 	if m == nil {
-		return address.Local{}, false
+		return address.LocalProviderConfig{}, false
 	}
-	return address.Local{Name: m[1], Alias: m[2]}, true
+	return address.LocalProviderConfig{Name: m[1], Alias: m[2]}, true
 }
 
-// Provider returns the local name that a reference starts with, or "".
-func Provider(r *module.Reference) string {
+// LeadingName returns the local name that a reference starts with, or "".
+func LeadingName(r *module.ProviderConfigRef) string {
 	if m := leadingName().FindStringSubmatch(outline(r).Value); m != nil {
 		return m[1]
 	}
 	return ""
 }
 
-// Roots returns the first name of everything that a reference refers to, each once.
-func Roots(r *module.Reference) []string {
+// RootNames returns the first name of everything that a reference refers to, each once.
+func RootNames(r *module.ProviderConfigRef) []string {
 	var roots []string
 	for _, traversal := range native(r).Node().Variables() {
 		if root := traversal.RootName(); !slices.Contains(roots, root) {
@@ -149,32 +149,32 @@ func Roots(r *module.Reference) []string {
 	return roots
 }
 
-// A Shape is the kind of expression that stands in the place of a reference, worded to follow "is".
-type Shape string
+// A RefShape is the kind of expression that stands in the place of a reference, worded to follow "is".
+type RefShape string
 
 // The shapes.
 const (
-	Template    Shape = "built from a template"
-	Conditional Shape = "chosen by a condition"
-	Lookup      Shape = "looked up in a value"
-	Malformed   Shape = "not of the form NAME or NAME.ALIAS"
+	TemplateShape    RefShape = "built from a template"
+	ConditionalShape RefShape = "chosen by a condition"
+	LookupShape      RefShape = "looked up in a value"
+	MalformedShape   RefShape = "not of the form NAME or NAME.ALIAS"
 )
 
 // ShapeOf classifies a reference that names no configuration.
-func ShapeOf(r *module.Reference) Shape {
+func ShapeOf(r *module.ProviderConfigRef) RefShape {
 	switch node := syntax.Unwrap(native(r).Node()).(type) {
 	case *hclsyntax.TemplateExpr:
 		if !node.IsStringLiteral() {
-			return Template
+			return TemplateShape
 		}
 	case *hclsyntax.ConditionalExpr:
-		return Conditional
+		return ConditionalShape
 	case *hclsyntax.FunctionCallExpr, *hclsyntax.IndexExpr, *hclsyntax.RelativeTraversalExpr:
-		return Lookup
+		return LookupShape
 	case *hclsyntax.ScopeTraversalExpr:
 		if slices.Contains([]string{"var", "local", "each", "count", "data", "module"}, node.Traversal.RootName()) {
-			return Lookup
+			return LookupShape
 		}
 	}
-	return Malformed
+	return MalformedShape
 }

@@ -86,13 +86,13 @@ func benchedWorkspace(b *testing.B) string {
 
 // editedFiles returns the largest file of the leaf that most roots reach, and that of the root with the most files.
 func editedFiles(b *testing.B, dir string) (leaf, root string) {
-	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unvetted: true})
+	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unverified: true})
 	if err != nil {
 		b.Fatal(err)
 	}
 	largestOf := func(rank func(*wiring.Module) int) string {
 		m := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return rank(x) - rank(y) })
-		file := slices.MaxFunc(m.Files, func(x, y module.File) int { return len(x.Doc.File.Bytes) - len(y.Doc.File.Bytes) })
+		file := slices.MaxFunc(m.Files, func(x, y module.ParsedFile) int { return len(x.Doc.File.Bytes) - len(y.Doc.File.Bytes) })
 		return strings.TrimPrefix(file.Path, dir+"/")
 	}
 	leaf = largestOf(func(m *wiring.Module) int {
@@ -101,7 +101,7 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 		}
 		return len(m.Roots) + len(m.Callers)
 	})
-	return leaf, largestOf(func(m *wiring.Module) int { return len(m.Files) * min(len(m.Configurations)+len(m.Heads), 1) })
+	return leaf, largestOf(func(m *wiring.Module) int { return len(m.Files) * min(len(m.ProviderConfigs)+len(m.RootOf), 1) })
 }
 
 // parseFloor returns the median of some runs of the program that only parses.

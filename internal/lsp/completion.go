@@ -27,7 +27,7 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 		for _, c := range at.choices(in) {
 			label := c.local.String()
 			isNew := !slices.ContainsFunc(items, func(item completionItem) bool { return item.Label == label })
-			if isNew && mask(label) == label && address.ValidName(c.local.Name) {
+			if isNew && mask(label) == label && address.ValidLocalName(c.local.Name) {
 				items = append(items, completionItem{Label: label, Kind: completionReference, Detail: mask(c.detail()), TextEdit: textEdit{word, label}})
 			}
 		}
@@ -51,12 +51,12 @@ func withoutLine(doc *document, number int) *source.File {
 
 // A choice is a configuration by its name in one module.
 type choice struct {
-	local address.Local
-	name  *wiring.Name
+	local address.LocalProviderConfig
+	name  *wiring.LocalName
 }
 
 func (c choice) detail() string {
-	if !c.name.Address.Known() {
+	if !c.name.Provider.Known() {
 		return ""
 	}
 	return c.name.Source()
@@ -67,17 +67,17 @@ func (at site) choices(m *wiring.Module) []choice {
 	switch {
 	case at.kind == module.PassedKey && callee != nil:
 		return slices.DeleteFunc(nameable(callee), func(c choice) bool {
-			own := callee.Configuration(address.Slot{Provider: c.name.Address, Alias: c.local.Alias})
+			own := callee.ProviderConfig(address.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
 			return own != nil && !own.Empty()
 		})
 	case at.kind == module.PassedValue && callee != nil:
 		keyName, _, _ := strings.Cut(at.key, ".")
-		return fitting(m, func(c choice) bool { return c.name.Address == callee.Meaning(keyName).Address })
+		return fitting(m, func(c choice) bool { return c.name.Provider == callee.ResolveLocalName(keyName).Provider })
 	case at.kind == module.ProviderArgument:
 		// A twin such as google-beta serves the resource types of google.
-		prefix := module.Prefix(at.resourceType)
+		prefix := module.ImpliedLocalName(at.resourceType)
 		return fitting(m, func(c choice) bool {
-			return c.local.Name == prefix || strings.HasPrefix(c.name.Address.Type+"-", prefix+"-")
+			return c.local.Name == prefix || strings.HasPrefix(c.name.Provider.Type+"-", prefix+"-")
 		})
 	}
 	return nameable(m)
@@ -110,14 +110,14 @@ func (at site) callee(m *wiring.Module) *wiring.Module {
 // nameable returns the configurations that a module holds, and the default of each provider that it declares or uses.
 func nameable(m *wiring.Module) []choice {
 	var choices []choice
-	for _, local := range m.Held() {
-		choices = append(choices, choice{local, m.Meaning(local.Name)})
+	for _, local := range m.InScope() {
+		choices = append(choices, choice{local, m.ResolveLocalName(local.Name)})
 	}
-	for _, n := range m.Names {
+	for _, n := range m.LocalNames {
 		// A name that only a reference has may be the half-typed word itself.
-		byType := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Consumer != nil && u.Consumer.Reference == nil })
-		if (n.Entry != nil || byType) && !n.Address.IsBuiltIn() {
-			choices = append(choices, choice{address.Local{Name: n.Local}, n})
+		byType := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Resource != nil && u.Resource.ProviderRef == nil })
+		if (n.Entry != nil || byType) && !n.Provider.IsBuiltIn() {
+			choices = append(choices, choice{address.LocalProviderConfig{Name: n.Name}, n})
 		}
 	}
 	return choices

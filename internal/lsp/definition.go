@@ -28,14 +28,14 @@ func (sub subject) definitions() []text.Range {
 	}
 	var blocks []text.Range
 	for _, route := range sub.routes() {
-		if c := route.End.Configuration; c != nil && !sub.isKey {
+		if c := route.End.ProviderConfig; c != nil && !sub.isKey {
 			blocks = append(blocks, c.Block.Header)
 		}
 	}
 	if len(blocks) > 0 {
 		return blocks
 	}
-	if own := sub.name.Module.Configuration(sub.use.Slot); own != nil {
+	if own := sub.name.Module.ProviderConfig(sub.use.Key); own != nil {
 		return []text.Range{own.Block.Header}
 	}
 	entry := sub.name.Entry
@@ -43,7 +43,7 @@ func (sub subject) definitions() []text.Range {
 		return nil
 	}
 	for _, item := range entry.Aliases {
-		if item.Readable() && entry.Means(item) == sub.use.Slot.Alias {
+		if item.Readable() && entry.AliasOf(item) == sub.use.Key.Alias {
 			return []text.Range{item.Range()}
 		}
 	}

@@ -32,7 +32,7 @@ func (d *document) parses(file *source.File) bool {
 	switch name := filepath.Base(d.member); {
 	case isNative(name):
 		return file.Parse(syntax.Native).Fault == nil
-	case module.IsMember(name) && strings.HasSuffix(name, ".json"):
+	case module.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
 		return file.Parse(syntax.JSON).Fault == nil
 	}
 	return true

@@ -21,13 +21,13 @@ import (
 func ignoring(doc *document, f finding.Finding) (edit.Change, bool) {
 	file, native := doc.file.File, isNative(doc.member)
 	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.member))
-	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || module.Generated(file) || filepath.Base(doc.member) == module.LockName {
+	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || module.IsGenerated(file) || filepath.Base(doc.member) == module.LockFileName {
 		return edit.Change{}, false
 	}
 	insert := func(at text.Range, content string) edit.Change {
 		return edit.Change{Before: file, Edits: []edit.Edit{edit.Replace(at, content)}}
 	}
-	for _, comment := range ignore.Comments(file) {
+	for _, comment := range ignore.IgnoreComments(file) {
 		if !comment.WholeFile && len(comment.Rules) > 0 && comment.Reaches(f.Range) {
 			return insert(comment.Range.Tail(), ", "+string(f.Rule)), true
 		}

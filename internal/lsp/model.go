@@ -48,7 +48,7 @@ func (s *server) modelOf(doc *document, standIn *source.File) (model, error) {
 	}
 	m := model{graph: r.result.Graph, paths: report.Paths{WorkDir: r.result.Repository}, file: overlay[doc.file.Path]}
 	for _, candidate := range m.graph.Modules {
-		if slices.ContainsFunc(candidate.Files, func(f module.File) bool { return f.File == m.file }) {
+		if slices.ContainsFunc(candidate.Files, func(f module.ParsedFile) bool { return f.Source == m.file }) {
 			m.modules = append(m.modules, candidate)
 		}
 	}

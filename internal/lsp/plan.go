@@ -30,7 +30,7 @@ type scope struct {
 }
 
 func (sc scope) request(overlay source.Overlay) check.Request {
-	return check.Request{WorkDir: sc.top, Paths: sc.paths, Settings: sc.settings, Overlay: overlay, Unvetted: true}
+	return check.Request{WorkDir: sc.top, Paths: sc.paths, Settings: sc.settings, Overlay: overlay, Unverified: true}
 }
 
 func (sc scope) equal(other scope) bool {

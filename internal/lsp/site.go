@@ -12,7 +12,7 @@ import (
 
 // A site is a place where a reference is being typed. It is found from tokens, since such a file seldom parses.
 type site struct {
-	kind module.Site
+	kind module.RefSite
 	// start and end bound the word at the cursor.
 	start, end int
 	// call and source are those of the module block, and key is that of the item, where they are written.

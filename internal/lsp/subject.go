@@ -15,7 +15,7 @@ type subject struct {
 	// path holds the call that the use is followed through, for the key of a providers map.
 	path []*wiring.Call
 	// name is set for a reference.
-	name  *wiring.Name
+	name  *wiring.LocalName
 	isKey bool
 }
 
@@ -43,46 +43,46 @@ func (s *server) subjectsAt(params positionParams) (model, []subject, error) {
 
 func subjectAt(m *wiring.Module, cursor text.Range) (subject, bool) {
 	on := func(r text.Range) bool { return trace.Meets(r, cursor) }
-	for _, c := range m.Consumers {
-		if c.Reference != nil && on(c.Range) {
-			return subject{Range: c.Range, use: trace.OfConsumer(c), name: c.Name}, true
+	for _, c := range m.Resources {
+		if c.ProviderRef != nil && on(c.Range) {
+			return subject{Range: c.Range, use: trace.OfResource(c), name: c.LocalName}, true
 		}
-		if c.Resource != nil && on(c.Resource.Block.Header) {
-			return subject{Range: c.Resource.Block.Header, use: trace.OfConsumer(c)}, true
+		if c.Config != nil && on(c.Config.Block.Header) {
+			return subject{Range: c.Config.Block.Header, use: trace.OfResource(c)}, true
 		}
 	}
 	for _, call := range m.Calls {
-		for _, pass := range call.Passes {
-			if pass.Child != nil && on(pass.Key.Range()) {
-				sub := named(call.To, pass.Key.Local, pass.Key.Range())
+		for _, pass := range call.PassedProviders {
+			if pass.Child != nil && on(pass.InChild.Range()) {
+				sub := named(call.To, pass.InChild.LocalProviderConfig, pass.InChild.Range())
 				sub.path, sub.isKey = []*wiring.Call{call}, true
 				return sub, true
 			}
-			if pass.Parent != nil && on(pass.Value.Range()) {
-				return named(m, pass.Value.Local, pass.Value.Range()), true
+			if pass.Parent != nil && on(pass.InParent.Range()) {
+				return named(m, pass.InParent.LocalProviderConfig, pass.InParent.Range()), true
 			}
 		}
 	}
-	for _, r := range m.References {
-		if r.Site != module.PassedKey && on(r.Range()) && m.NamesConfiguration(r) {
-			return named(m, r.Local, r.Range()), true
+	for _, r := range m.ProviderConfigRefs {
+		if r.Site != module.PassedKey && on(r.Range()) && m.NamesProviderConfig(r) {
+			return named(m, r.LocalProviderConfig, r.Range()), true
 		}
 	}
-	for _, entry := range m.Entries {
+	for _, entry := range m.RequiredProviders {
 		for _, item := range entry.Aliases {
 			if item.Readable() && on(item.Range()) {
-				return named(m, address.Local{Name: entry.Name, Alias: entry.Means(item)}, item.Range()), true
+				return named(m, address.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}, item.Range()), true
 			}
 		}
 	}
-	for _, c := range m.Configurations {
+	for _, c := range m.ProviderConfigs {
 		if on(c.Block.Header) {
-			return subject{Range: c.Block.Header, use: trace.OfLocal(m, c.Local)}, true
+			return subject{Range: c.Block.Header, use: trace.OfLocal(m, c.LocalProviderConfig)}, true
 		}
 	}
 	return subject{}, false
 }
 
-func named(m *wiring.Module, local address.Local, r text.Range) subject {
-	return subject{Range: r, use: trace.OfLocal(m, local), name: m.Meaning(local.Name)}
+func named(m *wiring.Module, local address.LocalProviderConfig, r text.Range) subject {
+	return subject{Range: r, use: trace.OfLocal(m, local), name: m.ResolveLocalName(local.Name)}
 }

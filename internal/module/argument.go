@@ -44,17 +44,17 @@ func (a Argument) In(blockType string) bool {
 	return a.Name == blockType && a.Value.IsJSON() || slices.ContainsFunc(a.Within, func(b *syntax.Block) bool { return b.Type == blockType })
 }
 
-// Mentions returns the named values that the argument refers to. The iterator of a dynamic block is none.
-func (a Argument) Mentions() []Mention {
-	mentions := Mentions(a.Attribute)
+// References returns the named values that the argument refers to. The iterator of a dynamic block is none.
+func (a Argument) References() []Reference {
+	references := References(a.Attribute)
 	for _, dynamic := range a.repeatedBy() {
 		iterator := dynamic.Label(0)
 		if named := dynamic.Attribute("iterator"); named != nil {
 			iterator = named.Value.Range.Text()
 		}
-		mentions = slices.DeleteFunc(mentions, func(m Mention) bool { return m.Root == iterator })
+		references = slices.DeleteFunc(references, func(m Reference) bool { return m.Root == iterator })
 	}
-	return mentions
+	return references
 }
 
 // repeatedBy returns the dynamic blocks that evaluate the argument once for each element.

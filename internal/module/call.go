@@ -9,40 +9,40 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Call is a module block.
-type Call struct {
+// A ModuleCall is a module block.
+type ModuleCall struct {
 	Name string
 	// Block has the arguments of override files merged in.
 	Block *syntax.Block
 	// Source is nil when absent.
-	Source *Setting
+	Source *StringArgument
 	// Providers is the map in force, or nil.
 	Providers *ProvidersMap
 	// WrittenMaps holds every providers argument of the call, those that an override replaces too.
 	WrittenMaps []*ProvidersMap
-	// Repeater is the argument that forbids provider blocks below the call, or nil.
-	Repeater *syntax.Attribute
+	// MetaArgument is the argument that forbids provider blocks below the call, or nil.
+	MetaArgument *syntax.Attribute
 }
 
 // A ProvidersMap is the providers argument of a call or a test run.
 type ProvidersMap struct {
 	Attribute *syntax.Attribute
-	Items     []Passing
+	Items     []PassedProviderConfig
 	// Malformed is set when the value is not a map that is written out.
 	Malformed bool
 }
 
-// A Passing is one item of a providers map: the child's name for a configuration, and the caller's.
-type Passing struct {
-	Key, Value *Reference
+// A PassedProviderConfig is one item of a providers map: the child's name for a configuration, and the caller's.
+type PassedProviderConfig struct {
+	InChild, InParent *ProviderConfigRef
 }
 
 // Range returns the whole item.
-func (p Passing) Range() text.Range { return p.Key.Range().To(p.Value.Range()) }
+func (p PassedProviderConfig) Range() text.Range { return p.InChild.Range().To(p.InParent.Range()) }
 
-type referenceReader func(*syntax.Expr, Site, *syntax.Block) *Reference
+type refReader func(*syntax.Expr, RefSite, *syntax.Block) *ProviderConfigRef
 
-func readProvidersMap(block *syntax.Block, read referenceReader) *ProvidersMap {
+func readProvidersMap(block *syntax.Block, read refReader) *ProvidersMap {
 	attribute := block.Attribute("providers")
 	if attribute == nil {
 		return nil
@@ -50,7 +50,7 @@ func readProvidersMap(block *syntax.Block, read referenceReader) *ProvidersMap {
 	items, isMap := attribute.Value.Items()
 	providers := &ProvidersMap{Attribute: attribute, Malformed: !isMap}
 	for _, item := range items {
-		providers.Items = append(providers.Items, Passing{Key: read(item.Key, PassedKey, block), Value: read(item.Value, PassedValue, block)})
+		providers.Items = append(providers.Items, PassedProviderConfig{InChild: read(item.Key, PassedKey, block), InParent: read(item.Value, PassedValue, block)})
 	}
 	return providers
 }
@@ -59,19 +59,19 @@ func (m *Module) addCall(block *syntax.Block, override bool) {
 	if len(block.Labels) != 1 {
 		return
 	}
-	call := &Call{Name: block.Label(0)}
+	call := &ModuleCall{Name: block.Label(0)}
 	if !override {
-		m.Calls = append(m.Calls, call)
-	} else if i := slices.IndexFunc(m.Calls, func(base *Call) bool { return base.Name == call.Name }); i >= 0 {
-		call = m.Calls[i]
+		m.ModuleCalls = append(m.ModuleCalls, call)
+	} else if i := slices.IndexFunc(m.ModuleCalls, func(base *ModuleCall) bool { return base.Name == call.Name }); i >= 0 {
+		call = m.ModuleCalls[i]
 	}
 	call.Block = m.merge(call.Block, block)
-	call.Source = attributeSetting(call.Block, "source")
+	call.Source = readStringArgument(call.Block, "source")
 	if s := call.Source; s != nil && s.Value.IsJSON() && (strings.Contains(s.Text, "${") || strings.Contains(s.Text, "%{")) {
 		s.Text, s.Constant = "", false // newer engines evaluate a source, so in JSON it is a template
 	}
-	call.Repeater = m.repeater(call.Block)
-	if providers := readProvidersMap(block, m.addReference); providers != nil {
+	call.MetaArgument = m.metaArgument(call.Block)
+	if providers := readProvidersMap(block, m.addProviderConfigRef); providers != nil {
 		call.WrittenMaps = append(call.WrittenMaps, providers)
 		if call.Providers == nil || len(providers.Items) > 0 || providers.Malformed {
 			call.Providers.markReplaced()
@@ -85,11 +85,11 @@ func (p *ProvidersMap) markReplaced() {
 		return
 	}
 	for _, item := range p.Items {
-		item.Key.Replaced, item.Value.Replaced = true, true
+		item.InChild.Replaced, item.InParent.Replaced = true, true
 	}
 }
 
-func (m *Module) repeater(call *syntax.Block) *syntax.Attribute {
+func (m *Module) metaArgument(call *syntax.Block) *syntax.Attribute {
 	for _, name := range []string{"count", "for_each"} {
 		if argument := call.Attribute(name); argument != nil {
 			return argument

@@ -10,13 +10,13 @@ import (
 	"github.com/tfwire/tfwire/internal/syntax"
 )
 
-// A Configuration is a provider block.
-type Configuration struct {
-	address.Local
+// A ProviderConfig is a provider block.
+type ProviderConfig struct {
+	address.LocalProviderConfig
 	Block *syntax.Block
-	// AliasSetting, Version and ForEach are nil when absent.
-	AliasSetting, Version *Setting
-	ForEach               *syntax.Attribute
+	// AliasArgument, Version and ForEach are nil when absent.
+	AliasArgument, Version *StringArgument
+	ForEach                *syntax.Attribute
 	// BadAlias is set when the alias is no constant identifier. Alias is then empty.
 	BadAlias bool
 	// Configured is set when the block has settings of its own, merged ones included.
@@ -28,10 +28,10 @@ type Configuration struct {
 }
 
 // Empty reports whether the engine takes the block for a stand-in that a caller may pass over.
-func (c *Configuration) Empty() bool { return !c.Configured || c.Merged }
+func (c *ProviderConfig) Empty() bool { return !c.Configured || c.Merged }
 
-// HasSettings reports whether the block tells the provider anything. A version does not.
-func (c *Configuration) HasSettings() bool {
+// HasArguments reports whether the block tells the provider anything. A version does not.
+func (c *ProviderConfig) HasArguments() bool {
 	return slices.ContainsFunc(c.Block.Blocks, func(b *syntax.Block) bool {
 		return b.Type != "_" || len(b.Attributes)+len(b.Blocks) > 0
 	}) || slices.ContainsFunc(c.Block.Attributes, func(a *syntax.Attribute) bool {
@@ -39,42 +39,42 @@ func (c *Configuration) HasSettings() bool {
 	})
 }
 
-func readConfiguration(block *syntax.Block) *Configuration {
-	c := &Configuration{
-		Local: address.Local{Name: block.Label(0)}, Block: block,
-		AliasSetting: attributeSetting(block, "alias"), Version: attributeSetting(block, "version"), ForEach: block.Attribute("for_each"),
+func readProviderConfig(block *syntax.Block) *ProviderConfig {
+	c := &ProviderConfig{
+		LocalProviderConfig: address.LocalProviderConfig{Name: block.Label(0)}, Block: block,
+		AliasArgument: readStringArgument(block, "alias"), Version: readStringArgument(block, "version"), ForEach: block.Attribute("for_each"),
 	}
-	if c.AliasSetting != nil {
-		if c.BadAlias = !hclsyntax.ValidIdentifier(c.AliasSetting.Text); !c.BadAlias {
-			c.Alias = c.AliasSetting.Text
+	if c.AliasArgument != nil {
+		if c.BadAlias = !hclsyntax.ValidIdentifier(c.AliasArgument.Text); !c.BadAlias {
+			c.Alias = c.AliasArgument.Text
 		}
 	}
-	c.Configured = c.HasSettings() || c.Version != nil
+	c.Configured = c.HasArguments() || c.Version != nil
 	return c
 }
 
-func (m *Module) addConfiguration(block *syntax.Block, override bool) {
+func (m *Module) addProviderConfig(block *syntax.Block, override bool) {
 	if len(block.Labels) == 0 {
 		return
 	}
-	c := readConfiguration(block)
+	c := readProviderConfig(block)
 	c.BadAlias = c.BadAlias || len(block.Labels) > 1
 	c.Override = override
-	m.WrittenConfigurations = append(m.WrittenConfigurations, c)
+	m.ProviderBlocks = append(m.ProviderBlocks, c)
 	i := -1
 	if override {
-		i = slices.IndexFunc(m.Configurations, func(base *Configuration) bool { return base.Local == c.Local })
+		i = slices.IndexFunc(m.MergedProviderBlocks, func(base *ProviderConfig) bool { return base.LocalProviderConfig == c.LocalProviderConfig })
 	}
 	if i < 0 {
 		c.Orphan = override && c.Alias != ""
-		m.Configurations = append(m.Configurations, c)
+		m.MergedProviderBlocks = append(m.MergedProviderBlocks, c)
 		return
 	}
-	base := m.Configurations[i]
-	merged := readConfiguration(m.merge(base.Block, block))
+	base := m.MergedProviderBlocks[i]
+	merged := readProviderConfig(m.merge(base.Block, block))
 	merged.Merged = true
 	if m.Engine == engine.OpenTofu {
 		merged.ForEach = base.ForEach
 	}
-	m.Configurations[i] = merged
+	m.MergedProviderBlocks[i] = merged
 }

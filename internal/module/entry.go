@@ -8,15 +8,15 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Requirements is one required_providers block.
-type Requirements struct {
+// RequiredProviders is one required_providers block.
+type RequiredProviders struct {
 	Block *syntax.Block
 	// Parent is the terraform block round it, or nil if it stands at the top level.
 	Parent   *syntax.Block
 	Override bool
 	// Assigned is set when it is written as an argument, with an equals sign. Block then stands for that.
 	Assigned bool
-	Entries  []*Entry
+	Entries  []*RequiredProvider
 }
 
 // An EntryForm is how an entry is written.
@@ -33,31 +33,31 @@ const (
 	MalformedEntry
 )
 
-// An Entry binds a local name to a provider in one module.
-type Entry struct {
+// An RequiredProvider binds a local name to a provider in one module.
+type RequiredProvider struct {
 	Name      string
 	NameRange text.Range
 	Range     text.Range
 	Form      EntryForm
 	// Value is nil for a BlockEntry.
 	Value *syntax.Expr
-	In    *Requirements
+	In    *RequiredProviders
 
 	// Source, Version and AliasList are nil when absent.
-	Source, Version, AliasList *Setting
+	Source, Version, ConfigurationAliases *StringArgument
 	// Aliases holds the items of configuration_aliases.
-	Aliases []*Reference
-	// Strays holds the items that do not belong in an entry.
-	Strays []syntax.Item
+	Aliases []*ProviderConfigRef
+	// UnknownKeys holds the items that do not belong in an entry.
+	UnknownKeys []syntax.Item
 
 	// Replaces is the entry that this one, from an override file, takes the place of.
-	Replaces *Entry
+	Replaces *RequiredProvider
 	// Repeats is the earlier entry of this name that makes this one a fault.
-	Repeats *Entry
+	Repeats *RequiredProvider
 }
 
-// addAssignedRequirements reads required_providers = { ... } as the block that it was meant to be.
-func (m *Module) addAssignedRequirements(parent *syntax.Block, override bool) {
+// addAssignedRequiredProviders reads required_providers = { ... } as the block that it was meant to be.
+func (m *Module) addAssignedRequiredProviders(parent *syntax.Block, override bool) {
 	argument := parent.Attribute("required_providers")
 	if argument == nil {
 		return
@@ -71,36 +71,36 @@ func (m *Module) addAssignedRequirements(parent *syntax.Block, override bool) {
 		name, _ := item.Key.String()
 		block.Attributes = append(block.Attributes, &syntax.Attribute{Name: name, NameRange: item.Key.Range, Value: syntax.Expr{Range: item.Value.Range}})
 	}
-	m.addRequirements(&Requirements{Block: block, Parent: parent, Override: override, Assigned: true})
+	m.addRequiredProviders(&RequiredProviders{Block: block, Parent: parent, Override: override, Assigned: true})
 }
 
-func (m *Module) addRequirements(r *Requirements) {
+func (m *Module) addRequiredProviders(r *RequiredProviders) {
 	for _, attribute := range r.Block.Attributes {
 		r.Entries = append(r.Entries, m.readEntry(attribute))
 	}
 	for _, block := range r.Block.Blocks {
-		entry := &Entry{Name: block.Type, NameRange: block.Header, Range: block.Range(), Form: BlockEntry}
+		entry := &RequiredProvider{Name: block.Type, NameRange: block.Header, Range: block.Range(), Form: BlockEntry}
 		for _, attribute := range block.Attributes {
 			m.addEntryItem(entry, attribute.Name, syntax.Item{Key: &syntax.Expr{Range: attribute.NameRange}, Value: &attribute.Value})
 		}
 		r.Entries = append(r.Entries, entry)
 	}
-	m.Requirements = append(m.Requirements, r)
+	m.RequiredProvidersBlocks = append(m.RequiredProvidersBlocks, r)
 	for _, entry := range r.Entries {
 		entry.In = r
-		switch i := slices.IndexFunc(m.Entries, func(e *Entry) bool { return e.Name == entry.Name }); {
+		switch i := slices.IndexFunc(m.RequiredProviders, func(e *RequiredProvider) bool { return e.Name == entry.Name }); {
 		case i < 0:
-			m.Entries = append(m.Entries, entry)
-		case r.Override && m.Entries[i].In != r:
-			entry.Replaces, m.Entries[i] = m.Entries[i], entry
+			m.RequiredProviders = append(m.RequiredProviders, entry)
+		case r.Override && m.RequiredProviders[i].In != r:
+			entry.Replaces, m.RequiredProviders[i] = m.RequiredProviders[i], entry
 		default:
-			entry.Repeats = m.Entries[i]
+			entry.Repeats = m.RequiredProviders[i]
 		}
 	}
 }
 
-func (m *Module) readEntry(attribute *syntax.Attribute) *Entry {
-	entry := &Entry{Name: attribute.Name, NameRange: attribute.NameRange, Range: attribute.Range(), Value: &attribute.Value}
+func (m *Module) readEntry(attribute *syntax.Attribute) *RequiredProvider {
+	entry := &RequiredProvider{Name: attribute.Name, NameRange: attribute.NameRange, Range: attribute.Range(), Value: &attribute.Value}
 	items, isObject := attribute.Value.Items()
 	for _, item := range items {
 		key, _ := item.Key.String()
@@ -108,39 +108,39 @@ func (m *Module) readEntry(attribute *syntax.Attribute) *Entry {
 	}
 	if !isObject {
 		entry.Form = MalformedEntry
-		if version := primitiveSetting(attribute.Range(), &attribute.Value); version.Constant {
+		if version := primitiveArgument(attribute.Range(), &attribute.Value); version.Constant {
 			entry.Form, entry.Version = StringEntry, version
 		}
 	}
 	return entry
 }
 
-func (m *Module) addEntryItem(entry *Entry, key string, item syntax.Item) {
+func (m *Module) addEntryItem(entry *RequiredProvider, key string, item syntax.Item) {
 	switch key {
 	case "source":
-		entry.Source = itemSetting(item)
+		entry.Source = itemArgument(item)
 	case "version":
-		entry.Version = itemSetting(item)
+		entry.Version = itemArgument(item)
 	case "configuration_aliases":
 		// Constant says here that the list is written out.
 		elements, isList := item.Value.Elements()
-		entry.AliasList = &Setting{Range: item.Range(), Value: item.Value, Constant: isList}
+		entry.ConfigurationAliases = &StringArgument{Range: item.Range(), Value: item.Value, Constant: isList}
 		for _, element := range elements {
-			entry.Aliases = append(entry.Aliases, m.addReference(element, AliasItem, nil))
+			entry.Aliases = append(entry.Aliases, m.addProviderConfigRef(element, AliasItem, nil))
 		}
 	default:
-		entry.Strays = append(entry.Strays, item)
+		entry.UnknownKeys = append(entry.UnknownKeys, item)
 	}
 }
 
-// Lists reports whether configuration_aliases has the alias. The empty alias is the bare name.
-func (e *Entry) Lists(alias string) bool {
-	return slices.ContainsFunc(e.Aliases, func(r *Reference) bool { return r.Readable() && e.Means(r) == alias })
+// ListsAlias reports whether configuration_aliases has the alias. The empty alias is the bare name.
+func (e *RequiredProvider) ListsAlias(alias string) bool {
+	return slices.ContainsFunc(e.Aliases, func(r *ProviderConfigRef) bool { return r.Readable() && e.AliasOf(r) == alias })
 }
 
-// Means returns the alias that an item of configuration_aliases stands for,
+// AliasOf returns the alias that an item of configuration_aliases stands for,
 // forgiving one that lacks the entry's name in front.
-func (e *Entry) Means(item *Reference) string {
+func (e *RequiredProvider) AliasOf(item *ProviderConfigRef) string {
 	if item.Alias == "" && item.Name != e.Name {
 		return item.Name
 	}
@@ -148,6 +148,6 @@ func (e *Entry) Means(item *Reference) string {
 }
 
 // HasSourceForVersion reports whether the entry is a string that holds a source, where a constraint belongs.
-func (e *Entry) HasSourceForVersion() bool {
+func (e *RequiredProvider) HasSourceForVersion() bool {
 	return e.Form == StringEntry && strings.Contains(e.Version.Text, "/")
 }

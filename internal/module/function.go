@@ -14,9 +14,9 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Function is a call of provider::name::function().
-type Function struct {
-	address.Local
+// A ProviderFunctionCall is a call of provider::name::function().
+type ProviderFunctionCall struct {
+	address.LocalProviderConfig
 	// Range covers the function's whole name.
 	Range text.Range
 	// Guarded is set when the call may never be evaluated or its failure may be swallowed:
@@ -34,19 +34,19 @@ func (m *Module) addFunctions(doc *syntax.Document) {
 	}
 	for _, block := range doc.Blocks {
 		for _, argument := range Arguments(block) {
-			for _, f := range Functions(&argument.Value) {
+			for _, f := range ProviderFunctionCalls(&argument.Value) {
 				if argument.Value.InComment(f.Range) {
 					continue
 				}
 				f.Block, f.argument, f.Guarded = block, argument.Attribute, f.Guarded || argument.mayBeSkipped()
-				m.Functions = append(m.Functions, f)
+				m.ProviderFunctionCalls = append(m.ProviderFunctionCalls, f)
 			}
 		}
 	}
 }
 
-// Functions returns the calls of provider functions in an expression.
-func Functions(expr *syntax.Expr) []Function {
+// ProviderFunctionCalls returns the calls of provider functions in an expression.
+func ProviderFunctionCalls(expr *syntax.Expr) []ProviderFunctionCall {
 	if written := expr.Range.Bytes(); !bytes.Contains(written, []byte("::")) || !bytes.Contains(written, []byte("provider")) {
 		return nil
 	}
@@ -58,14 +58,14 @@ func Functions(expr *syntax.Expr) []Function {
 type functionFinder struct {
 	expr  *syntax.Expr
 	path  []hclsyntax.Node
-	found []Function
+	found []ProviderFunctionCall
 }
 
 func (f *functionFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 		if parts := strings.Split(call.Name, "::"); len(parts) > 2 && parts[0] == "provider" {
 			name := f.expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: call.NameRange}).Range
-			found := Function{Local: address.Local{Name: parts[1]}, Range: name}
+			found := ProviderFunctionCall{LocalProviderConfig: address.LocalProviderConfig{Name: parts[1]}, Range: name}
 			if len(parts) > 3 {
 				found.Alias = parts[2]
 			}

@@ -26,7 +26,7 @@ func hasMapAsBlock(resource *syntax.Block) bool {
 // isCallOf011 looks for a source without its ./ beside an argument in the old "${...}" form.
 // Either alone is a slip that a current configuration can have.
 func isCallOf011(call *syntax.Block) bool {
-	source := attributeSetting(call, "source")
+	source := readStringArgument(call, "source")
 	if call.Dialect == syntax.JSON || source == nil || !source.Constant || strings.ContainsAny(source.Text, ".:") || strings.Count(source.Text, "/") > 1 {
 		return false
 	}

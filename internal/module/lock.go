@@ -8,12 +8,12 @@ import (
 	"github.com/tfwire/tfwire/internal/syntax"
 )
 
-// LockName is the name of a root's lock file.
-const LockName = ".terraform.lock.hcl"
+// LockFileName is the name of a root's lock file.
+const LockFileName = ".terraform.lock.hcl"
 
-// A Lock is a dependency lock file.
-type Lock struct {
-	File
+// A LockFile is a dependency lock file.
+type LockFile struct {
+	ParsedFile
 	Entries []*LockEntry
 }
 
@@ -23,26 +23,26 @@ type LockEntry struct {
 	// Provider is unknown if the label is no address.
 	Provider address.Provider
 	// Version, Constraints and Hashes are nil when absent.
-	Version, Constraints *Setting
+	Version, Constraints *StringArgument
 	Hashes               *syntax.Attribute
 }
 
-// NewLock reads a lock file. The engine decides the host of a label that has none.
-func NewLock(member Member, e engine.Engine) *Lock {
-	lock := &Lock{File: File{Member: member, Doc: member.Parse()}}
+// NewLockFile reads a lock file. The engine decides the host of a label that has none.
+func NewLockFile(file File, e engine.Engine) *LockFile {
+	lock := &LockFile{ParsedFile: ParsedFile{File: file, Doc: file.Parse()}}
 	for block := range lock.Doc.BlocksOf("provider") {
 		entry := &LockEntry{
 			Block: block, Hashes: block.Attribute("hashes"),
-			Version: attributeSetting(block, "version"), Constraints: attributeSetting(block, "constraints"),
+			Version: readStringArgument(block, "version"), Constraints: readStringArgument(block, "constraints"),
 		}
-		entry.Provider, _ = address.Parse(block.Label(0), e)
+		entry.Provider, _ = address.ParseProvider(block.Label(0), e)
 		lock.Entries = append(lock.Entries, entry)
 	}
 	return lock
 }
 
 // Entry returns the first entry of a provider, or nil. A nil lock has none.
-func (l *Lock) Entry(p address.Provider) *LockEntry {
+func (l *LockFile) Entry(p address.Provider) *LockEntry {
 	if l == nil {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (l *Lock) Entry(p address.Provider) *LockEntry {
 }
 
 // Engine returns the engine that wrote the file, or "" if its hosts do not show it.
-func (l *Lock) Engine() engine.Engine {
+func (l *LockFile) Engine() engine.Engine {
 	var writer engine.Engine
 	for _, entry := range l.Entries {
 		switch host, _, _ := strings.Cut(entry.Block.Label(0), "/"); host {

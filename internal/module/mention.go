@@ -12,8 +12,8 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Mention is a named value that an expression refers to.
-type Mention struct {
+// A Reference is a named value that an expression refers to.
+type Reference struct {
 	// Root is "var", "local", "module", a resource's type, "data.TYPE" and so on.
 	Root, Name string
 	// Output is set when just one output of a module is meant.
@@ -22,37 +22,37 @@ type Mention struct {
 }
 
 // Address returns the name of the value, without the output.
-func (m Mention) Address() string { return m.Root + "." + m.Name }
+func (m Reference) Address() string { return m.Root + "." + m.Name }
 
-// Mentions returns the named values that an argument refers to.
-func Mentions(argument *syntax.Attribute) []Mention {
+// References returns the named values that an argument refers to.
+func References(argument *syntax.Attribute) []Reference {
 	if !argument.Value.IsJSON() || argument.Name != "depends_on" && argument.Name != "replace_triggered_by" {
-		return slices.DeleteFunc(MentionsIn(&argument.Value), func(m Mention) bool { return argument.Value.InComment(m.Range) })
+		return slices.DeleteFunc(ReferencesIn(&argument.Value), func(m Reference) bool { return argument.Value.InComment(m.Range) })
 	}
-	var mentions []Mention
+	var references []Reference
 	elements, _ := argument.Value.Elements()
 	for _, element := range elements {
-		mentions = append(mentions, MentionsIn(element.Code())...)
+		references = append(references, ReferencesIn(element.Code())...)
 	}
-	return mentions
+	return references
 }
 
-// MentionsIn returns the named values that an expression refers to.
-func MentionsIn(expr *syntax.Expr) []Mention {
+// ReferencesIn returns the named values that an expression refers to.
+func ReferencesIn(expr *syntax.Expr) []Reference {
 	if !bytes.ContainsAny(expr.Range.Bytes(), ".[") {
 		return nil
 	}
-	var mentions []Mention
+	var references []Reference
 	for _, traversal := range expr.Node().Variables() {
-		if mention := readMention(traversal); mention.Name != "" {
-			mention.Range = expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
-			mentions = append(mentions, mention)
+		if reference := readReference(traversal); reference.Name != "" {
+			reference.Range = expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: traversal.SourceRange()}).Range
+			references = append(references, reference)
 		}
 	}
-	return mentions
+	return references
 }
 
-func readMention(traversal hcl.Traversal) Mention {
+func readReference(traversal hcl.Traversal) Reference {
 	attribute := func(index int) string {
 		if index < len(traversal) {
 			if step, ok := traversal[index].(hcl.TraverseAttr); ok {
@@ -63,22 +63,22 @@ func readMention(traversal hcl.Traversal) Mention {
 	}
 	switch root := traversal.RootName(); root {
 	case string(Data), string(Ephemeral), string(Action):
-		return Mention{Root: root + "." + attribute(1), Name: attribute(2)}
+		return Reference{Root: root + "." + attribute(1), Name: attribute(2)}
 	case string(Managed):
-		return Mention{Root: attribute(1), Name: attribute(2)}
+		return Reference{Root: attribute(1), Name: attribute(2)}
 	case "module":
-		mention := Mention{Root: root, Name: attribute(1), Output: attribute(2)}
-		if mention.Output == "" {
-			mention.Output = attribute(3) // after a constant key
+		reference := Reference{Root: root, Name: attribute(1), Output: attribute(2)}
+		if reference.Output == "" {
+			reference.Output = attribute(3) // after a constant key
 		}
-		return mention
+		return reference
 	default:
-		return Mention{Root: root, Name: attribute(1)}
+		return Reference{Root: root, Name: attribute(1)}
 	}
 }
 
-// Spelling returns an expression without what does not change its meaning: blanks, comments and parentheses.
-func Spelling(expr *syntax.Expr) string {
+// Canonical returns an expression without what does not change its meaning: blanks, comments and parentheses.
+func Canonical(expr *syntax.Expr) string {
 	tokens, _ := hclsyntax.LexExpression(expr.Range.Bytes(), "", hcl.InitialPos)
 	var spelling []byte
 	for _, token := range tokens {
@@ -94,8 +94,8 @@ func Spelling(expr *syntax.Expr) string {
 // listFunctions give a list whatever their arguments are.
 var listFunctions = []string{"compact", "concat", "distinct", "flatten", "formatlist", "keys", "range", "sort", "split", "tolist", "values"}
 
-// Origin returns an expression's value as it is written, following locals that only pass it on.
-func (m *Module) Origin(expr *syntax.Expr) *syntax.Expr {
+// FollowLocals returns an expression's value as it is written, following locals that only pass it on.
+func (m *Module) FollowLocals(expr *syntax.Expr) *syntax.Expr {
 	for range len(m.Locals) {
 		name, isLocal := strings.CutPrefix(expr.Range.Text(), "local.")
 		if !isLocal || m.Locals[name] == nil {
@@ -106,8 +106,8 @@ func (m *Module) Origin(expr *syntax.Expr) *syntax.Expr {
 	return expr
 }
 
-// Calls reports whether an expression is a call of one of the functions.
-func Calls(expr *syntax.Expr, functions ...string) bool {
+// CallsFunction reports whether an expression is a call of one of the functions.
+func CallsFunction(expr *syntax.Expr, functions ...string) bool {
 	call, ok := syntax.Unwrap(expr.Node()).(*hclsyntax.FunctionCallExpr)
 	return ok && slices.Contains(functions, call.Name)
 }
@@ -122,12 +122,12 @@ func MakesList(expr *syntax.Expr) bool {
 	case *hclsyntax.ConditionalExpr:
 		return MakesList(expr.Part(node.TrueResult)) && MakesList(expr.Part(node.FalseResult))
 	}
-	return Calls(expr, listFunctions...)
+	return CallsFunction(expr, listFunctions...)
 }
 
-// Chooses reports whether an expression is a conditional that refers to something. Its type comes from both results,
+// IsConditional reports whether an expression is a conditional that refers to something. Its type comes from both results,
 // so the one that is taken does not show it.
-func Chooses(expr *syntax.Expr) bool {
+func IsConditional(expr *syntax.Expr) bool {
 	choice, ok := syntax.Unwrap(expr.Node()).(*hclsyntax.ConditionalExpr)
 	return ok && len(choice.TrueResult.Variables())+len(choice.FalseResult.Variables()) > 0
 }

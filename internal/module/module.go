@@ -13,54 +13,54 @@ import (
 type Module struct {
 	Dir    string
 	Engine engine.Engine
-	Files  []File
+	Files  []ParsedFile
 
-	// Settings holds the terraform blocks outside override files.
-	Settings []*syntax.Block
-	// Requirements holds the required_providers blocks, in the order that the engine meets them.
-	Requirements []*Requirements
-	// Entries holds the entries in force, one for each local name.
-	Entries []*Entry
-	// Metas holds the provider_meta blocks outside override files.
-	Metas []*syntax.Block
+	// TerraformBlocks holds the terraform blocks outside override files.
+	TerraformBlocks []*syntax.Block
+	// RequiredProvidersBlocks holds the required_providers blocks, in the order that the engine meets them.
+	RequiredProvidersBlocks []*RequiredProviders
+	// RequiredProviders holds the entries in force, one for each local name.
+	RequiredProviders []*RequiredProvider
+	// ProviderMetas holds the provider_meta blocks outside override files.
+	ProviderMetas []*syntax.Block
 	// RequiredVersions holds the required_version arguments.
-	RequiredVersions []*Setting
+	RequiredVersions []*StringArgument
 	HasBackend       bool
 
-	// Configurations holds the provider blocks in force. Duplicates are kept.
-	Configurations []*Configuration
-	// WrittenConfigurations holds every provider block as written, those of override files too.
-	WrittenConfigurations []*Configuration
+	// MergedProviderBlocks holds the provider blocks in force. Duplicates are kept.
+	MergedProviderBlocks []*ProviderConfig
+	// ProviderBlocks holds every provider block as written, those of override files too.
+	ProviderBlocks []*ProviderConfig
 
-	Resources []*Resource
-	Imports   []*Import
-	Calls     []*Call
-	// References holds every reference to a configuration, even where an override replaces it.
-	References []*Reference
-	Functions  []Function
+	ResourceBlocks []*Resource
+	Imports        []*Import
+	ModuleCalls    []*ModuleCall
+	// ProviderConfigRefs holds every reference to a configuration, even where an override replaces it.
+	ProviderConfigRefs    []*ProviderConfigRef
+	ProviderFunctionCalls []ProviderFunctionCall
 
 	Locals    map[string]*syntax.Attribute
 	Variables map[string]*syntax.Block
 	Outputs   map[string]*syntax.Block
 
-	// DroppedSyntax is set when a file uses what only Terraform before 0.13 accepts in full.
-	DroppedSyntax bool
+	// HasLegacySyntax is set when a file uses what only Terraform before 0.13 accepts in full.
+	HasLegacySyntax bool
 }
 
-// A File is a member and its content as HCL.
-type File struct {
-	Member
+// A ParsedFile is a member and its content as HCL.
+type ParsedFile struct {
+	File
 	Doc *syntax.Document
 }
 
-// New reads the members that Select chose for the engine.
-func New(dir string, members []Member, e engine.Engine) *Module {
+// NewModule reads the members that Select chose for the engine.
+func NewModule(dir string, files []File, e engine.Engine) *Module {
 	m := &Module{
 		Dir: dir, Engine: e,
 		Locals: map[string]*syntax.Attribute{}, Variables: map[string]*syntax.Block{}, Outputs: map[string]*syntax.Block{},
 	}
-	for _, member := range members {
-		m.Files = append(m.Files, File{Member: member, Doc: member.Parse()})
+	for _, file := range files {
+		m.Files = append(m.Files, ParsedFile{File: file, Doc: file.Parse()})
 	}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range m.Files {
@@ -74,7 +74,7 @@ func New(dir string, members []Member, e engine.Engine) *Module {
 
 func (m *Module) addFile(doc *syntax.Document, override bool) {
 	if doc.Fault != nil && doc.Fault.Legacy {
-		m.DroppedSyntax = true
+		m.HasLegacySyntax = true
 	}
 	for _, block := range doc.Blocks {
 		m.addBlock(block, override)
@@ -85,14 +85,14 @@ func (m *Module) addFile(doc *syntax.Document, override bool) {
 func (m *Module) addBlock(block *syntax.Block, override bool) {
 	switch block.Type {
 	case "terraform":
-		m.addSettings(block, override)
+		m.addTerraformBlock(block, override)
 	case "required_providers":
-		m.addRequirements(&Requirements{Block: block, Override: override})
+		m.addRequiredProviders(&RequiredProviders{Block: block, Override: override})
 	case "provider":
-		m.addConfiguration(block, override)
+		m.addProviderConfig(block, override)
 	case string(Managed), string(Data), string(Ephemeral), string(Action):
 		m.addResource(block, override)
-		m.DroppedSyntax = m.DroppedSyntax || hasMapAsBlock(block)
+		m.HasLegacySyntax = m.HasLegacySyntax || hasMapAsBlock(block)
 	case "check":
 		for data := range block.BlocksOf(string(Data)) {
 			m.addResource(data, override)
@@ -101,7 +101,7 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.addImport(block)
 	case "module":
 		m.addCall(block, override)
-		m.DroppedSyntax = m.DroppedSyntax || isCallOf011(block)
+		m.HasLegacySyntax = m.HasLegacySyntax || isCallOf011(block)
 	case "locals":
 		for _, local := range block.Attributes {
 			m.dropFunctionsOf(m.Locals[local.Name])
@@ -109,32 +109,32 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		}
 	case "variable":
 		m.Variables[block.Label(0)] = m.merge(m.Variables[block.Label(0)], block)
-		m.DroppedSyntax = m.DroppedSyntax || isVariableOf011(block)
+		m.HasLegacySyntax = m.HasLegacySyntax || isVariableOf011(block)
 	case "output":
 		m.Outputs[block.Label(0)] = m.merge(m.Outputs[block.Label(0)], block)
 	}
 }
 
-func (m *Module) addSettings(block *syntax.Block, override bool) {
+func (m *Module) addTerraformBlock(block *syntax.Block, override bool) {
 	if !override {
-		m.Settings = append(m.Settings, block)
+		m.TerraformBlocks = append(m.TerraformBlocks, block)
 	}
-	if version := attributeSetting(block, "required_version"); version != nil {
+	if version := readStringArgument(block, "required_version"); version != nil {
 		if override {
 			m.RequiredVersions = nil
 		}
 		m.RequiredVersions = append(m.RequiredVersions, version)
 	}
-	m.addAssignedRequirements(block, override)
+	m.addAssignedRequiredProviders(block, override)
 	for _, inner := range block.Blocks {
 		switch inner.Type {
 		case "required_providers":
-			m.addRequirements(&Requirements{Block: inner, Parent: block, Override: override})
+			m.addRequiredProviders(&RequiredProviders{Block: inner, Parent: block, Override: override})
 		case "backend", "cloud":
 			m.HasBackend = true
 		case "provider_meta":
 			if !override {
-				m.Metas = append(m.Metas, inner)
+				m.ProviderMetas = append(m.ProviderMetas, inner)
 			}
 		}
 	}
@@ -142,8 +142,8 @@ func (m *Module) addSettings(block *syntax.Block, override bool) {
 
 // MayHide reports whether a file that cannot be read or parsed could hold the word.
 func (m *Module) MayHide(word string) bool {
-	return slices.ContainsFunc(m.Files, func(f File) bool {
-		return f.Doc.Fault != nil && (f.File == nil || f.File.Contains(word) || f.File.Contains("\x00"))
+	return slices.ContainsFunc(m.Files, func(f ParsedFile) bool {
+		return f.Doc.Fault != nil && (f.Source == nil || f.Source.Contains(word) || f.Source.Contains("\x00"))
 	})
 }
 
@@ -157,8 +157,8 @@ func (m *Module) RequiredVersionTexts() []string {
 }
 
 // Entry returns the entry in force for a local name, or nil.
-func (m *Module) Entry(name string) *Entry {
-	for _, entry := range m.Entries {
+func (m *Module) Entry(name string) *RequiredProvider {
+	for _, entry := range m.RequiredProviders {
 		if entry.Name == name {
 			return entry
 		}

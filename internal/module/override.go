@@ -29,7 +29,7 @@ func (m *Module) merge(base, override *syntax.Block) *syntax.Block {
 	merged.Blocks = append(slices.DeleteFunc(slices.Clone(base.Blocks), func(b *syntax.Block) bool { return replaced[generatedType(b)] }), blocks...)
 	kept := slices.Collect(merged.AllAttributes())
 	for attribute := range base.AllAttributes() {
-		if len(m.Functions) > 0 && !slices.Contains(kept, attribute) {
+		if len(m.ProviderFunctionCalls) > 0 && !slices.Contains(kept, attribute) {
 			m.dropFunctionsOf(attribute)
 		}
 	}
@@ -47,6 +47,6 @@ func generatedType(b *syntax.Block) string {
 // dropFunctionsOf forgets the calls in an argument that an override replaces, since no engine evaluates them.
 func (m *Module) dropFunctionsOf(replaced *syntax.Attribute) {
 	if replaced != nil {
-		m.Functions = slices.DeleteFunc(m.Functions, func(f Function) bool { return f.argument == replaced })
+		m.ProviderFunctionCalls = slices.DeleteFunc(m.ProviderFunctionCalls, func(f ProviderFunctionCall) bool { return f.argument == replaced })
 	}
 }

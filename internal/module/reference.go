@@ -9,12 +9,12 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Form is how a reference is written.
-type Form int
+// A RefForm is how a reference is written.
+type RefForm int
 
 const (
 	// Bare is aws.west, or the JSON string that holds it.
-	Bare Form = iota
+	Bare RefForm = iota
 	// Quoted is "aws.west" in native syntax.
 	Quoted
 	// Wrapped is "${aws.west}" or (aws.west).
@@ -23,25 +23,25 @@ const (
 	Computed
 )
 
-// A Site is where a reference stands.
-type Site int
+// A RefSite is where a reference stands.
+type RefSite int
 
 // The sites.
 const (
-	ProviderArgument Site = iota
+	ProviderArgument RefSite = iota
 	PassedKey
 	PassedValue
 	AliasItem
 )
 
-// A Reference names a provider configuration. The engines read it as syntax and never evaluate it.
-type Reference struct {
-	address.Local
+// A ProviderConfigRef names a provider configuration. The engines read it as syntax and never evaluate it.
+type ProviderConfigRef struct {
+	address.LocalProviderConfig
 	Expr *syntax.Expr
-	Form Form
-	Site Site
-	// Key is the instance key in brackets, or nil.
-	Key *syntax.Expr
+	Form RefForm
+	Site RefSite
+	// InstanceKey is the instance key in brackets, or nil.
+	InstanceKey *syntax.Expr
 	// Block is the resource, import, call or run that holds the reference. It is nil for an AliasItem.
 	Block *syntax.Block
 	// Replaced is set when an override file puts another in its place.
@@ -49,19 +49,19 @@ type Reference struct {
 }
 
 // Range returns the reference as written.
-func (r *Reference) Range() text.Range { return r.Expr.Range }
+func (r *ProviderConfigRef) Range() text.Range { return r.Expr.Range }
 
 // Readable reports whether it is clear which configuration is meant, even if the engine refuses the form.
-func (r *Reference) Readable() bool { return r.Form != Computed }
+func (r *ProviderConfigRef) Readable() bool { return r.Form != Computed }
 
-func (m *Module) addReference(expr *syntax.Expr, site Site, block *syntax.Block) *Reference {
-	r := readReference(expr, site, block)
-	m.References = append(m.References, r)
+func (m *Module) addProviderConfigRef(expr *syntax.Expr, site RefSite, block *syntax.Block) *ProviderConfigRef {
+	r := readProviderConfigRef(expr, site, block)
+	m.ProviderConfigRefs = append(m.ProviderConfigRefs, r)
 	return r
 }
 
-func readReference(expr *syntax.Expr, site Site, block *syntax.Block) *Reference {
-	r := &Reference{Expr: expr, Site: site, Block: block}
+func readProviderConfigRef(expr *syntax.Expr, site RefSite, block *syntax.Block) *ProviderConfigRef {
+	r := &ProviderConfigRef{Expr: expr, Site: site, Block: block}
 	node := expr.Code().Node()
 	if key, ok := node.(*hclsyntax.ObjectConsKeyExpr); ok {
 		node = key.Wrapped
@@ -85,7 +85,7 @@ func readReference(expr *syntax.Expr, site Site, block *syntax.Block) *Reference
 }
 
 // read takes name, name.alias, name[key] or name.alias[key].
-func (r *Reference) read(node hclsyntax.Expression) bool {
+func (r *ProviderConfigRef) read(node hclsyntax.Expression) bool {
 	var key hclsyntax.Expression
 	if index, ok := node.(*hclsyntax.IndexExpr); ok {
 		node, key = index.Collection, index.Key
@@ -100,7 +100,7 @@ func (r *Reference) read(node hclsyntax.Expression) bool {
 	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok && key == nil {
 		steps, key = steps[:len(steps)-1], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
 	}
-	local := address.Local{Name: steps.RootName()}
+	local := address.LocalProviderConfig{Name: steps.RootName()}
 	if len(steps) > 1 {
 		alias, ok := steps[1].(hcl.TraverseAttr)
 		if !ok || len(steps) > 2 {
@@ -108,12 +108,14 @@ func (r *Reference) read(node hclsyntax.Expression) bool {
 		}
 		local.Alias = alias.Name
 	}
-	r.Local = local
+	r.LocalProviderConfig = local
 	if key != nil {
-		r.Key = r.Expr.Part(key)
+		r.InstanceKey = r.Expr.Part(key)
 	}
 	return true
 }
 
-// ReadReference reads an expression that stands where no reference belongs as if one did.
-func ReadReference(expr *syntax.Expr) *Reference { return readReference(expr, PassedValue, nil) }
+// ReadProviderConfigRef reads an expression that stands where no reference belongs as if one did.
+func ReadProviderConfigRef(expr *syntax.Expr) *ProviderConfigRef {
+	return readProviderConfigRef(expr, PassedValue, nil)
+}

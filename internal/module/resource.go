@@ -11,52 +11,52 @@ import (
 	"github.com/tfwire/tfwire/internal/syntax"
 )
 
-// A Kind is the type of a block that a provider serves.
-type Kind string
+// A ResourceMode is the type of a block that a provider serves.
+type ResourceMode string
 
 // The kinds.
 const (
-	Managed   Kind = "resource"
-	Data      Kind = "data"
-	Ephemeral Kind = "ephemeral"
-	Action    Kind = "action"
+	Managed   ResourceMode = "resource"
+	Data      ResourceMode = "data"
+	Ephemeral ResourceMode = "ephemeral"
+	Action    ResourceMode = "action"
 )
 
 // A Resource is a block that a provider serves.
 type Resource struct {
-	Kind       Kind
+	Mode       ResourceMode
 	Type, Name string
 	// Block has the arguments of override files merged in.
 	Block *syntax.Block
 	// Provider is nil when the type's prefix decides.
-	Provider *Reference
+	Provider *ProviderConfigRef
 }
 
 // Address returns the name by which expressions refer to the resource.
 func (r *Resource) Address() string {
-	if r.Kind == Managed {
+	if r.Mode == Managed {
 		return r.Type + "." + r.Name
 	}
-	return string(r.Kind) + "." + r.Type + "." + r.Name
+	return string(r.Mode) + "." + r.Type + "." + r.Name
 }
 
-// Prefix returns the local name that a resource type implies.
-func Prefix(resourceType string) string {
+// ImpliedLocalName returns the local name that a resource type implies.
+func ImpliedLocalName(resourceType string) string {
 	prefix, _, _ := strings.Cut(resourceType, "_")
 	return prefix
 }
 
 func (m *Module) addResource(block *syntax.Block, override bool) {
-	kind := Kind(block.Type)
+	kind := ResourceMode(block.Type)
 	if len(block.Labels) != 2 || kind == Action && m.Engine == engine.OpenTofu {
 		return
 	}
-	r := &Resource{Kind: kind, Type: block.Label(0), Name: block.Label(1), Block: block, Provider: m.providerArgument(block)}
+	r := &Resource{Mode: kind, Type: block.Label(0), Name: block.Label(1), Block: block, Provider: m.providerArgument(block)}
 	if !override {
-		m.Resources = append(m.Resources, r)
+		m.ResourceBlocks = append(m.ResourceBlocks, r)
 		return
 	}
-	base := m.Resource(kind, r.Type, r.Name)
+	base := m.ResourceBlock(kind, r.Type, r.Name)
 	if base == nil || kind == Ephemeral && m.Engine == engine.Terraform {
 		return
 	}
@@ -69,20 +69,20 @@ func (m *Module) addResource(block *syntax.Block, override bool) {
 	}
 }
 
-func (m *Module) providerArgument(block *syntax.Block) *Reference {
+func (m *Module) providerArgument(block *syntax.Block) *ProviderConfigRef {
 	if argument := block.Attribute("provider"); argument != nil {
-		return m.addReference(&argument.Value, ProviderArgument, block)
+		return m.addProviderConfigRef(&argument.Value, ProviderArgument, block)
 	}
 	return nil
 }
 
-// Resource returns the block of that kind, type and name, or nil.
-func (m *Module) Resource(kind Kind, resourceType, name string) *Resource {
-	i := slices.IndexFunc(m.Resources, func(r *Resource) bool { return r.Name == name && r.Type == resourceType && r.Kind == kind })
+// ResourceBlock returns the block of that kind, type and name, or nil.
+func (m *Module) ResourceBlock(kind ResourceMode, resourceType, name string) *Resource {
+	i := slices.IndexFunc(m.ResourceBlocks, func(r *Resource) bool { return r.Name == name && r.Type == resourceType && r.Mode == kind })
 	if i < 0 {
 		return nil
 	}
-	return m.Resources[i]
+	return m.ResourceBlocks[i]
 }
 
 // An Import is an import block.
@@ -92,7 +92,7 @@ type Import struct {
 	// Modules names the calls that lead to the target. Type and Name are the target's.
 	Modules    []string
 	Type, Name string
-	Provider   *Reference
+	Provider   *ProviderConfigRef
 }
 
 func (m *Module) addImport(block *syntax.Block) {

@@ -8,8 +8,8 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Setting is an argument or an object's item that must be a constant string.
-type Setting struct {
+// A StringArgument is an argument or an object's item that must be a constant string.
+type StringArgument struct {
 	// Range covers the name and the value.
 	Range text.Range
 	Value *syntax.Expr
@@ -18,17 +18,17 @@ type Setting struct {
 	Constant bool
 }
 
-// attributeSetting reads an argument, where the engines take a number for a string too. It is nil if absent.
-func attributeSetting(block *syntax.Block, name string) *Setting {
+// readStringArgument reads an argument, where the engines take a number for a string too. It is nil if absent.
+func readStringArgument(block *syntax.Block, name string) *StringArgument {
 	attribute := block.Attribute(name)
 	if attribute == nil {
 		return nil
 	}
-	return primitiveSetting(attribute.Range(), &attribute.Value)
+	return primitiveArgument(attribute.Range(), &attribute.Value)
 }
 
-func primitiveSetting(whole text.Range, value *syntax.Expr) *Setting {
-	setting := &Setting{Range: whole, Value: value}
+func primitiveArgument(whole text.Range, value *syntax.Expr) *StringArgument {
+	setting := &StringArgument{Range: whole, Value: value}
 	if constant, ok := value.Constant(); ok && !constant.IsNull() && !syntax.HugeNumber(constant) {
 		if converted, err := convert.Convert(constant, cty.String); err == nil {
 			setting.Text, setting.Constant = converted.AsString(), true
@@ -37,8 +37,8 @@ func primitiveSetting(whole text.Range, value *syntax.Expr) *Setting {
 	return setting
 }
 
-func itemSetting(item syntax.Item) *Setting {
-	setting := &Setting{Range: item.Range(), Value: item.Value}
+func itemArgument(item syntax.Item) *StringArgument {
+	setting := &StringArgument{Range: item.Range(), Value: item.Value}
 	setting.Text, setting.Constant = item.Value.String()
 	return setting
 }

@@ -60,7 +60,7 @@ func (r *ruleset) sureAbort(dir string) (active []string, stumble text.Range) {
 	if active = config.ActiveProviderRules(); err != nil || len(active) == 0 {
 		return nil, text.Range{}
 	}
-	stumble = stumbleIn(store, dir)
+	stumble = unreadableRefIn(store, dir)
 	// Under --fix another bundled rule may unwrap "${aws.west}" in time.
 	if stumble.IsZero() || r.global.Fix && strings.HasPrefix(stumble.Text(), `"${`) || !r.run.KnownToAbort(config) {
 		return nil, text.Range{}
@@ -68,9 +68,9 @@ func (r *ruleset) sureAbort(dir string) (active []string, stumble text.Range) {
 	return active, stumble
 }
 
-func stumbleIn(store *source.Store, dir string) text.Range {
-	members := slices.DeleteFunc(module.Select(module.List(store, dir), engine.Terraform), func(m module.Member) bool {
-		return m.File == nil || !m.File.Contains("provider") && !module.IsOverride(m.Name)
+func unreadableRefIn(store *source.Store, dir string) text.Range {
+	members := slices.DeleteFunc(module.SelectFiles(module.ListFiles(store, dir), engine.Terraform), func(m module.File) bool {
+		return m.Source == nil || !m.Source.Contains("provider") && !module.IsOverride(m.Name)
 	})
-	return host.Stumble(module.New(dir, members, engine.Terraform))
+	return host.UnreadableRef(module.NewModule(dir, members, engine.Terraform))
 }

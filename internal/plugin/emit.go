@@ -49,7 +49,7 @@ type issue struct {
 	finding.Finding
 	// fixable is set when tflint can apply the fix. Under --fix, rewrite holds it.
 	fixable bool
-	rewrite rewrite
+	rewrite fileRewrite
 }
 
 // emit hands over issues, and any breakdown of the analysis that they come from. That may be nil.

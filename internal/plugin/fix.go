@@ -19,16 +19,16 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A rewrite is the new text of some of the entry's files, by their resolved paths. It holds a pass's
+// A fileRewrite is the new text of some of the entry's files, by their resolved paths. It holds a pass's
 // fixes all together, since only their fixed point is known to do no harm.
-type rewrite map[string]rewritten
+type fileRewrite map[string]rewritten
 
 type rewritten struct {
 	hostFile
 	text []byte
 }
 
-func (w rewrite) apply(fixer tflint.Fixer) error {
+func (w fileRewrite) apply(fixer tflint.Fixer) error {
 	for _, file := range w {
 		whole := hcl.Range{Filename: file.name, End: hcl.Pos{Byte: len(file.Bytes)}}
 		if err := fixer.ReplaceText(whole, string(file.text)); err != nil {
@@ -40,7 +40,7 @@ func (w rewrite) apply(fixer tflint.Fixer) error {
 
 // fix applies the safe fixes that tflint can write, and emits the wanted findings that remain.
 func (i *inspection) fix(wanted func(finding.Finding) bool) error {
-	changes := rewrite{}
+	changes := fileRewrite{}
 	issues, err := i.guard(changes)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func sameFault(a, b finding.Finding) bool {
 }
 
 // addChanges adds a repair to a rewrite. The text of a new file goes to the end of one that exists.
-func (i *inspection) addChanges(changes rewrite, repair *check.Repair) {
+func (i *inspection) addChanges(changes fileRewrite, repair *check.Repair) {
 	set := func(path string, content []byte) {
 		changes[path] = rewritten{i.files[filepath.Join(i.entryAs, filepath.Base(path))], content}
 	}
@@ -125,7 +125,7 @@ func (i *inspection) couldFix(graph *wiring.Graph, f finding.Finding) bool {
 // Under --filter it would write only part of a fix that also edits a file left out.
 func (i *inspection) destination(store *source.Store, path string) *text.File {
 	name := filepath.Base(path)
-	if filepath.Dir(path) != i.entry || !module.IsMember(name) || module.SharedName(name) != "" {
+	if filepath.Dir(path) != i.entry || !module.IsConfigFile(name) || module.SharedName(name) != "" {
 		return nil
 	}
 	if file, err := store.Read(path); err == nil {
@@ -134,16 +134,16 @@ func (i *inspection) destination(store *source.Store, path string) *text.File {
 		}
 		return file.File
 	}
-	members := module.List(store, i.entry)
+	members := module.ListFiles(store, i.entry)
 	var standIn *text.File
 	for _, m := range members {
-		hidden := slices.ContainsFunc(members, func(other module.Member) bool { return module.SharedName(other.Name) == m.Name })
-		if m.File == nil || len(m.File.Bytes) == 0 || m.File.Path != m.Path || !strings.HasSuffix(m.Name, ".tf") ||
-			hidden || !i.run.Keeps(m.Name) || module.IsOverride(m.Name) || module.Generated(m.File.File) {
+		hidden := slices.ContainsFunc(members, func(other module.File) bool { return module.SharedName(other.Name) == m.Name })
+		if m.Source == nil || len(m.Source.Bytes) == 0 || m.Source.Path != m.Path || !strings.HasSuffix(m.Name, ".tf") ||
+			hidden || !i.run.Keeps(m.Name) || module.IsOverride(m.Name) || module.IsGenerated(m.Source.File) {
 			continue
 		}
 		if standIn == nil || m.Name == "main.tf" || strings.HasPrefix(m.Name, "provider") {
-			standIn = m.File.File
+			standIn = m.Source.File
 		}
 	}
 	return standIn

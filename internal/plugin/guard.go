@@ -32,12 +32,12 @@ type damage struct {
 // because tflint keeps a comment's line number while earlier fixes move the lines.
 func (d damage) isIgnored() bool {
 	d.what.Rule = undoRule
-	return slices.ContainsFunc(ignore.Comments(d.what.Range.File), func(c ignore.Comment) bool { return c.Covers(d.what) })
+	return slices.ContainsFunc(ignore.IgnoreComments(d.what.Range.File), func(c ignore.IgnoreComment) bool { return c.Covers(d.what) })
 }
 
 // guard looks at what other rulesets have fixed so far. At the first damage it takes back all fixes, so that
 // tfwire's come first and leave the others no cause. If damage returns, it fails the run, and tflint writes nothing.
-func (i *inspection) guard(changes rewrite) ([]issue, error) {
+func (i *inspection) guard(changes fileRewrite) ([]issue, error) {
 	if len(i.request.Overlay) == 0 {
 		return nil, nil
 	}
@@ -83,13 +83,13 @@ func (i *inspection) damages() ([]damage, *check.Result, error) {
 
 // readModule returns a module as tflint loads it.
 func readModule(store *source.Store, dir string) *module.Module {
-	return module.New(dir, module.Select(module.List(store, dir), engine.Terraform), engine.Terraform)
+	return module.NewModule(dir, module.SelectFiles(module.ListFiles(store, dir), engine.Terraform), engine.Terraform)
 }
 
 // wrongSources finds the entries that have been given hashicorp/NAME although that is their very fault.
 func (p place) wrongSources(before, after *module.Module, saved *check.Result) []damage {
 	var damages []damage
-	for _, old := range before.Entries {
+	for _, old := range before.RequiredProviders {
 		guess, now := address.HashiCorp+"/"+old.Name, after.Entry(old.Name)
 		if old.Source != nil || now == nil || now.Source == nil || now.Source.Text != guess {
 			continue
@@ -114,10 +114,10 @@ func (p place) wrongSources(before, after *module.Module, saved *check.Result) [
 // since state may need it, and the bundled ruleset misses many of the references that files do have.
 func lostBlocks(before, after *module.Module) []damage {
 	var damages []damage
-	for _, c := range before.Configurations {
-		if !slices.ContainsFunc(after.Configurations, func(other *module.Configuration) bool { return other.Local == c.Local }) {
+	for _, c := range before.MergedProviderBlocks {
+		if !slices.ContainsFunc(after.MergedProviderBlocks, func(other *module.ProviderConfig) bool { return other.LocalProviderConfig == c.LocalProviderConfig }) {
 			damages = append(damages, damage{
-				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.Local)},
+				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.LocalProviderConfig)},
 				remedy: "State, or a reference that it cannot see, may need the block. " +
 					"Pass --disable-rule=terraform_unused_declarations, or delete the block yourself.",
 			})

@@ -72,7 +72,7 @@ func (r *ruleset) inspect(runner tflint.Runner) error {
 	defer func() { r.checked = true }()
 	switch {
 	case !r.anyRuleRuns():
-		issues, err := i.guard(rewrite{})
+		issues, err := i.guard(fileRewrite{})
 		return cmp.Or(err, i.emit(nil, issues...))
 	case r.run.Recursive:
 		return i.work()

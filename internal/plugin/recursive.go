@@ -78,7 +78,7 @@ func (s *shares) showsAlone(dir string) map[fault]bool {
 		return s.alone[dir]
 	}
 	s.alone[dir] = map[fault]bool{}
-	request := check.Request{WorkDir: s.request.WorkDir, Dirs: []string{dir}, Settings: s.request.Settings, Alone: true, Unvetted: true}
+	request := check.Request{WorkDir: s.request.WorkDir, Dirs: []string{dir}, Settings: s.request.Settings, Alone: true, Unverified: true}
 	if result, err := s.session.Check(request); err == nil { // else the sweeper reports them
 		for _, f := range result.Findings {
 			if filepath.Dir(f.Range.File.Path) == dir {

@@ -114,8 +114,8 @@ func (w *walk) settingsKey(dir string) settingsKey {
 
 func (w *walk) startsPlugin(dir string) (host.Config, bool) {
 	entries, _ := w.store.List(dir)
-	if !source.Within(w.base, dir) || slices.ContainsFunc(w.steps(dir), isHidden) || !slices.ContainsFunc(entries, func(e source.Entry) bool {
-		return !e.Dir && module.IsMember(e.Name) && module.SharedName(e.Name) == ""
+	if !source.Within(w.base, dir) || slices.ContainsFunc(w.steps(dir), isHidden) || !slices.ContainsFunc(entries, func(e source.DirEntry) bool {
+		return !e.Dir && module.IsConfigFile(e.Name) && module.SharedName(e.Name) == ""
 	}) {
 		return host.Config{}, false
 	}
@@ -147,8 +147,8 @@ func (w *walk) foresee(dir string) worker {
 	found := worker{
 		skipped: slices.ContainsFunc(w.steps(dir), workspace.SkipsDir) || tree.GitIgnores(dir, true) && !tree.GitIgnores(w.base, true),
 	}
-	if at := slices.IndexFunc(tree.Roots, func(root *workspace.Root) bool { return root.Module.Dir == dir }); at >= 0 {
-		found.finishes = loads(tree.Roots[at].Module, map[*workspace.Module]bool{})
+	if at := slices.IndexFunc(tree.RootModules, func(root *workspace.Root) bool { return root.Module.Dir == dir }); at >= 0 {
+		found.finishes = loads(tree.RootModules[at].Module, map[*workspace.Module]bool{})
 	} else {
 		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not judge
 	}
@@ -171,7 +171,7 @@ func loads(m *workspace.Module, seen map[*workspace.Module]bool) bool {
 }
 
 func parses(m *module.Module) bool {
-	repeatsKey := func(e *module.Entry) bool { return e.Repeats != nil && e.Repeats.In == e.In }
-	return !slices.ContainsFunc(m.Files, func(f module.File) bool { return f.Doc.Fault != nil }) &&
-		!slices.ContainsFunc(m.Requirements, func(r *module.Requirements) bool { return slices.ContainsFunc(r.Entries, repeatsKey) })
+	repeatsKey := func(e *module.RequiredProvider) bool { return e.Repeats != nil && e.Repeats.In == e.In }
+	return !slices.ContainsFunc(m.Files, func(f module.ParsedFile) bool { return f.Doc.Fault != nil }) &&
+		!slices.ContainsFunc(m.RequiredProvidersBlocks, func(r *module.RequiredProviders) bool { return slices.ContainsFunc(r.Entries, repeatsKey) })
 }

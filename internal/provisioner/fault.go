@@ -51,13 +51,13 @@ func (x *Finder) Provisioners(m *wiring.Module) []*Provisioner {
 func (x *Finder) Faults(p *Provisioner) []Fault {
 	doubled, astray := Fault{Doubled: true}, Fault{}
 	for _, root := range p.Module.Roots {
-		modulePath, err := filepath.Rel(root.Top.Dir, p.Module.Dir)
+		modulePath, err := filepath.Rel(root.RootModule.Dir, p.Module.Dir)
 		if err != nil || !p.start.known || !showsWorkDir(root, p.Module) {
 			continue
 		}
-		r := run{Finder: x, Provisioner: p, root: root, modulePath: modulePath, dir: p.start.from(root.Top.Dir, modulePath)}
+		r := run{Finder: x, Provisioner: p, root: root, modulePath: modulePath, dir: p.start.from(root.RootModule.Dir, modulePath)}
 		if p.WorkingDir != nil && !x.exists(r.dir) {
-			r.dir = root.Top.Dir
+			r.dir = root.RootModule.Dir
 			astray.add(r, []File{p.start}, r.isAstray)
 			continue
 		}
@@ -71,11 +71,11 @@ func (x *Finder) Faults(p *Provisioner) []Fault {
 // showsWorkDir reports whether the engine is known to start in the root's directory. A module
 // that nothing calls and that configures nothing may have its callers in another repository.
 func showsWorkDir(root *wiring.Root, m *wiring.Module) bool {
-	top := root.Top
-	if root.Kind != workspace.Deployable || top.Open || root.MainlyCalled() {
+	top := root.RootModule
+	if root.Kind != workspace.Deployable || top.Incomplete || root.MainlyCalled() {
 		return false
 	}
-	return top != m || top.HasBackend || root.Lock != nil || root.Unit != nil || len(top.Configurations) > 0
+	return top != m || top.HasBackend || root.Lock != nil || root.Unit != nil || len(top.ProviderConfigs) > 0
 }
 
 func (f *Fault) add(r run, files []File, faulty func(File) bool) {
@@ -106,7 +106,7 @@ type run struct {
 
 func (r run) place(f File) string {
 	if f.Role == Directory {
-		return f.from(r.root.Top.Dir, r.modulePath)
+		return f.from(r.root.RootModule.Dir, r.modulePath)
 	}
 	return f.from(r.dir, r.modulePath)
 }
@@ -137,7 +137,7 @@ func (r run) isAstray(f File) bool {
 		return false
 	}
 	// Terragrunt copies the unit's own files over the module.
-	if below, err := filepath.Rel(r.root.Top.Dir, place); r.root.Unit != nil && (err != nil || !r.lacks(filepath.Join(r.root.Dir, below))) {
+	if below, err := filepath.Rel(r.root.RootModule.Dir, place); r.root.Unit != nil && (err != nil || !r.lacks(filepath.Join(r.root.Dir, below))) {
 		return false
 	}
 	return !r.graph.GitIgnores(place, f.Role == Directory) && !r.mayBeWritten(f) && !r.testsFor(f)

@@ -94,7 +94,7 @@ func (p *Provisioner) repeatsOverResource() bool {
 func (x *Finder) namesFile(p *Provisioner, host BareHost) bool {
 	dirs := []string{p.Module.Dir, p.start.from(p.Module.Dir, "")}
 	for _, root := range p.Module.Roots {
-		dirs = append(dirs, root.Top.Dir)
+		dirs = append(dirs, root.RootModule.Dir)
 	}
 	if host.reference == nil && slices.ContainsFunc(dirs, func(dir string) bool { return x.exists(filepath.Join(dir, host.Spelt)) }) {
 		return true

@@ -111,5 +111,5 @@ func (x *Finder) CanMove(p *Provisioner, fault Fault) bool {
 		return !slices.Contains(fault.Files, f) && (f.Anchor != nil || f.fromRoot || !isRooted(f.Path))
 	}
 	return !slices.ContainsFunc(p.files, mayBeRelative) &&
-		!slices.ContainsFunc(p.Module.Roots, func(root *wiring.Root) bool { return x.graph.Store.Has(root.Top.Dir, "ansible.cfg") })
+		!slices.ContainsFunc(p.Module.Roots, func(root *wiring.Root) bool { return x.graph.Store.Has(root.RootModule.Dir, "ansible.cfg") })
 }

@@ -34,7 +34,7 @@ type Provisioner struct {
 func readAll(m *wiring.Module) []*Provisioner {
 	var all []*Provisioner
 	var scope *eval.Scope
-	for _, resource := range m.Resources {
+	for _, resource := range m.ResourceBlocks {
 		for block := range resource.Block.BlocksOf("provisioner") {
 			if scope == nil {
 				// With no ModuleDir, path.module and path.root stay holes, which each root fills in.

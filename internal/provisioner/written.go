@@ -75,8 +75,8 @@ func (x *Finder) writtenBy(m *wiring.Module) []eval.Text {
 	if seen {
 		return written
 	}
-	for _, resource := range m.Resources {
-		if resource.Kind == module.Data && resource.Type != "archive_file" {
+	for _, resource := range m.ResourceBlocks {
+		if resource.Mode == module.Data && resource.Type != "archive_file" {
 			continue
 		}
 		if argument := resource.Block.Attribute(outputArguments[resource.Type]); argument != nil {

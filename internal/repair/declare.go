@@ -20,15 +20,15 @@ const FirstWithAliasLists = "0.15.0"
 
 // A declaration is what a plan wants of one entry.
 type declaration struct {
-	name *wiring.Name
+	name *wiring.LocalName
 	// source is empty if the name keeps its meaning.
 	source, version string
 	aliases         []string
 }
 
-func (p *Plan) declaration(n *wiring.Name) *declaration {
+func (p *Plan) declaration(n *wiring.LocalName) *declaration {
 	for _, d := range p.declarations {
-		if d.name.Module == n.Module && d.name.Local == n.Local {
+		if d.name.Module == n.Module && d.name.Name == n.Name {
 			return d
 		}
 	}
@@ -37,28 +37,28 @@ func (p *Plan) declaration(n *wiring.Name) *declaration {
 }
 
 // Declare gives a name an entry, if it has none, without changing what it means.
-func (p *Plan) Declare(n *wiring.Name) *Plan {
+func (p *Plan) Declare(n *wiring.LocalName) *Plan {
 	p.declaration(n)
 	return p
 }
 
 // DeclareSource makes a name mean a source.
-func (p *Plan) DeclareSource(n *wiring.Name, source string) *Plan {
+func (p *Plan) DeclareSource(n *wiring.LocalName, source string) *Plan {
 	p.declaration(n).source = source
 	return p
 }
 
 // DeclareVersion adds a constraint to a name's entry.
-func (p *Plan) DeclareVersion(n *wiring.Name, constraint string) *Plan {
+func (p *Plan) DeclareVersion(n *wiring.LocalName, constraint string) *Plan {
 	d := p.declaration(n)
 	d.version = joinConstraints(d.version, constraint)
 	return p
 }
 
 // DeclareAlias lists an alias in a name's configuration_aliases.
-func (p *Plan) DeclareAlias(n *wiring.Name, alias string) *Plan {
-	d, item := p.declaration(n), address.Local{Name: n.Local, Alias: alias}.String()
-	if !slices.Contains(d.aliases, item) && (n.Entry == nil || !n.Entry.Lists(alias)) {
+func (p *Plan) DeclareAlias(n *wiring.LocalName, alias string) *Plan {
+	d, item := p.declaration(n), address.LocalProviderConfig{Name: n.Name, Alias: alias}.String()
+	if !slices.Contains(d.aliases, item) && (n.Entry == nil || !n.Entry.ListsAlias(alias)) {
 		d.aliases = append(d.aliases, item)
 	}
 	return p
@@ -78,7 +78,7 @@ func joinConstraints(first, second string) string {
 
 func (p *Plan) writeDeclarations() {
 	var modules []*wiring.Module
-	added := map[*wiring.Module][]Member{}
+	added := map[*wiring.Module][]Item{}
 	for _, d := range p.declarations {
 		switch m, entry := d.name.Module, d.name.Entry; {
 		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name), len(d.aliases) > 0 && !m.EngineAdmits(FirstWithAliasLists):
@@ -87,7 +87,7 @@ func (p *Plan) writeDeclarations() {
 			if added[m] == nil {
 				modules = append(modules, m)
 			}
-			added[m] = append(added[m], Member{d.name.Local, d.object(d.version)})
+			added[m] = append(added[m], Item{d.name.Name, d.object(d.version)})
 		case entry.Form == module.ObjectEntry:
 			p.amend(entry, d)
 		case entry.HasSourceForVersion():
@@ -105,38 +105,38 @@ func (p *Plan) writeDeclarations() {
 }
 
 // worthSpelling reports whether what a name means without a source may be written down as its source.
-func worthSpelling(n *wiring.Name) bool {
-	listing := catalog.Lookup(n.Address)
-	return n.Address.Known() && !n.Module.Missing(n.Address) && listing.OnlyIn != engine.OpenTofu && (listing.Successor == "" || listing.Archived)
+func worthSpelling(n *wiring.LocalName) bool {
+	listing := catalog.Lookup(n.Provider)
+	return n.Provider.Known() && !n.Module.NotInRegistry(n.Provider) && listing.OnlyIn != engine.OpenTofu && (listing.Successor == "" || listing.Archived)
 }
 
 func (d *declaration) object(version string) Value {
-	members := []Member{{"source", String(d.source)}}
+	members := []Item{{"source", String(d.source)}}
 	if d.source == "" {
 		members[0].Value = String(d.name.Source())
 	}
 	if version != "" {
-		members = append(members, Member{"version", String(version)})
+		members = append(members, Item{"version", String(version)})
 	}
 	if len(d.aliases) > 0 {
-		members = append(members, Member{"configuration_aliases", References(d.aliases)})
+		members = append(members, Item{"configuration_aliases", References(d.aliases)})
 	}
 	return Object(members...)
 }
 
-func (p *Plan) amend(entry *module.Entry, d *declaration) {
-	var missing []Member
+func (p *Plan) amend(entry *module.RequiredProvider, d *declaration) {
+	var missing []Item
 	switch {
 	case d.source == "":
 	case entry.Source == nil:
-		missing = append(missing, Member{"source", String(d.source)})
+		missing = append(missing, Item{"source", String(d.source)})
 	default:
 		p.Set(entry.Source.Value, String(d.source))
 	}
 	switch {
 	case d.version == "":
 	case entry.Version == nil:
-		missing = append(missing, Member{"version", String(d.version)})
+		missing = append(missing, Item{"version", String(d.version)})
 	case !entry.Version.Constant:
 		p.Abandon()
 	case joinConstraints(entry.Version.Text, d.version) != entry.Version.Text:
@@ -144,16 +144,16 @@ func (p *Plan) amend(entry *module.Entry, d *declaration) {
 	}
 	switch {
 	case len(d.aliases) == 0:
-	case entry.AliasList == nil:
-		missing = append(missing, Member{"configuration_aliases", References(d.aliases)})
-	case !entry.AliasList.Constant:
+	case entry.ConfigurationAliases == nil:
+		missing = append(missing, Item{"configuration_aliases", References(d.aliases)})
+	case !entry.ConfigurationAliases.Constant:
 		p.Abandon()
 	default:
 		var items []Value
 		for _, alias := range d.aliases {
 			items = append(items, Reference(alias))
 		}
-		p.AddElements(entry.AliasList.Value, items...)
+		p.AddElements(entry.ConfigurationAliases.Value, items...)
 	}
 	if len(missing) == 1 && missing[0].Key == "source" {
 		p.Add(objectContainer(entry.Value).prepend(memberLines(missing, dialectOf(entry.Value)))...)
@@ -170,7 +170,7 @@ type home struct {
 }
 
 func homeOf(m *wiring.Module) home {
-	for _, r := range m.Requirements {
+	for _, r := range m.RequiredProvidersBlocks {
 		if r.Assigned {
 			return home{}
 		}
@@ -179,27 +179,27 @@ func homeOf(m *wiring.Module) home {
 		}
 	}
 	// A linked file is shared, and the modules that share it may have a required_providers block already.
-	own := slices.DeleteFunc(slices.Clone(m.Files), func(f module.File) bool {
-		return f.Doc.Fault != nil || f.File.Path != filepath.Join(m.Dir, f.Name) || module.Generated(f.File.File)
+	own := slices.DeleteFunc(slices.Clone(m.Files), func(f module.ParsedFile) bool {
+		return f.Doc.Fault != nil || f.Source.Path != filepath.Join(m.Dir, f.Name) || module.IsGenerated(f.Source.File)
 	})
 	stems, extension := []string{m.Graph.RequirementsFile(), "versions", "required_providers"}, ".tf"
 	if twin := twinWithRequirements(m); twin != nil && filepath.Ext(twin.Name) != ".json" {
 		// In a file that the other engine reads too, the block would be its second.
 		name := counterpart(twin.Name)
-		own = slices.DeleteFunc(own, func(f module.File) bool { return f.Name != name })
+		own = slices.DeleteFunc(own, func(f module.ParsedFile) bool { return f.Name != name })
 		stems, extension = []string{strings.TrimSuffix(name, filepath.Ext(name))}, filepath.Ext(name)
-	} else if len(twinsOf(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f module.File) bool { return module.SharedName(f.Name) == "" }) {
+	} else if len(twinsOf(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f module.ParsedFile) bool { return module.SharedName(f.Name) == "" }) {
 		extension = ".tofu"
 	}
-	for _, block := range m.Settings {
-		if slices.ContainsFunc(own, func(f module.File) bool { return f.File.File == block.Header.File }) {
+	for _, block := range m.TerraformBlocks {
+		if slices.ContainsFunc(own, func(f module.ParsedFile) bool { return f.Source.File == block.Header.File }) {
 			return home{settings: block}
 		}
 	}
 	for _, stem := range stems {
-		named := func(f module.File) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
+		named := func(f module.ParsedFile) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
 		if i := slices.IndexFunc(own, named); i >= 0 {
-			return home{file: own[i].File.File}
+			return home{file: own[i].Source.File}
 		}
 		if !slices.ContainsFunc(m.Files, named) && !m.Graph.Store.Has(m.Dir, stem+extension) && !m.Graph.GitIgnores(filepath.Join(m.Dir, stem+extension), false) {
 			return home{newPath: filepath.Join(m.Dir, stem+extension)}
@@ -209,7 +209,7 @@ func homeOf(m *wiring.Module) home {
 }
 
 // EntryFile returns the base name of the file where a name's entry is, or would go.
-func EntryFile(n *wiring.Name) string {
+func EntryFile(n *wiring.LocalName) string {
 	if n.Entry != nil {
 		return filepath.Base(n.Entry.Range.File.Path)
 	}
@@ -225,9 +225,9 @@ func EntryFile(n *wiring.Name) string {
 	}
 }
 
-func (p *Plan) addEntries(m *wiring.Module, entries []Member) {
-	requirements := Member{"required_providers", Block(entries...)}
-	settings := Member{"terraform", Block(requirements)}
+func (p *Plan) addEntries(m *wiring.Module, entries []Item) {
+	requirements := Item{"required_providers", Block(entries...)}
+	settings := Item{"terraform", Block(requirements)}
 	switch h := homeOf(m); {
 	case h.requirements != nil:
 		p.Append(h.requirements, entries...)
@@ -241,7 +241,7 @@ func (p *Plan) addEntries(m *wiring.Module, entries []Member) {
 		if len(m.Files) > 0 {
 			manner.Bytes = []byte(" " + m.Files[0].Doc.File.LineEnd())
 		}
-		p.Add(edit.Create(h.newPath, nativeBlock(manner, settings)+manner.LineEnd()))
+		p.Add(edit.CreateFile(h.newPath, nativeBlock(manner, settings)+manner.LineEnd()))
 	default:
 		p.Abandon()
 	}

@@ -11,95 +11,95 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A Witness is where a source was learnt, best first.
-type Witness int
+// A Origin is where a source was learnt, best first.
+type Origin int
 
 // The witnesses.
 const (
-	NoWitness Witness = iota
-	Settings
-	SameModule
-	Caller
-	Callee
-	LockFile
-	Repository
-	Catalog
+	NoOrigin Origin = iota
+	FromSettings
+	FromSameModule
+	FromCaller
+	FromCallee
+	FromLockFile
+	FromRepository
+	FromCatalog
 )
 
-// A Clue is one source that a name could be meant to have.
-type Clue struct {
+// A Candidate is one source that a name could be meant to have.
+type Candidate struct {
 	Provider address.Provider
 	// Source is spelt as its witness spells it.
-	Source  string
-	Witness Witness
+	Source string
+	Origin Origin
 	// Range is nowhere for the settings and the catalog.
 	Range text.Range
 }
 
-// Evidence holds the clues of the best witness, one for each provider. More than one means disagreement.
-type Evidence []Clue
+// Candidates holds the clues of the best witness, one for each provider. More than one means disagreement.
+type Candidates []Candidate
 
 // Agreed returns the only clue.
-func (e Evidence) Agreed() (Clue, bool) {
+func (e Candidates) Agreed() (Candidate, bool) {
 	if len(e) != 1 {
-		return Clue{}, false
+		return Candidate{}, false
 	}
 	return e[0], true
 }
 
 // Trusted reports whether a fix may rest on the clue alone: the catalog is enough only for HashiCorp's providers.
-func (c Clue) Trusted() bool {
-	return c.Witness != Catalog || c.Provider.Namespace == address.HashiCorp
+func (c Candidate) Trusted() bool {
+	return c.Origin != FromCatalog || c.Provider.Namespace == address.HashiCorp
 }
 
-type inquiry struct {
-	name  *wiring.Name
-	words []string
-	clues Evidence
+type sourceSearch struct {
+	name       *wiring.LocalName
+	words      []string
+	candidates Candidates
 	// dissent is a caller that declares the very provider that the name implies.
-	dissent *Clue
+	dissent *Candidate
 	// dismissed holds the names and sources that say nothing. A repository repeats the same few.
 	dismissed map[[2]string]bool
 }
 
-// SourceFor returns the evidence for what a name should mean, if not what it means now.
-func SourceFor(n *wiring.Name) Evidence {
-	q := &inquiry{name: n, words: []string{n.Local}, dismissed: map[[2]string]bool{}}
-	if n.Address.Known() && n.Address.Type != n.Local {
-		q.words = append(q.words, n.Address.Type)
+// SourceCandidates returns the evidence for what a name should mean, if not what it means now.
+func SourceCandidates(n *wiring.LocalName) Candidates {
+	q := &sourceSearch{name: n, words: []string{n.Name}, dismissed: map[[2]string]bool{}}
+	if n.Provider.Known() && n.Provider.Type != n.Name {
+		q.words = append(q.words, n.Provider.Type)
 	}
 	for _, ask := range []func(){q.askSettings, q.askOwnFiles, q.askJoined, q.askRelatives, q.askLocks, q.askTrees, q.askRepository, q.askCatalog} {
-		if ask(); len(q.clues) > 0 {
+		if ask(); len(q.candidates) > 0 {
 			break
 		}
 	}
-	if q.dissent != nil && len(q.clues) > 0 && q.clues[0].Witness == Caller {
-		return append(q.clues, *q.dissent)
+	if q.dissent != nil && len(q.candidates) > 0 && q.candidates[0].Origin == FromCaller {
+		return append(q.candidates, *q.dissent)
 	}
-	return q.clues
+	return q.candidates
 }
 
-func (q *inquiry) add(source string, witness Witness, where text.Range) {
+func (q *sourceSearch) add(source string, witness Origin, where text.Range) {
 	m := q.name.Module
-	p, err := address.Parse(source, m.Engine)
-	if witness == Caller && p == q.name.Address && q.name.Implied() && !m.Missing(p) {
-		q.dissent = &Clue{Provider: p, Source: source, Witness: witness, Range: where}
+	p, err := address.ParseProvider(source, m.Engine)
+	if witness == FromCaller && p == q.name.Provider && q.name.Implied() && !m.NotInRegistry(p) {
+		q.dissent = &Candidate{Provider: p, Source: source, Origin: witness, Range: where}
 	}
-	usable := err == nil && p != q.name.Address && p.Namespace != address.LegacyNamespace && !m.Missing(p) &&
-		(catalog.Lookup(p).AliasOf == "" || witness < Repository)
-	if usable && !slices.ContainsFunc(q.clues, func(c Clue) bool { return c.Provider == p }) {
-		q.clues = append(q.clues, Clue{Provider: p, Source: source, Witness: witness, Range: where})
+	usable := err == nil && p != q.name.Provider && p.Namespace != address.LegacyNamespace && !m.NotInRegistry(p) &&
+		(catalog.Lookup(p).AliasOf == "" || witness < FromRepository)
+	if usable && !slices.ContainsFunc(q.candidates, func(c Candidate) bool { return c.Provider == p }) {
+		q.candidates = append(q.candidates, Candidate{Provider: p, Source: source, Origin: witness, Range: where})
 	}
 }
 
 // addEntry takes an entry of the same name, or one for a provider of that type.
-func (q *inquiry) addEntry(entry *module.Entry, witness Witness) {
+func (q *sourceSearch) addEntry(entry *module.RequiredProvider, witness Origin) {
 	if entry == nil || entry.Source == nil || q.dismissed[[2]string{entry.Name, entry.Source.Text}] {
 		return
 	}
-	p, err := address.Parse(entry.Source.Text, q.name.Module.Engine)
+	p, err := address.ParseProvider(entry.Source.Text, q.name.Module.Engine)
 	// A name that means a real provider is not a stray word: only a twin of that provider can be meant.
-	byName := entry.Name == q.name.Local && !q.meansRealProvider()
+	byName := entry.Name == q.name.Name && !q.meansRealProvider()
 	if err == nil && (byName || q.fits(p)) {
 		q.add(entry.Source.Text, witness, entry.Source.Value.Range)
 	} else {
@@ -107,107 +107,107 @@ func (q *inquiry) addEntry(entry *module.Entry, witness Witness) {
 	}
 }
 
-func (q *inquiry) meansRealProvider() bool {
-	listing := catalog.Lookup(q.name.Address)
+func (q *sourceSearch) meansRealProvider() bool {
+	listing := catalog.Lookup(q.name.Provider)
 	return listing.Source != "" && listing.OnlyIn == ""
 }
 
-func (q *inquiry) fits(p address.Provider) bool {
+func (q *sourceSearch) fits(p address.Provider) bool {
 	return slices.Contains(q.words, p.Type) || !q.meansRealProvider() && slices.Contains(q.words, catalog.Prefix(p))
 }
 
-func (q *inquiry) addModules(modules []*wiring.Module, witness Witness) {
+func (q *sourceSearch) addModules(modules []*wiring.Module, witness Origin) {
 	for _, m := range modules {
 		// A module that has the very name says more than its other entries do.
-		if entry := m.Entry(q.name.Local); entry != nil && entry.Source != nil {
+		if entry := m.Entry(q.name.Name); entry != nil && entry.Source != nil {
 			q.addEntry(entry, witness)
 			continue
 		}
-		for _, entry := range m.Entries {
+		for _, entry := range m.RequiredProviders {
 			q.addEntry(entry, witness)
 		}
 	}
 }
 
-func (q *inquiry) askSettings() {
-	if source, ok := q.name.Module.Graph.Settings.Sources[q.name.Local]; ok {
-		q.add(source, Settings, text.Range{})
+func (q *sourceSearch) askSettings() {
+	if source, ok := q.name.Module.Graph.Settings.Sources[q.name.Name]; ok {
+		q.add(source, FromSettings, text.Range{})
 	}
 }
 
 // askOwnFiles looks at the entry that an override replaced.
-func (q *inquiry) askOwnFiles() {
-	for entry := q.name.Entry; entry != nil && len(q.clues) == 0; entry = entry.Replaces {
-		q.addEntry(entry.Replaces, SameModule)
+func (q *sourceSearch) askOwnFiles() {
+	for entry := q.name.Entry; entry != nil && len(q.candidates) == 0; entry = entry.Replaces {
+		q.addEntry(entry.Replaces, FromSameModule)
 	}
 }
 
 // askJoined looks at the other side of the providers maps that the name stands in.
-func (q *inquiry) askJoined() {
-	for _, pass := range q.name.Passes() {
-		other, witness := pass.Parent, Caller
+func (q *sourceSearch) askJoined() {
+	for _, pass := range q.name.PassedProviders() {
+		other, witness := pass.Parent, FromCaller
 		if other == q.name {
-			other, witness = pass.Child, Callee
+			other, witness = pass.Child, FromCallee
 		}
-		if other != nil && other.Explicit() && (!q.meansRealProvider() || q.fits(other.Address)) {
+		if other != nil && other.Explicit() && (!q.meansRealProvider() || q.fits(other.Provider)) {
 			q.add(other.Entry.Source.Text, witness, other.Range())
 		}
 	}
 }
 
-func (q *inquiry) askRelatives() {
-	q.addModules(q.name.Module.Above(), Caller)
-	q.addModules(q.name.Module.Below(), Callee)
+func (q *sourceSearch) askRelatives() {
+	q.addModules(q.name.Module.Ancestors(), FromCaller)
+	q.addModules(q.name.Module.Descendants(), FromCallee)
 }
 
-func (q *inquiry) askLocks() {
+func (q *sourceSearch) askLocks() {
 	for _, root := range q.name.Module.Roots {
 		if root.Lock == nil {
 			continue
 		}
 		for _, entry := range root.Lock.Entries {
 			if q.fits(entry.Provider) && entry.Provider.Host != root.Engine().Other().Host() {
-				q.add(entry.Provider.Source(root.Engine()), LockFile, entry.Block.Header)
+				q.add(entry.Provider.Source(root.Engine()), FromLockFile, entry.Block.Header)
 			}
 		}
 	}
 }
 
-func (q *inquiry) askTrees() {
+func (q *sourceSearch) askTrees() {
 	for _, root := range q.name.Module.Roots {
-		q.addModules(slices.DeleteFunc(slices.Clone(root.Modules), func(m *wiring.Module) bool { return m == q.name.Module }), Repository)
+		q.addModules(slices.DeleteFunc(slices.Clone(root.Modules), func(m *wiring.Module) bool { return m == q.name.Module }), FromRepository)
 	}
 }
 
 // askRepository starts with the module's own directory, for the files that only the other engine reads.
-func (q *inquiry) askRepository() {
+func (q *sourceSearch) askRepository() {
 	entries := q.name.Module.Graph.Declarations()
 	for _, entry := range entries {
 		if filepath.Dir(entry.Range.File.Path) == q.name.Module.Dir {
-			q.addEntry(entry, SameModule)
+			q.addEntry(entry, FromSameModule)
 		}
 	}
-	if len(q.clues) > 0 {
+	if len(q.candidates) > 0 {
 		return
 	}
 	for _, entry := range entries {
-		q.addEntry(entry, Repository)
+		q.addEntry(entry, FromRepository)
 	}
 }
 
-func (q *inquiry) askCatalog() {
-	listing := catalog.Lookup(q.name.Address)
+func (q *sourceSearch) askCatalog() {
+	listing := catalog.Lookup(q.name.Provider)
 	for _, source := range []string{listing.Successor, listing.AliasOf} {
-		if source != "" && len(q.clues) == 0 {
-			q.add(source, Catalog, text.Range{})
+		if source != "" && len(q.candidates) == 0 {
+			q.add(source, FromCatalog, text.Range{})
 		}
 	}
 	for _, word := range q.words {
-		if len(q.clues) > 0 {
+		if len(q.candidates) > 0 {
 			return
 		}
 		for _, source := range catalog.Candidates(word) {
-			q.add(source, Catalog, text.Range{})
+			q.add(source, FromCatalog, text.Range{})
 		}
 	}
 }

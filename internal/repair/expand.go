@@ -35,10 +35,10 @@ type callCopy struct {
 func (c callCopy) address() string { return "module." + c.name }
 
 // An UndefinedError says that an instance would name a configuration that its module does not hold.
-type UndefinedError struct{ Configuration address.Local }
+type UndefinedError struct{ ProviderConfig address.LocalProviderConfig }
 
 func (e *UndefinedError) Error() string {
-	return fmt.Sprintf("this module has no configuration %s", e.Configuration)
+	return fmt.Sprintf("this module has no configuration %s", e.ProviderConfig)
 }
 
 // Expand writes a repeated call out once for each instance, so that each of the computed references
@@ -48,7 +48,7 @@ func Expand(call *wiring.Call) (*finding.Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &expansion{call: call, repeater: repeat.Argument(call.Block)}
+	x := &expansion{call: call, repeater: repeat.CountOrForEach(call.Block)}
 	if x.object, err = objectOf(call.From, call.Block, "for_each", "count", "providers"); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (x *expansion) obstacle() error {
 	}
 	for _, d := range x.definitions {
 		switch {
-		case d.isOverride() && repeat.Argument(d.Block) != nil:
+		case d.isOverride() && repeat.CountOrForEach(d.Block) != nil:
 			return fmt.Errorf("%s overrides its instances", d.file.Name)
 		case d.Dialect == syntax.JSON && trimmed(d.Header.File.Range(d.Labels[0].Range.End, d.Braces.Start)).Text() != ":":
 			return errors.New("its body stands in a JSON array")
@@ -96,7 +96,7 @@ func (x *expansion) obstacle() error {
 // replace puts the copies in the place of one block of the call and, unless that is an override, adds what they need.
 func (x *expansion) replace(d definition, copies []string) {
 	var moves []Value
-	var locals []Member
+	var locals []Item
 	if !d.isOverride() {
 		moves, locals = x.moves(), x.locals(d.Dialect)
 	}
@@ -112,27 +112,27 @@ func (x *expansion) replace(d definition, copies []string) {
 		return
 	}
 	for _, move := range moves {
-		copies = append(copies, nativeBlock(file, Member{"moved", move}))
+		copies = append(copies, nativeBlock(file, Item{"moved", move}))
 	}
 	if len(locals) > 0 {
-		copies = append(copies, nativeBlock(file, Member{"locals", Block(locals...)}))
+		copies = append(copies, nativeBlock(file, Item{"locals", Block(locals...)}))
 	}
 	x.Replace(d.Range(), strings.Join(copies, file.LineEnd()+file.LineEnd()))
 }
 
-func (x *expansion) addJSONLocals(d definition, locals []Member) {
+func (x *expansion) addJSONLocals(d definition, locals []Item) {
 	if existing := d.file.Doc.Block("locals"); existing != nil {
 		x.Append(existing, locals...)
 		return
 	}
-	x.Replace(d.Property.Tail(), following(d.Property, memberLines([]Member{{"locals", Block(locals...)}}, syntax.JSON)))
+	x.Replace(d.Property.Tail(), following(d.Property, memberLines([]Item{{"locals", Block(locals...)}}, syntax.JSON)))
 }
 
 // nameCopies gives each instance a name that no call has or had, and that expanding another call will not take.
 func (x *expansion) nameCopies(instances []repeat.Instance) {
 	taken := map[string]bool{}
 	for _, other := range x.module.Calls {
-		if taken[other.Name] = true; strings.HasPrefix(other.Name, x.call.Name+"_") && repeat.Argument(other.Block) != nil {
+		if taken[other.Name] = true; strings.HasPrefix(other.Name, x.call.Name+"_") && repeat.CountOrForEach(other.Block) != nil {
 			others, _ := repeat.Instances(x.module.Scope(), other.Block)
 			for _, instance := range others {
 				taken[repeat.Identifier(other.Name, instance.Word())] = true
@@ -141,14 +141,14 @@ func (x *expansion) nameCopies(instances []repeat.Instance) {
 	}
 	for _, instance := range instances {
 		name := unusedName(repeat.Identifier(x.call.Name, instance.Word()), func(name string) bool {
-			return taken[name] || slices.ContainsFunc(x.files, func(f module.File) bool { return mentionsCall(f.Doc, name) })
+			return taken[name] || slices.ContainsFunc(x.files, func(f module.ParsedFile) bool { return mentionsCall(f.Doc, name) })
 		})
 		taken[name], x.copies = true, append(x.copies, callCopy{instance, name})
 	}
 }
 
 func mentionsCall(doc *syntax.Document, name string) bool {
-	return doc.File.Contains(name) && (spelling("module", name).Match(doc.File.Bytes) ||
+	return doc.File.Contains(name) && (spellingOf("module", name).Match(doc.File.Bytes) ||
 		slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return block.Type == "module" && block.Label(0) == name }))
 }
 
@@ -168,22 +168,22 @@ func (x *expansion) moves() []Value {
 	var moves []Value
 	for _, c := range x.copies {
 		from := fmt.Sprintf("module.%s[%s]", x.call.Name, c.Code())
-		moves = append(moves, Block(Member{"from", Reference(from)}, Member{"to", Reference(c.address())}))
+		moves = append(moves, Block(Item{"from", Reference(from)}, Item{"to", Reference(c.address())}))
 	}
 	return moves
 }
 
 // locals returns those that the copies and the rewritten uses refer to.
-func (x *expansion) locals(dialect syntax.Dialect) []Member {
-	var locals []Member
+func (x *expansion) locals(dialect syntax.Dialect) []Item {
+	var locals []Item
 	if dialect == syntax.Native && HasComment(x.repeater.Value.Range) {
 		x.collectionCode()
 	}
 	if x.collection != "" {
-		locals = append(locals, Member{x.collection, Literal(x.repeater.Value.Range.Text())})
+		locals = append(locals, Item{x.collection, Literal(x.repeater.Value.Range.Text())})
 	}
 	if x.whole != "" {
-		locals = append(locals, Member{x.whole, x.allCopies(dialect)})
+		locals = append(locals, Item{x.whole, x.allCopies(dialect)})
 	}
 	return locals
 }
@@ -193,13 +193,13 @@ func (x *expansion) allCopies(dialect syntax.Dialect) Value {
 	if x.copies[0].Counted() {
 		return Expression("[" + strings.Join(x.addresses(), ", ") + "]")
 	}
-	var members []Member
+	var members []Item
 	for _, c := range x.copies {
 		key := c.Code()
 		if dialect == syntax.JSON {
 			key = strings.NewReplacer("${", "$${", "%{", "%%{").Replace(c.Word())
 		}
-		members = append(members, Member{key, Expression(c.address())})
+		members = append(members, Item{key, Expression(c.address())})
 	}
 	return Object(members...)
 }

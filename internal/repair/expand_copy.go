@@ -26,7 +26,7 @@ func (x *expansion) copiesOf(block *syntax.Block) ([]string, error) {
 		for attribute := range block.AllAttributes() {
 			var err error
 			switch attribute {
-			case repeat.Argument(block):
+			case repeat.CountOrForEach(block):
 				p.RemoveValue(attribute.Range(), &attribute.Value)
 			case block.Attribute("providers"):
 				err = x.settleProviders(p, attribute, c)
@@ -45,11 +45,11 @@ func (x *expansion) copiesOf(block *syntax.Block) ([]string, error) {
 func (x *expansion) settleProviders(p *Plan, providers *syntax.Attribute, c callCopy) error {
 	items, _ := providers.Value.Items()
 	for _, item := range items {
-		if !x.module.NamesConfiguration(module.ReadReference(item.Key)) {
+		if !x.module.NamesProviderConfig(module.ReadProviderConfigRef(item.Key)) {
 			return errors.New("a key of its providers is computed")
 		}
-		r := module.ReadReference(item.Value)
-		if x.module.NamesConfiguration(r) && (r.Key == nil || r.Alias != "" && x.module.Engine == engine.OpenTofu) {
+		r := module.ReadProviderConfigRef(item.Value)
+		if x.module.NamesProviderConfig(r) && (r.InstanceKey == nil || r.Alias != "" && x.module.Engine == engine.OpenTofu) {
 			if err := x.substituteIn(p, item.Value, syntax.ParseExpression, c); err != nil {
 				return err
 			}
@@ -65,15 +65,17 @@ func (x *expansion) settleProviders(p *Plan, providers *syntax.Attribute, c call
 }
 
 // resolve returns the configuration that a computed reference means for one instance.
-func (x *expansion) resolve(r *module.Reference, c callCopy) (address.Local, error) {
-	held := x.module.Held()
-	local, known := intent.Named(r, c.Bind(x.module.Scope()), held)
+func (x *expansion) resolve(r *module.ProviderConfigRef, c callCopy) (address.LocalProviderConfig, error) {
+	held := x.module.InScope()
+	local, known := intent.MeantProviderConfig(r, c.Bind(x.module.Scope()), held)
 	switch {
 	case !known:
 		return local, fmt.Errorf("the files alone do not say which configuration the instance %s gets", c.Code())
 	case !slices.Contains(held, local):
 		return local, &UndefinedError{local}
-	case slices.ContainsFunc(x.module.Configurations, func(held *wiring.Configuration) bool { return held.Local == local && held.ForEach != nil }):
+	case slices.ContainsFunc(x.module.ProviderConfigs, func(held *wiring.ProviderConfig) bool {
+		return held.LocalProviderConfig == local && held.ForEach != nil
+	}):
 		return local, fmt.Errorf("%s has instances of its own", local)
 	}
 	return local, nil
@@ -81,7 +83,7 @@ func (x *expansion) resolve(r *module.Reference, c callCopy) (address.Local, err
 
 // substituteIn replaces each.key, each.value and count.index in an expression.
 func (x *expansion) substituteIn(p *Plan, expr *syntax.Expr, read reading, c callCopy) error {
-	edits, err := rewrite(expr, read, func(code *syntax.Expr) ([]edit.Edit, error) {
+	edits, err := rewriteExpr(expr, read, func(code *syntax.Expr) ([]edit.Edit, error) {
 		var edits []edit.Edit
 		for _, u := range usesIn(code) {
 			switch root := u.RootName(); {

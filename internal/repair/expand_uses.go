@@ -34,7 +34,7 @@ func (x *expansion) rewriteUses() error {
 
 func (x *expansion) rewriteTest(root *wiring.Root, test *wiring.Test) error {
 	for _, block := range test.Doc.Blocks {
-		target := root.Top
+		target := root.RootModule
 		for i, run := range test.Runs {
 			if run.Block == block {
 				target = test.Targets[i]
@@ -53,7 +53,7 @@ func (x *expansion) rewriteTest(root *wiring.Root, test *wiring.Test) error {
 // addressedFromAbove finds an address that leads to the call through another one.
 func (x *expansion) addressedFromAbove() error {
 	var blocks []*syntax.Block
-	for _, above := range x.module.Above() {
+	for _, above := range x.module.Ancestors() {
 		for _, file := range above.Files {
 			blocks = slices.AppendSeq(slices.AppendSeq(blocks, file.Doc.BlocksOf("import")), file.Doc.BlocksOf("removed"))
 		}
@@ -78,13 +78,13 @@ var addressBlocks = map[string]string{
 }
 
 func (x *expansion) rewriteBlock(block *syntax.Block) error {
-	if !spelling("module", x.call.Name).Match(block.Range().Bytes()) {
+	if !spellingOf("module", x.call.Name).Match(block.Range().Bytes()) {
 		return nil
 	}
 	for _, attribute := range block.Attributes {
 		var err error
 		switch isList := attribute.Name == "depends_on" || block.Type == "plan_options"; {
-		case !spelling("module", x.call.Name).Match(attribute.Value.Range.Bytes()):
+		case !spellingOf("module", x.call.Name).Match(attribute.Value.Range.Bytes()):
 		case addressBlocks[block.Type] == attribute.Name:
 			err = x.rewriteAddress(block, attribute)
 		case isList:
@@ -128,9 +128,9 @@ func (x *expansion) chosenCopy(u use) (callCopy, bool) {
 }
 
 func (x *expansion) rewriteValue(attribute *syntax.Attribute) error {
-	edits, err := rewrite(&attribute.Value, syntax.ParseTemplate, func(code *syntax.Expr) ([]edit.Edit, error) {
+	edits, err := rewriteExpr(&attribute.Value, syntax.ParseTemplate, func(code *syntax.Expr) ([]edit.Edit, error) {
 		// A JSON string such as this is an address in a block that tfwire does not know.
-		if spelt, _ := code.String(); attribute.Value.IsJSON() && strings.HasPrefix(spelt, "module.") && spelling("module", x.call.Name).MatchString(spelt) {
+		if spelt, _ := code.String(); attribute.Value.IsJSON() && strings.HasPrefix(spelt, "module.") && spellingOf("module", x.call.Name).MatchString(spelt) {
 			return nil, cannotRewrite(attribute)
 		}
 		var edits []edit.Edit
@@ -196,14 +196,14 @@ func (x *expansion) rewriteAddress(block *syntax.Block, attribute *syntax.Attrib
 	addresses, picked := x.addressesFor(u)
 	if picked {
 		// What follows the constant steps, such as an import's [each.key], stays.
-		edits, err := rewrite(&attribute.Value, syntax.ParseExpression, func(code *syntax.Expr) ([]edit.Edit, error) {
+		edits, err := rewriteExpr(&attribute.Value, syntax.ParseExpression, func(code *syntax.Expr) ([]edit.Edit, error) {
 			return []edit.Edit{edit.Replace(code.Range.File.Range(u.whole().Start, u.whole().End), addresses[0])}, nil
 		})
 		x.Add(edits...)
 		return err
 	}
 	_, keyed := u.selector().(hcl.TraverseIndex)
-	if keyed || block.Type == "import" || block.Dialect == syntax.JSON || len(spelling("module", x.call.Name).FindAllIndex(block.Range().Bytes(), 2)) > 1 {
+	if keyed || block.Type == "import" || block.Dialect == syntax.JSON || len(spellingOf("module", x.call.Name).FindAllIndex(block.Range().Bytes(), 2)) > 1 {
 		return cannotRewrite(attribute)
 	}
 	var blocks []string

@@ -26,12 +26,12 @@ const (
 )
 
 // removedBlock returns the block that drops a resource from state and leaves its object, if the engine may have one.
-func removedBlock(m *wiring.Module, resource string) (Member, bool) {
-	members := []Member{{"from", Reference(resource)}}
+func removedBlock(m *wiring.Module, resource string) (Item, bool) {
+	members := []Item{{"from", Reference(resource)}}
 	if m.Engine == engine.Terraform || m.EngineAdmits(firstOpenTofuWithRemovedLifecycle) {
-		members = append(members, Member{"lifecycle", Block(Member{"destroy", Literal("false")})})
+		members = append(members, Item{"lifecycle", Block(Item{"destroy", Literal("false")})})
 	}
-	return Member{"removed", Block(members...)}, m.EngineAdmits(firstWithRemoved)
+	return Item{"removed", Block(members...)}, m.EngineAdmits(firstWithRemoved)
 }
 
 // RemovedBlock returns the lines of a removed block that keeps a resource's object,
@@ -41,7 +41,7 @@ func RemovedBlock(m *wiring.Module, resource string) []string {
 	if !admitted {
 		return nil
 	}
-	return strings.Split(strings.ReplaceAll(strings.Join(memberLines([]Member{block}, syntax.Native), "\n"), "\t", "  "), "\n")
+	return strings.Split(strings.ReplaceAll(strings.Join(memberLines([]Item{block}, syntax.Native), "\n"), "\t", "  "), "\n")
 }
 
 // forget puts a removed block in the place of a local_file, and takes care of what refers to it.
@@ -55,9 +55,9 @@ func (p *Plan) forget(o *object, resource *module.Resource) error {
 		case d.isOverride():
 			p.RemoveBlock(d.Block)
 		case d.Dialect == syntax.Native:
-			p.Replace(d.Range(), layOut(file, "", append(commentsIn(d.Range()), memberLines([]Member{removed}, syntax.Native)...)))
+			p.Replace(d.Range(), layOut(file, "", append(commentsIn(d.Range()), memberLines([]Item{removed}, syntax.Native)...)))
 		case d.file.Doc.Block("removed") == nil && !sharesProperty(d):
-			p.Replace(d.Property, strings.TrimLeft(following(d.Property, memberLines([]Member{removed}, syntax.JSON)), ","+whiteSpace))
+			p.Replace(d.Property, strings.TrimLeft(following(d.Property, memberLines([]Item{removed}, syntax.JSON)), ","+whiteSpace))
 		default:
 			p.RemoveBlock(d.Block).addJSONBlocks(d.file.Doc, d.Block, "removed", removed.Value)
 		}
@@ -108,7 +108,7 @@ func (p *Plan) release(attribute *syntax.Attribute, resource *module.Resource) e
 	}
 	inUse := fmt.Errorf("%s refers to the resource", place(attribute.NameRange))
 	filename := &resource.Block.Attribute("filename").Value
-	edits, err := rewrite(&attribute.Value, syntax.ParseTemplate, func(code *syntax.Expr) ([]edit.Edit, error) {
+	edits, err := rewriteExpr(&attribute.Value, syntax.ParseTemplate, func(code *syntax.Expr) ([]edit.Edit, error) {
 		if spelt, _ := code.String(); attribute.Value.IsJSON() && strings.HasPrefix(spelt+".", resource.Address()+".") {
 			return nil, inUse
 		}
@@ -116,7 +116,7 @@ func (p *Plan) release(attribute *syntax.Attribute, resource *module.Resource) e
 		for _, u := range usesIn(code) {
 			switch {
 			case !u.is(resource.Type, resource.Name):
-			case u.name(2) != "filename" || attribute.Name == "replace_triggered_by" || !standsAnywhere(filename) || !module.IsMember(filepath.Base(attribute.NameRange.File.Path)):
+			case u.name(2) != "filename" || attribute.Name == "replace_triggered_by" || !standsAnywhere(filename) || !module.IsConfigFile(filepath.Base(attribute.NameRange.File.Path)):
 				return nil, inUse
 			default:
 				edits = append(edits, splice(u.through(2), filename.Range.Text()))

@@ -26,14 +26,14 @@ func objectContainer(object *syntax.Expr) container {
 }
 
 // Append adds members at the end of a block.
-func (p *Plan) Append(block *syntax.Block, members ...Member) *Plan {
+func (p *Plan) Append(block *syntax.Block, members ...Item) *Plan {
 	return p.Add(blockContainer(block).append(memberLines(members, block.Dialect))...)
 }
 
 // AppendApart is Append with a blank line after what a native block already holds.
-func (p *Plan) AppendApart(block *syntax.Block, member Member) *Plan {
+func (p *Plan) AppendApart(block *syntax.Block, member Item) *Plan {
 	file, closer := block.Braces.File, block.Braces.End-1
-	lines, content := memberLines([]Member{member}, block.Dialect), trimmed(inside(block.Braces))
+	lines, content := memberLines([]Item{member}, block.Dialect), trimmed(inside(block.Braces))
 	if block.Dialect == syntax.Native && content.Start < content.End && bytes.Count(file.Bytes[content.End:closer], []byte("\n")) < 2 {
 		lines = slices.Insert(lines, 0, "")
 	}
@@ -41,12 +41,12 @@ func (p *Plan) AppendApart(block *syntax.Block, member Member) *Plan {
 }
 
 // Prepend adds members at the start of a block, where its layout allows.
-func (p *Plan) Prepend(block *syntax.Block, members ...Member) *Plan {
+func (p *Plan) Prepend(block *syntax.Block, members ...Item) *Plan {
 	return p.Add(blockContainer(block).prepend(memberLines(members, block.Dialect))...)
 }
 
 // AddItems adds members at the end of an object that is written out.
-func (p *Plan) AddItems(object *syntax.Expr, members ...Member) *Plan {
+func (p *Plan) AddItems(object *syntax.Expr, members ...Item) *Plan {
 	return p.Add(objectContainer(object).append(memberLines(members, dialectOf(object)))...)
 }
 
@@ -144,7 +144,7 @@ func (p *Plan) AddElements(list *syntax.Expr, values ...Value) *Plan {
 }
 
 // AppendToFile adds top-level blocks at the end of a native file.
-func (p *Plan) AppendToFile(file *text.File, members ...Member) *Plan {
+func (p *Plan) AppendToFile(file *text.File, members ...Item) *Plan {
 	whole, lineEnd := file.Range(0, len(file.Bytes)), file.LineEnd()
 	gap := ""
 	if content := bytes.TrimPrefix(trimmed(whole).Bytes(), []byte(text.BOM)); len(content) > 0 {

@@ -90,7 +90,7 @@ func (p *Plan) prune(value *syntax.Expr) {
 func (p *Plan) addJSONBlocks(doc *syntax.Document, beside *syntax.Block, blockType string, bodies ...Value) {
 	file, existing := doc.File, slices.Collect(doc.BlocksOf(blockType))
 	if len(existing) == 0 {
-		p.Add(edit.Replace(beside.Property.Tail(), following(beside.Property, memberLines([]Member{{blockType, Array(bodies...)}}, syntax.JSON))))
+		p.Add(edit.Replace(beside.Property.Tail(), following(beside.Property, memberLines([]Item{{blockType, Array(bodies...)}}, syntax.JSON))))
 		return
 	}
 	last, added := existing[len(existing)-1], ""
@@ -120,9 +120,9 @@ func isOneLine(file *text.File) bool {
 // A reading is how the engines take the strings of a JSON expression: as templates, or as references.
 type reading func(*text.File) *syntax.Expr
 
-// rewrite returns the edits that change makes of an expression. Each string of JSON is decoded,
+// rewriteExpr returns the edits that change makes of an expression. Each string of JSON is decoded,
 // changed as native code and encoded again, since its escapes shift all places.
-func rewrite(expr *syntax.Expr, read reading, change func(*syntax.Expr) ([]edit.Edit, error)) ([]edit.Edit, error) {
+func rewriteExpr(expr *syntax.Expr, read reading, change func(*syntax.Expr) ([]edit.Edit, error)) ([]edit.Edit, error) {
 	if !expr.IsJSON() {
 		return change(expr)
 	}
@@ -140,7 +140,7 @@ func rewrite(expr *syntax.Expr, read reading, change func(*syntax.Expr) ([]edit.
 			if inner == nil {
 				continue
 			}
-			edits, err := rewrite(inner, read, change)
+			edits, err := rewriteExpr(inner, read, change)
 			if err != nil {
 				return nil, err
 			}

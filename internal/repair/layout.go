@@ -76,8 +76,8 @@ func layOut(file *text.File, indent string, lines []string) string {
 }
 
 // nativeBlock returns a top-level block in the manner of a file, without its last line end.
-func nativeBlock(file *text.File, block Member) string {
-	return layOut(file, "", memberLines([]Member{block}, syntax.Native))
+func nativeBlock(file *text.File, block Item) string {
+	return layOut(file, "", memberLines([]Item{block}, syntax.Native))
 }
 
 // oneLine joins lines of JSON for a file that keeps them on one.

@@ -79,7 +79,7 @@ func contentsOf(g *generator.Generator) (map[string]string, error) {
 			return nil, fmt.Errorf("the files alone do not give the value of %s", unknownIn(f.Content.Holes[0]))
 		case f.Into == nil || f.Into.Installed:
 			return nil, fmt.Errorf("%s is not always a file of this repository's running configuration", f.Name)
-		case f.Root.Kind == workspace.Reusable || f.Root.Kind == workspace.Fragment:
+		case f.Root.Kind == workspace.Reusable || f.Root.Kind == workspace.CallerUnknown:
 			return nil, errors.New("where it goes may depend on a caller that cannot be seen")
 		case twice && earlier != f.Content.Value:
 			return nil, fmt.Errorf("several instances write %s", f.Name)
@@ -114,9 +114,9 @@ func unknownIn(hole *syntax.Expr) string {
 
 // calledOnce says which call above a module decides whether it runs at all, or returns nil.
 func calledOnce(m *wiring.Module) error {
-	for _, callee := range append([]*wiring.Module{m}, m.Above()...) {
+	for _, callee := range append([]*wiring.Module{m}, m.Ancestors()...) {
 		for _, call := range callee.Callers {
-			if repeat.Argument(call.Block) != nil || call.Block.Block("lifecycle") != nil {
+			if repeat.CountOrForEach(call.Block) != nil || call.Block.Block("lifecycle") != nil {
 				return fmt.Errorf("the call at %s may have no instance", place(call.Block.Header))
 			}
 		}
@@ -129,24 +129,24 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	if graph.GitIgnores(path, false) {
 		return fmt.Errorf("the path %s is Git-ignored", name)
 	}
-	written := module.Member{Name: name, Path: path, File: source.NewFile(path, []byte(content))}.Parse()
+	written := module.File{Name: name, Path: path, Source: source.NewFile(path, []byte(content))}.Parse()
 	if written.Fault != nil {
 		return fmt.Errorf("the text of %s does not parse", name)
 	}
 	for attribute := range written.AllAttributes() {
-		if spelling(g.Resource.Type, g.Resource.Name).Match(attribute.Value.Range.Bytes()) {
+		if spellingOf(g.Resource.Type, g.Resource.Name).Match(attribute.Value.Range.Bytes()) {
 			return fmt.Errorf("the text of %s refers to the resource", name)
 		}
 	}
 	content = formatted(written)
 	if !graph.Store.Has(filepath.Dir(path), name) {
-		p.Add(edit.Create(path, content))
+		p.Add(edit.CreateFile(path, content))
 		return nil
 	}
 	// An earlier apply wrote it, and the next would write it again.
-	existing := module.ReadMember(graph.Store, filepath.Dir(path), name)
+	existing := module.ReadFile(graph.Store, filepath.Dir(path), name)
 	switch doc := existing.Parse(); {
-	case existing.Err != nil || existing.File.Path != path:
+	case existing.Err != nil || existing.Source.Path != path:
 		return fmt.Errorf("%s exists and is not a plain file", name)
 	case doc.Fault == nil && slices.Equal(strings.Fields(formatted(doc)), strings.Fields(content)):
 	case doc.Fault != nil || slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return !hasCounterpart(written, block) }):
@@ -173,7 +173,7 @@ func formatted(doc *syntax.Document) string {
 
 // hasCounterpart reports whether a file has a block of the same type, labels and alias.
 func hasCounterpart(doc *syntax.Document, block *syntax.Block) bool {
-	return slices.ContainsFunc(definitionsIn([]module.File{{Doc: doc}}, block), func(d definition) bool {
+	return slices.ContainsFunc(definitionsIn([]module.ParsedFile{{Doc: doc}}, block), func(d definition) bool {
 		return spellAlike(&d.Body, &block.Body, []string{"alias"})
 	})
 }

@@ -16,7 +16,7 @@ import (
 type object struct {
 	module *wiring.Module
 	// files holds the module's files and, unless they have an object of their own, those that only the other engine reads.
-	files       []module.File
+	files       []module.ParsedFile
 	definitions []definition
 	// rival is the other engine's own object of that name, or nil.
 	rival *syntax.Block
@@ -25,10 +25,10 @@ type object struct {
 // A definition is one block of an object: its base, an override, or the twin of either.
 type definition struct {
 	*syntax.Block
-	file module.File
+	file module.ParsedFile
 }
 
-func definitionsIn(files []module.File, block *syntax.Block) []definition {
+func definitionsIn(files []module.ParsedFile, block *syntax.Block) []definition {
 	var found []definition
 	for _, file := range files {
 		for other := range file.Doc.BlocksOf(block.Type) {
@@ -72,12 +72,12 @@ func (d definition) isOverride() bool { return module.IsOverride(d.file.Name) }
 func spellAlike(first, second *syntax.Body, names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
 		a, b := first.Attribute(name), second.Attribute(name)
-		return (a == nil) != (b == nil) || a != nil && module.Spelling(&a.Value) != module.Spelling(&b.Value)
+		return (a == nil) != (b == nil) || a != nil && module.Canonical(&a.Value) != module.Canonical(&b.Value)
 	})
 }
 
 // differingLocal returns a local of the twins that the deciding arguments need and that is not the module's, or nil.
-func differingLocal(m *wiring.Module, twins []module.File, block *syntax.Block, deciding []string) *syntax.Attribute {
+func differingLocal(m *wiring.Module, twins []module.ParsedFile, block *syntax.Block, deciding []string) *syntax.Attribute {
 	pending := slices.DeleteFunc(slices.Clone(block.Attributes), func(a *syntax.Attribute) bool { return !slices.Contains(deciding, a.Name) })
 	for i := 0; i < len(pending) && len(twins) > 0; i++ {
 		for _, u := range usesIn(&pending[i].Value) {
@@ -85,7 +85,7 @@ func differingLocal(m *wiring.Module, twins []module.File, block *syntax.Block, 
 			if u.RootName() != "local" || own == nil || slices.Contains(pending, own) {
 				continue
 			}
-			if other := localIn(twins, own.Name); other != nil && module.Spelling(&other.Value) != module.Spelling(&own.Value) {
+			if other := localIn(twins, own.Name); other != nil && module.Canonical(&other.Value) != module.Canonical(&own.Value) {
 				return other
 			}
 			pending = append(pending, own)
@@ -94,7 +94,7 @@ func differingLocal(m *wiring.Module, twins []module.File, block *syntax.Block, 
 	return nil
 }
 
-func localIn(files []module.File, name string) *syntax.Attribute {
+func localIn(files []module.ParsedFile, name string) *syntax.Attribute {
 	for _, file := range files {
 		for block := range file.Doc.BlocksOf("locals") {
 			if local := block.Attribute(name); local != nil {
@@ -119,7 +119,7 @@ func (o *object) otherBlocks() []*syntax.Block {
 
 // sharedEdit says which edited file is also read where the object is another, or returns nil.
 func (o *object) sharedEdit(edits []edit.Edit) error {
-	edited := func(f module.File) bool {
+	edited := func(f module.ParsedFile) bool {
 		return slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.Path() == f.Doc.File.Path })
 	}
 	for _, f := range o.files {

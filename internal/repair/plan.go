@@ -55,7 +55,7 @@ func (p *Plan) SetArgument(block *syntax.Block, name string, value Value) *Plan 
 	if argument := block.Attribute(name); argument != nil {
 		return p.Set(&argument.Value, value)
 	}
-	return p.Prepend(block, Member{Key: name, Value: value})
+	return p.Prepend(block, Item{Key: name, Value: value})
 }
 
 // touches reports whether a step so far changes a file.

@@ -79,7 +79,7 @@ func withSpareBlankLine(lines text.Range) text.Range {
 }
 
 // DropIgnore takes a rule out of an ignore comment, and the comment too if that was its only rule.
-func (p *Plan) DropIgnore(comment ignore.Comment, rule ignore.Rule) *Plan {
+func (p *Plan) DropIgnore(comment ignore.IgnoreComment, rule ignore.IgnoredRule) *Plan {
 	if len(comment.Rules) > 1 {
 		return p.Remove(rule.Range)
 	}

@@ -23,23 +23,23 @@ func (p *Plan) ReplaceWord(r text.Range, old, with string) *Plan {
 // Rename changes a local name wherever the module, its tests and its callers write it.
 func (p *Plan) Rename(m *wiring.Module, old, with string) *Plan {
 	var places []text.Range
-	for _, r := range m.Requirements {
+	for _, r := range m.RequiredProvidersBlocks {
 		for _, entry := range r.Entries {
 			if entry.Name == old {
 				places = append(places, entry.NameRange)
 			}
 		}
 	}
-	configurations := slices.Clone(m.WrittenConfigurations)
-	references := slices.DeleteFunc(slices.Clone(m.References), func(r *module.Reference) bool { return r.Site == module.PassedKey })
+	configurations := slices.Clone(m.ProviderBlocks)
+	references := slices.DeleteFunc(slices.Clone(m.ProviderConfigRefs), func(r *module.ProviderConfigRef) bool { return r.Site == module.PassedKey })
 	for _, call := range m.Callers {
-		for _, pass := range call.Passes {
-			references = append(references, pass.Key)
+		for _, pass := range call.PassedProviders {
+			references = append(references, pass.InChild)
 		}
 	}
-	for _, root := range m.Heads {
+	for _, root := range m.RootOf {
 		for _, test := range root.Tests {
-			configurations, references = append(configurations, test.Configurations...), append(references, test.References...)
+			configurations, references = append(configurations, test.ProviderConfigs...), append(references, test.ProviderConfigRefs...)
 		}
 	}
 	for _, c := range configurations {
@@ -52,12 +52,12 @@ func (p *Plan) Rename(m *wiring.Module, old, with string) *Plan {
 			places = append(places, r.Range())
 		}
 	}
-	for _, f := range m.Functions {
+	for _, f := range m.ProviderFunctionCalls {
 		if f.Name == old {
 			places = append(places, f.Range.File.Range(f.Range.Start+len("provider"), f.Range.End))
 		}
 	}
-	for _, meta := range m.Metas {
+	for _, meta := range m.ProviderMetas {
 		if meta.Label(0) == old {
 			places = append(places, meta.Labels[0].Range)
 		}
@@ -69,67 +69,67 @@ func (p *Plan) Rename(m *wiring.Module, old, with string) *Plan {
 }
 
 // Select makes all that uses a name without an entry use a declared name instead.
-func (p *Plan) Select(n, declared *wiring.Name) *Plan {
+func (p *Plan) Select(n, declared *wiring.LocalName) *Plan {
 	for _, use := range n.Uses {
-		switch c := use.Consumer; {
-		case use.Kind == wiring.ByImport && !slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Consumer != nil }):
+		switch c := use.Resource; {
+		case use.Kind == wiring.ByImport && !slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Resource != nil }):
 			return p.Abandon()
 		case use.Kind == wiring.ByImport:
 			p.selectInImport(n.Module, use, declared)
-		case c == nil || c.Reference != nil:
-		case c.Resource != nil:
-			p.SetArgument(c.Resource.Block, "provider", Reference(declared.Local))
+		case c == nil || c.ProviderRef != nil:
+		case c.Config != nil:
+			p.SetArgument(c.Config.Block, "provider", Reference(declared.Name))
 		default:
-			p.SetArgument(c.Import.Block, "provider", Reference(declared.Local))
+			p.SetArgument(c.Import.Block, "provider", Reference(declared.Name))
 		}
 	}
-	return p.Rename(n.Module, n.Local, declared.Local)
+	return p.Rename(n.Module, n.Name, declared.Name)
 }
 
 // selectInImport follows the target's new provider argument, since OpenTofu resolves an import on its own.
-func (p *Plan) selectInImport(m *wiring.Module, use wiring.Use, declared *wiring.Name) {
+func (p *Plan) selectInImport(m *wiring.Module, use wiring.Use, declared *wiring.LocalName) {
 	for _, i := range m.Imports {
 		if i.To.Value.Range == use.Range && len(i.Modules) == 0 {
-			p.SetArgument(i.Block, "provider", Reference(declared.Local))
+			p.SetArgument(i.Block, "provider", Reference(declared.Name))
 		}
 	}
 }
 
 // CorrectPrefix respells a misspelt name: in resource types, in every expression that refers to those
 // resources, and wherever it stands as a local name.
-func (p *Plan) CorrectPrefix(n *wiring.Name, meant string) *Plan {
+func (p *Plan) CorrectPrefix(n *wiring.LocalName, meant string) *Plan {
 	types := map[string]bool{}
 	for _, use := range n.Uses {
-		if c := use.Consumer; c != nil && c.Reference == nil && c.Resource != nil {
-			types[c.Resource.Type] = true
+		if c := use.Resource; c != nil && c.ProviderRef == nil && c.Config != nil {
+			types[c.Config.Type] = true
 		}
 	}
 	var blocks []*syntax.Block
 	for _, file := range n.Module.Files {
 		blocks = append(blocks, file.Doc.Blocks...)
 	}
-	for _, root := range n.Module.Heads {
+	for _, root := range n.Module.RootOf {
 		for _, test := range root.Tests {
 			blocks = append(blocks, test.Doc.Blocks...)
 		}
 	}
-	if n.Module.MayHide(n.Local) {
+	if n.Module.MayHide(n.Name) {
 		return p.Abandon()
 	}
 	for _, block := range blocks {
 		for _, candidate := range append(slices.Clip(block.Blocks), block) {
 			if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
-				p.ReplaceWord(candidate.Labels[0].Range, n.Local, meant)
+				p.ReplaceWord(candidate.Labels[0].Range, n.Name, meant)
 			}
 		}
 		for attribute := range block.AllAttributes() {
-			if bytes.Contains(attribute.Value.Range.Bytes(), []byte(n.Local)) {
-				edits, _ := rewrite(&attribute.Value, readingOf(block, attribute), respelling(types, n.Local, meant))
+			if bytes.Contains(attribute.Value.Range.Bytes(), []byte(n.Name)) {
+				edits, _ := rewriteExpr(&attribute.Value, readingOf(block, attribute), respelling(types, n.Name, meant))
 				p.Add(edits...)
 			}
 		}
 	}
-	return p.Rename(n.Module, n.Local, meant)
+	return p.Rename(n.Module, n.Name, meant)
 }
 
 // respelling returns the change that gives each reference to one of the resource types another prefix.

@@ -14,14 +14,14 @@ import (
 type Value struct {
 	native, json string
 	// members is set for an object or a block.
-	members []Member
+	members []Item
 	isBlock bool
 	// elements is set for an array.
 	elements []Value
 }
 
-// A Member is a new argument, item or block.
-type Member struct {
+// A Item is a new argument, item or block.
+type Item struct {
 	Key   string
 	Value Value
 }
@@ -41,10 +41,10 @@ func Expression(code string) Value { return Value{native: code, json: jsonString
 func Literal(code string) Value { return Value{native: code, json: code} }
 
 // Object returns an object with at least one member.
-func Object(members ...Member) Value { return Value{members: members} }
+func Object(members ...Item) Value { return Value{members: members} }
 
 // Block returns the body of a nested block.
-func Block(members ...Member) Value { return Value{members: members, isBlock: true} }
+func Block(members ...Item) Value { return Value{members: members, isBlock: true} }
 
 // Array returns a JSON array with at least one element.
 func Array(elements ...Value) Value { return Value{elements: elements} }
@@ -96,7 +96,7 @@ func (v Value) arrayLines() []string {
 	return append(lines, "]")
 }
 
-func memberLines(members []Member, dialect syntax.Dialect) []string {
+func memberLines(members []Item, dialect syntax.Dialect) []string {
 	var all []string
 	for i, member := range members {
 		lines := member.Value.lines(dialect)
@@ -117,7 +117,7 @@ func memberLines(members []Member, dialect syntax.Dialect) []string {
 }
 
 // alignedWidth returns the longest key in the run of one-line members round one of them.
-func alignedWidth(members []Member, at int) int {
+func alignedWidth(members []Item, at int) int {
 	width := len(members[at].Key)
 	for _, step := range []int{-1, 1} {
 		for i := at; i >= 0 && i < len(members) && members[i].Value.members == nil; i += step {

@@ -15,53 +15,53 @@ import (
 // A passing is the items that a plan adds to one call's providers map.
 type passing struct {
 	call  *wiring.Call
-	items []Member
+	items []Item
 }
 
 type supply struct {
 	module *wiring.Module
-	slot   address.Slot
+	slot   address.ProviderConfigKey
 }
 
-// Pass makes a call hand the callee's name.alias the caller's configuration with the same address
+// PassProvider makes a call hand the callee's name.alias the caller's configuration with the same address
 // and alias. If the caller does not hold that, it is declared and passed at each level above.
-func (p *Plan) Pass(call *wiring.Call, child *wiring.Name, alias string) *Plan {
+func (p *Plan) PassProvider(call *wiring.Call, child *wiring.LocalName, alias string) *Plan {
 	parent := p.nameFor(call.From, child)
-	if parent == nil || call.Vague {
+	if parent == nil || call.ProvidersUnknown {
 		return p.Abandon()
 	}
 	i := slices.IndexFunc(p.passings, func(s *passing) bool { return s.call == call })
 	if i < 0 {
 		i, p.passings = len(p.passings), append(p.passings, &passing{call: call})
 	}
-	key, value := address.Local{Name: child.Local, Alias: alias}, address.Local{Name: parent.Local, Alias: alias}
-	p.passings[i].items = append(p.passings[i].items, Member{key.String(), Reference(value.String())})
+	key, value := address.LocalProviderConfig{Name: child.Name, Alias: alias}, address.LocalProviderConfig{Name: parent.Name, Alias: alias}
+	p.passings[i].items = append(p.passings[i].items, Item{key.String(), Reference(value.String())})
 	return p.Supply(parent, alias)
 }
 
 // nameFor returns the module's name for the provider that another module's name means.
 // If the module has none, the plan declares the same name there.
-func (p *Plan) nameFor(m *wiring.Module, other *wiring.Name) *wiring.Name {
-	same := m.Meaning(other.Local)
-	if same.Address == other.Address && (same.Entry != nil || len(same.Uses) > 0) {
+func (p *Plan) nameFor(m *wiring.Module, other *wiring.LocalName) *wiring.LocalName {
+	same := m.ResolveLocalName(other.Name)
+	if same.Provider == other.Provider && (same.Entry != nil || len(same.Uses) > 0) {
 		return same
 	}
-	for _, n := range m.Names {
-		if n.Address == other.Address {
+	for _, n := range m.LocalNames {
+		if n.Provider == other.Provider {
 			return n
 		}
 	}
-	if m.Name(other.Local) != nil || !other.Address.Known() {
+	if m.LocalName(other.Name) != nil || !other.Provider.Known() {
 		return nil
 	}
-	same.Address = other.Address
+	same.Provider = other.Provider
 	p.DeclareSource(same, other.Source())
 	return same
 }
 
 // Supply makes a module hold name.alias however it is run. It is abandoned if a root lacks the configuration.
-func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
-	m, slot := n.Module, address.Slot{Provider: n.Address, Alias: alias}
+func (p *Plan) Supply(n *wiring.LocalName, alias string) *Plan {
+	m, slot := n.Module, address.ProviderConfigKey{Provider: n.Provider, Alias: alias}
 	if p.supplied[supply{m, slot}] {
 		return p
 	}
@@ -69,8 +69,10 @@ func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
 		p.supplied = map[supply]bool{}
 	}
 	p.supplied[supply{m, slot}] = true
-	lacking := m.Lacking(slot)
-	if len(lacking) == 0 && !slices.ContainsFunc(m.Held(), func(held address.Local) bool { return held.Alias == alias && m.Meaning(held.Name).Address == n.Address }) {
+	lacking := m.MissingAt(slot)
+	if len(lacking) == 0 && !slices.ContainsFunc(m.InScope(), func(held address.LocalProviderConfig) bool {
+		return held.Alias == alias && m.ResolveLocalName(held.Name).Provider == n.Provider
+	}) {
 		return p.Abandon() // it may be held in what cannot be seen, but nothing shows it
 	}
 	for _, entrance := range lacking {
@@ -84,7 +86,7 @@ func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
 			p.risky = true
 		}
 		if entrance.Call != nil {
-			p.Pass(entrance.Call, n, alias)
+			p.PassProvider(entrance.Call, n, alias)
 		}
 	}
 	return p
@@ -93,7 +95,7 @@ func (p *Plan) Supply(n *wiring.Name, alias string) *Plan {
 func (p *Plan) writePassings() {
 	for _, s := range p.passings {
 		if s.call.Providers == nil {
-			p.AppendApart(s.call.Block, Member{"providers", Object(s.items...)})
+			p.AppendApart(s.call.Block, Item{"providers", Object(s.items...)})
 		} else {
 			p.AddItems(&s.call.Providers.Attribute.Value, s.items...)
 		}
@@ -121,14 +123,14 @@ func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *Plan {
 	if !isList {
 		values = []*syntax.Expr{&argument.Value}
 	}
-	var items []Member
+	var items []Item
 	for _, value := range values {
-		r := module.ReadReference(value)
-		key := keyFor(call, r.Local).String()
-		if !call.From.NamesConfiguration(r) || r.Key != nil || slices.ContainsFunc(items, func(item Member) bool { return item.Key == key }) {
+		r := module.ReadProviderConfigRef(value)
+		key := keyFor(call, r.LocalProviderConfig).String()
+		if !call.From.NamesProviderConfig(r) || r.InstanceKey != nil || slices.ContainsFunc(items, func(item Item) bool { return item.Key == key }) {
 			return p.Abandon()
 		}
-		items = append(items, Member{key, Reference(r.String())})
+		items = append(items, Item{key, Reference(r.String())})
 	}
 	if len(items) == 0 {
 		return p.Set(&argument.Value, Literal("{}"))
@@ -148,18 +150,18 @@ func writtenMap(value *syntax.Expr) *syntax.Expr {
 	return value.Part(node)
 }
 
-func keyFor(call *wiring.Call, value address.Local) address.Local {
+func keyFor(call *wiring.Call, value address.LocalProviderConfig) address.LocalProviderConfig {
 	if call.To == nil {
-		return address.Local{Name: value.Name}
+		return address.LocalProviderConfig{Name: value.Name}
 	}
-	for _, n := range call.To.Names {
-		if n.Address != call.From.Meaning(value.Name).Address {
+	for _, n := range call.To.LocalNames {
+		if n.Provider != call.From.ResolveLocalName(value.Name).Provider {
 			continue
 		}
-		if n.Entry != nil && n.Entry.Lists(value.Alias) {
-			return address.Local{Name: n.Local, Alias: value.Alias}
+		if n.Entry != nil && n.Entry.ListsAlias(value.Alias) {
+			return address.LocalProviderConfig{Name: n.Name, Alias: value.Alias}
 		}
-		return address.Local{Name: n.Local}
+		return address.LocalProviderConfig{Name: n.Name}
 	}
-	return address.Local{Name: value.Name}
+	return address.LocalProviderConfig{Name: value.Name}
 }

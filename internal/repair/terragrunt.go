@@ -33,20 +33,20 @@ func GenerateAsOverride(unit *terragrunt.Unit, m *module.Module, file *text.File
 	if _, constant := generated.Path.String(); !constant || strings.ContainsAny(name, "$%") {
 		return nil
 	}
-	var own, others []module.Member
+	var own, others []module.File
 	for _, f := range m.Files {
 		switch {
 		case f.Name == name || f.Doc.Fault != nil:
 			return nil
 		case f.Doc.File == file:
-			own = append(own, f.Member)
+			own = append(own, f.File)
 		default:
-			others = append(others, f.Member)
+			others = append(others, f.File)
 		}
 	}
-	override, base := module.New(m.Dir, own, m.Engine), module.New(m.Dir, others, m.Engine)
-	if len(override.Requirements) != 1 || !needsNoBase(override, base) ||
-		slices.ContainsFunc(override.Entries, func(e *module.Entry) bool { return !keepsBinding(e, base) }) {
+	override, base := module.NewModule(m.Dir, own, m.Engine), module.NewModule(m.Dir, others, m.Engine)
+	if len(override.RequiredProvidersBlocks) != 1 || !needsNoBase(override, base) ||
+		slices.ContainsFunc(override.RequiredProviders, func(e *module.RequiredProvider) bool { return !keepsBinding(e, base) }) {
 		return nil
 	}
 	return &finding.Fix{
@@ -74,7 +74,7 @@ func needsNoBase(override, base *module.Module) bool {
 			return false
 		}
 	}
-	for _, settings := range override.Settings {
+	for _, settings := range override.TerraformBlocks {
 		if slices.ContainsFunc(settings.Attributes, func(a *syntax.Attribute) bool { return a.Name != "required_version" }) ||
 			slices.ContainsFunc(settings.Blocks, func(b *syntax.Block) bool {
 				return b.Type != "required_providers" && (base.HasBackend || b.Type != "backend" && b.Type != "cloud")
@@ -82,44 +82,44 @@ func needsNoBase(override, base *module.Module) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(override.Configurations, func(c *module.Configuration) bool {
-		return c.AliasSetting != nil || slices.ContainsFunc(base.Configurations, func(b *module.Configuration) bool { return b.Local == c.Local })
+	return !slices.ContainsFunc(override.MergedProviderBlocks, func(c *module.ProviderConfig) bool {
+		return c.AliasArgument != nil || slices.ContainsFunc(base.MergedProviderBlocks, func(b *module.ProviderConfig) bool { return b.LocalProviderConfig == c.LocalProviderConfig })
 	})
 }
 
 // keepsBinding reports whether an entry can take the place of the module's, which it replaces as a whole.
-func keepsBinding(entry *module.Entry, base *module.Module) bool {
+func keepsBinding(entry *module.RequiredProvider, base *module.Module) bool {
 	replaced := base.Entry(entry.Name)
 	if replaced == nil {
 		return true
 	}
-	provider := func(e *module.Entry) address.Provider {
+	provider := func(e *module.RequiredProvider) address.Provider {
 		if e.Source == nil {
-			return address.Implied(e.Name, base.Engine)
+			return address.ImpliedProvider(e.Name, base.Engine)
 		}
-		parsed, _ := address.Parse(e.Source.Text, base.Engine)
+		parsed, _ := address.ParseProvider(e.Source.Text, base.Engine)
 		return parsed
 	}
 	return !replaced.In.Override && provider(entry).Known() && provider(entry) == provider(replaced) &&
-		!slices.ContainsFunc(replaced.Aliases, func(r *module.Reference) bool { return !entry.Lists(replaced.Means(r)) })
+		!slices.ContainsFunc(replaced.Aliases, func(r *module.ProviderConfigRef) bool { return !entry.ListsAlias(replaced.AliasOf(r)) })
 }
 
 func keepsConstraints(override, base *module.Module) bool {
-	for _, entry := range override.Entries {
+	for _, entry := range override.RequiredProviders {
 		if replaced := base.Entry(entry.Name); replaced != nil && !implies(entry.Version, replaced.Version) {
 			return false
 		}
 	}
 	return len(override.RequiredVersions) == 0 || len(override.RequiredVersions) == 1 &&
-		!slices.ContainsFunc(base.RequiredVersions, func(replaced *module.Setting) bool { return !implies(override.RequiredVersions[0], replaced) })
+		!slices.ContainsFunc(base.RequiredVersions, func(replaced *module.StringArgument) bool { return !implies(override.RequiredVersions[0], replaced) })
 }
 
 // implies compares two version constraints. Either may be absent.
-func implies(setting, other *module.Setting) bool {
+func implies(setting, other *module.StringArgument) bool {
 	if setting == nil || other == nil {
 		return other == nil
 	}
-	first, firstErr := constraint.Parse(setting.Text)
-	second, secondErr := constraint.Parse(other.Text)
+	first, firstErr := constraint.ParseConstraint(setting.Text)
+	second, secondErr := constraint.ParseConstraint(other.Text)
 	return firstErr == nil && secondErr == nil && first.Implies(second)
 }

@@ -42,7 +42,7 @@ func TestGenerateAsOverride(t *testing.T) {
 		}), source.NewStore()
 		unit := terragrunt.Load(store, top, []string{filepath.Join(top, "app")})[0]
 		got := none
-		if fix := repair.GenerateAsOverride(unit, module.New(unit.Dir, unit.Members(store), engine.Terraform), unit.Generated[0].File.File); fix != nil {
+		if fix := repair.GenerateAsOverride(unit, module.NewModule(unit.Dir, unit.Files(store), engine.Terraform), unit.Generated[0].File.File); fix != nil {
 			got = map[bool]string{true: "safe ", false: "unsafe "}[fix.Safe] + fix.Edits[0].Text
 		}
 		if got != c.want {

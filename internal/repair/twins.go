@@ -11,20 +11,20 @@ import (
 )
 
 // twinsOf returns the files of a module's directory that only the other engine reads.
-func twinsOf(m *wiring.Module) []module.File {
-	all := module.List(m.Graph.Store, m.Dir)
-	read := module.Select(all, m.Engine)
-	var twins []module.File
+func twinsOf(m *wiring.Module) []module.ParsedFile {
+	all := module.ListFiles(m.Graph.Store, m.Dir)
+	read := module.SelectFiles(all, m.Engine)
+	var twins []module.ParsedFile
 	for _, member := range all {
-		if !slices.ContainsFunc(read, func(other module.Member) bool { return other.Name == member.Name }) {
-			twins = append(twins, module.File{Member: member, Doc: member.Parse()})
+		if !slices.ContainsFunc(read, func(other module.File) bool { return other.Name == member.Name }) {
+			twins = append(twins, module.ParsedFile{File: member, Doc: member.Parse()})
 		}
 	}
 	return twins
 }
 
 // twinWithRequirements returns the file of the other engine alone that holds its required_providers, or nil.
-func twinWithRequirements(m *wiring.Module) *module.File {
+func twinWithRequirements(m *wiring.Module) *module.ParsedFile {
 	for _, twin := range twinsOf(m) {
 		for settings := range twin.Doc.BlocksOf("terraform") {
 			if settings.Block("required_providers") != nil && !module.IsOverride(twin.Name) {
@@ -42,7 +42,7 @@ func counterpart(name string) string {
 
 // servesOtherEngine reports whether the other engine reads a file in the module's directory.
 func servesOtherEngine(m *wiring.Module, file *text.File) bool {
-	return slices.ContainsFunc(module.Select(module.List(m.Graph.Store, m.Dir), m.Engine.Other()), func(member module.Member) bool {
-		return member.File != nil && member.File.Path == file.Path
+	return slices.ContainsFunc(module.SelectFiles(module.ListFiles(m.Graph.Store, m.Dir), m.Engine.Other()), func(member module.File) bool {
+		return member.Source != nil && member.Source.Path == file.Path
 	})
 }

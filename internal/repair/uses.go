@@ -53,8 +53,8 @@ const wordEnd = `(?:[^\pL\pN_-]|$)`
 
 var plainWord = regexp.MustCompile(`^[\pL\w./:@-]+( [\pL\w./:@-]+)*$`)
 
-// spelling matches root.name in text. Its first group is just that.
-func spelling(root, name string) *regexp.Regexp {
+// spellingOf matches root.name in text. Its first group is just that.
+func spellingOf(root, name string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(name)
 	return regexp.MustCompile(`\b(` + regexp.QuoteMeta(root) + `(?:\s*\.\s*` + quoted + `|\[\\?"` + quoted + `\\?"\]))` + wordEnd)
 }

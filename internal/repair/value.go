@@ -36,8 +36,8 @@ func (p *Plan) RemoveCall(call, argument *syntax.Expr, function string) *Plan {
 }
 
 // SetArguments is SetArgument for several arguments, which may all be new.
-func (p *Plan) SetArguments(block *syntax.Block, members ...Member) *Plan {
-	var absent []Member
+func (p *Plan) SetArguments(block *syntax.Block, members ...Item) *Plan {
+	var absent []Item
 	for _, member := range members {
 		if argument := block.Attribute(member.Key); argument != nil {
 			p.Set(&argument.Value, member.Value)

@@ -13,8 +13,8 @@ import (
 	"github.com/tfwire/tfwire/internal/syntax"
 )
 
-// Most bounds the instances that are worked out one by one.
-const Most = 100
+// MaxInstances bounds the instances that are worked out one by one.
+const MaxInstances = 100
 
 // An Instance is one repetition of a block. The zero Instance is the only one of a block that is not repeated.
 type Instance struct {
@@ -26,8 +26,8 @@ type Instance struct {
 	OfSet bool
 }
 
-// Argument returns the for_each or count argument of a block, or nil.
-func Argument(block *syntax.Block) *syntax.Attribute {
+// CountOrForEach returns the for_each or count argument of a block, or nil.
+func CountOrForEach(block *syntax.Block) *syntax.Attribute {
 	if forEach := block.Attribute("for_each"); forEach != nil {
 		return forEach
 	}
@@ -36,7 +36,7 @@ func Argument(block *syntax.Block) *syntax.Attribute {
 
 // Instances returns the instances of a block in the engines' order, or says why the files do not show them.
 func Instances(scope *eval.Scope, block *syntax.Block) ([]Instance, error) {
-	argument := Argument(block)
+	argument := CountOrForEach(block)
 	if argument == nil {
 		return []Instance{{}}, nil
 	}
@@ -50,8 +50,8 @@ func Instances(scope *eval.Scope, block *syntax.Block) ([]Instance, error) {
 	if !known {
 		return nil, whyUnknown(scope, argument)
 	}
-	if len(instances) > Most {
-		return nil, fmt.Errorf("%s gives more than %d instances", argument.Name, Most)
+	if len(instances) > MaxInstances {
+		return nil, fmt.Errorf("%s gives more than %d instances", argument.Name, MaxInstances)
 	}
 	return instances, nil
 }
@@ -73,7 +73,7 @@ func counted(scope *eval.Scope, count *syntax.Expr) ([]Instance, bool) {
 	digits, _ := scope.String(count)
 	n, err := strconv.Atoi(digits)
 	var instances []Instance
-	for i := range min(n, Most+1) {
+	for i := range min(n, MaxInstances+1) {
 		instances = append(instances, Instance{Key: cty.NumberIntVal(int64(i))})
 	}
 	return instances, err == nil && n >= 0
@@ -85,7 +85,7 @@ func keyed(collection cty.Value) ([]Instance, bool) {
 		return nil, false
 	}
 	var instances []Instance
-	for elements := collection.ElementIterator(); len(instances) <= Most && elements.Next(); {
+	for elements := collection.ElementIterator(); len(instances) <= MaxInstances && elements.Next(); {
 		key, value := elements.Element()
 		if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
 			return nil, false

@@ -74,9 +74,9 @@ func TestPatchFromASubdirectoryWithOddFiles(t *testing.T) {
 	tree := newPatchedTree(t)
 	tree.edits = []edit.Edit{
 		edit.Replace(at(tree.file("sub/a b/é.tf", "one\r\ntwo\r\nthree"), "two"), "2"),
-		edit.Create(filepath.Join(tree.Repository, "sub", "new.tf"), "new\n"),
-		edit.Create(filepath.Join(tree.Repository, "sub", "empty.tf"), ""),
-		edit.Delete(tree.file("sub/old.tf", "old")),
+		edit.CreateFile(filepath.Join(tree.Repository, "sub", "new.tf"), "new\n"),
+		edit.CreateFile(filepath.Join(tree.Repository, "sub", "empty.tf"), ""),
+		edit.DeleteFile(tree.file("sub/old.tf", "old")),
 		edit.Replace(at(tree.file("sub/same.tf", "same"), "same"), "same"),
 	}
 	tree.WorkDir = filepath.Join(tree.Repository, "sub")
@@ -118,7 +118,7 @@ func TestPatchIsBinaryWhereASecretCannotBeAvoided(t *testing.T) {
 		edit.Replace(at(tree.file("above.tf", long+"X\n"+secretValue+"\n"), "X"), strings.Repeat("Y", 300)),
 		edit.Replace(at(tree.file("beside.tf", "X "+secretValue+"\n"), "X"), "Y"),
 		edit.Replace(at(tree.file("copied.tf", secretValue+"\na\nX\n"), "X"), "("+secretValue+")"),
-		edit.Delete(tree.file("gone.tf", secretValue)),
+		edit.DeleteFile(tree.file("gone.tf", secretValue)),
 	}
 	if patch := tree.apply(); strings.Count(patch, "GIT binary patch") != len(tree.edits) || len(patch) > 1500 {
 		t.Error(patch)
@@ -129,7 +129,7 @@ func TestPatchRefusesToCopyASecretIntoAnotherFile(t *testing.T) {
 	var out strings.Builder
 	err := Patch{
 		Paths:   atRepo,
-		Changes: edit.Changes([]edit.Edit{edit.Create("/repo/new.tf", secretValue)}),
+		Changes: edit.Changes([]edit.Edit{edit.CreateFile("/repo/new.tf", secretValue)}),
 		Secrets: []text.Range{at(fileOf("a.tf", secretValue), secretValue)},
 	}.Write(&out, Style{})
 	if err == nil || !strings.Contains(err.Error(), "copies into new.tf") || out.Len() > 0 {

@@ -53,7 +53,7 @@ func sample(above string) Report {
 			Range:   at(child, `"openstack_compute_instance_v2"`), Label: "this module declares no source",
 			Related: []finding.Related{{Message: "its caller does, but sources are not inherited", Range: at(root, `"terraform-provider-openstack/openstack"`)}},
 			Help:    "Each module names the providers that it uses, whatever its callers declare for 100% of them:\n  openstack = {}",
-			Fix:     &finding.Fix{Title: "declare that source in modules/compute/versions.tf", Safe: true, Edits: []edit.Edit{edit.Create("/repo/modules/compute/versions.tf", "terraform {}\n")}},
+			Fix:     &finding.Fix{Title: "declare that source in modules/compute/versions.tf", Safe: true, Edits: []edit.Edit{edit.CreateFile("/repo/modules/compute/versions.tf", "terraform {}\n")}},
 		}},
 		Skipped: []finding.Skipped{{Path: "/repo/old", Kind: finding.SkippedExcluded, Reason: "it is excluded"}},
 		Rules:   []Rule{{Name: "tfwire_implicit_namespace", Summary: "A name with no source.", Gravest: finding.Error, Page: "# Page\n"}},

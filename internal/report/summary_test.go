@@ -13,7 +13,7 @@ import (
 
 func TestSummaryOfARunWithFixes(t *testing.T) {
 	left := sample("").Findings[0]
-	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: engine.All}
+	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: engine.Engines}
 	for i := range 6 {
 		result.Skipped = append(result.Skipped, finding.Skipped{Path: fmt.Sprintf("/repo/%d.tf", min(i, 4)), Kind: finding.SkippedRemote})
 	}
@@ -21,7 +21,7 @@ func TestSummaryOfARunWithFixes(t *testing.T) {
 		finding.Skipped{Path: "/repo/\x1b[2J", Kind: finding.SkippedExcluded},
 		finding.Skipped{Path: "/repo", Kind: finding.SkippedFailure, Reason: "a rule broke down"})
 	repair := &check.Repair{
-		Changes: edit.Changes([]edit.Edit{edit.Create("/repo/new.tf", ""), edit.Delete(fileOf("old.tf", ""))}),
+		Changes: edit.Changes([]edit.Edit{edit.CreateFile("/repo/new.tf", ""), edit.DeleteFile(fileOf("old.tf", ""))}),
 		Applied: []finding.Finding{left}, HeldBack: 2,
 		Refused: []check.Refusal{{Finding: left, Reason: "cannot write /repo/a.tf: it is read-only"}},
 	}

@@ -28,7 +28,7 @@ type Credential struct {
 
 // In returns the credentials of a provider block whose references are those of the module.
 func In(m *wiring.Module, block *syntax.Block) []Credential {
-	provider := m.Meaning(block.Label(0)).Address
+	provider := m.ResolveLocalName(block.Label(0)).Provider
 	var found []Credential
 	for _, argument := range arguments()[cmp.Or(provider.Type, block.Label(0))] {
 		for _, setting := range settings(&block.Body, strings.Split(argument.Name, ".")) {

@@ -16,7 +16,7 @@ func TestEachRowHasACurrentSourceAKindAndAnOrigin(t *testing.T) {
 			t.Fatalf("%q", row)
 		}
 		for source := range strings.SplitSeq(row[0], ",") {
-			if p, _ := address.Parse(source, engine.Terraform); catalog.Lookup(p).Source == "" || catalog.Current(p) != source {
+			if p, _ := address.ParseProvider(source, engine.Terraform); catalog.Lookup(p).Source == "" || catalog.Current(p) != source {
 				t.Errorf("%s is no current source", source)
 			}
 		}

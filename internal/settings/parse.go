@@ -151,7 +151,7 @@ func parseSources(attribute *syntax.Attribute) (map[string]string, error) {
 }
 
 func unknownName(attribute *syntax.Attribute, what string, choices ...string) error {
-	_, err := spelling.Choose(what, attribute.Name, choices)
+	_, err := spelling.ChooseWord(what, attribute.Name, choices)
 	return faultAt(attribute.NameRange, "%s", err)
 }
 

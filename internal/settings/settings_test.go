@@ -131,9 +131,9 @@ func TestMergeLetsOptionsWinAndChangesNeitherSide(t *testing.T) {
 		}
 	}
 	base := file()
-	got := base.Merge(Settings{Engine: engine.Auto, Exclude: []string{"/b"}, Sources: map[string]string{"b": "y/b"}}.WithRule("tfwire_syntax", Rule{Enabled: new(false)}))
+	got := base.Merge(Settings{Engine: engine.AutoEngine, Exclude: []string{"/b"}, Sources: map[string]string{"b": "y/b"}}.WithRule("tfwire_syntax", Rule{Enabled: new(false)}))
 	want := Settings{
-		Preset: All, Engine: engine.Auto, Exclude: []string{"/a", "/b"}, Sources: map[string]string{"a": "x/a", "b": "y/b"},
+		Preset: All, Engine: engine.AutoEngine, Exclude: []string{"/a", "/b"}, Sources: map[string]string{"a": "x/a", "b": "y/b"},
 		Rules: map[finding.RuleName]Rule{"tfwire_syntax": {Enabled: new(false), Severity: finding.Warning}},
 	}
 	if diff := cmp.Diff(want, got) + cmp.Diff(file(), base); diff != "" {

@@ -109,7 +109,7 @@ var listed = stamp{size: -1}
 // A disk remembers what was read from the file system.
 type disk struct {
 	files    cache[*File]
-	listings cache[[]Entry]
+	listings cache[[]DirEntry]
 	resolved cache[string]
 	layout   atomic.Uint64
 	edition  atomic.Uint64
@@ -117,19 +117,19 @@ type disk struct {
 	originals originals
 }
 
-// An Entry is one name in a directory.
-type Entry struct {
+// An DirEntry is one name in a directory.
+type DirEntry struct {
 	Name string
 	// Dir is set for a directory, but not for a link to one.
 	Dir  bool
 	Link bool
 }
 
-func findEntry(entries []Entry, name string) (int, bool) {
-	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+func findEntry(entries []DirEntry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e DirEntry, name string) int { return strings.Compare(e.Name, name) })
 }
 
-func listDirectory(path string) ([]Entry, stamp, error) {
+func listDirectory(path string) ([]DirEntry, stamp, error) {
 	handle, info, err := open(path)
 	if err != nil {
 		return nil, stampAt(path), err
@@ -139,11 +139,11 @@ func listDirectory(path string) ([]Entry, stamp, error) {
 	if err != nil {
 		return nil, stampOf(info), cause(err)
 	}
-	entries := make([]Entry, len(found))
+	entries := make([]DirEntry, len(found))
 	for i, entry := range found {
-		entries[i] = Entry{Name: entry.Name(), Dir: entry.IsDir(), Link: entry.Type()&fs.ModeSymlink != 0}
+		entries[i] = DirEntry{Name: entry.Name(), Dir: entry.IsDir(), Link: entry.Type()&fs.ModeSymlink != 0}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, func(a, b DirEntry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, stampOf(info), nil
 }
 

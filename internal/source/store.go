@@ -74,7 +74,7 @@ func (s *Store) Read(path string) (*File, error) {
 }
 
 // List returns the entries of a resolved directory, by name. The caller must not change them.
-func (s *Store) List(dir string) ([]Entry, error) {
+func (s *Store) List(dir string) ([]DirEntry, error) {
 	entries, err := s.disk.listings.get(dir, listDirectory)
 	if err != nil || s.overlaid[dir] == nil {
 		return entries, err
@@ -85,7 +85,7 @@ func (s *Store) List(dir string) ([]Entry, error) {
 		if deleted := s.overlay[filepath.Join(dir, name)] == nil; deleted && found {
 			entries = slices.Delete(entries, i, i+1)
 		} else if !deleted && !found {
-			entries = slices.Insert(entries, i, Entry{Name: name})
+			entries = slices.Insert(entries, i, DirEntry{Name: name})
 		}
 	}
 	return entries, nil
@@ -121,7 +121,7 @@ func (s *Store) Layout() uint64 { return s.disk.layout.Load() }
 func (s *Store) Edition(dir string) (uint64, bool) {
 	edition := s.disk.edition.Load()
 	entries, _ := s.List(dir)
-	return edition, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e Entry) bool { return e.Link })
+	return edition, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
 }
 
 // Within reports whether path is dir or lies below it. Both must be clean.
@@ -130,8 +130,8 @@ func Within(dir, path string) bool {
 	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
 }
 
-// Common returns the deepest path that is, or lies above, each of one or more clean paths.
-func Common(paths []string) string {
+// CommonDir returns the deepest path that is, or lies above, each of one or more clean paths.
+func CommonDir(paths []string) string {
 	common := paths[0]
 	for _, path := range paths {
 		for !Within(common, path) && common != filepath.Dir(common) {

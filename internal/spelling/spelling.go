@@ -11,8 +11,8 @@ import (
 // typoEdits is how far a word may be from the one that it is taken for.
 const typoEdits = 2
 
-// Meant returns the only choice within two edits of word, if there is exactly one.
-func Meant(word string, choices []string) (string, bool) {
+// MeantWord returns the only choice within two edits of word, if there is exactly one.
+func MeantWord(word string, choices []string) (string, bool) {
 	var meant string
 	for _, choice := range choices {
 		if choice == word || choice == meant || !slip(word, choice) {
@@ -39,8 +39,8 @@ var (
 	compass = strings.NewReplacer("east", "west", "north", "south")
 )
 
-// Nearest returns the choice with the fewest edits from word, however many those are.
-func Nearest[Word ~string](word Word, choices []Word) Word {
+// NearestWord returns the choice with the fewest edits from word, however many those are.
+func NearestWord[Word ~string](word Word, choices []Word) Word {
 	var nearest Word
 	least := -1
 	for _, choice := range choices {

@@ -36,7 +36,7 @@ func (e *evaluation) sharedPath(name string, first, second generateBlock) {
 		fault.Message = fmt.Sprintf("the generate blocks %q and %q both write %s, and neither may replace the other's file", first.label, second.label, name)
 	}
 	e.report(fault)
-	if module.IsMember(name) {
+	if module.IsConfigFile(name) {
 		e.unit.doubt(name)
 	}
 }

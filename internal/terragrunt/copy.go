@@ -49,19 +49,19 @@ func (e *evaluation) checkCallsAreCopied() {
 	if u.Partial || u.ModuleDir == u.Dir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
 		return
 	}
-	members := u.Members(e.store)
+	members := u.Files(e.store)
 	for _, member := range members {
-		if module.IsOverride(member.Name) && member.File != nil && member.File.Contains("module") {
+		if module.IsOverride(member.Name) && member.Source != nil && member.Source.Contains("module") {
 			return // it may give the call another source
 		}
 	}
 	for _, member := range members {
 		// A .tf file beside a .tofu one is not read by every engine.
-		if member.File == nil || filepath.Dir(member.Path) != u.ModuleDir || filepath.Ext(member.Name) != ".tf" ||
-			!member.File.Contains(`"../`) || e.store.Has(u.ModuleDir, strings.TrimSuffix(member.Name, ".tf")+".tofu") {
+		if member.Source == nil || filepath.Dir(member.Path) != u.ModuleDir || filepath.Ext(member.Name) != ".tf" ||
+			!member.Source.Contains(`"../`) || e.store.Has(u.ModuleDir, strings.TrimSuffix(member.Name, ".tf")+".tofu") {
 			continue
 		}
-		for call := range member.File.Parse(syntax.Native).BlocksOf("module") {
+		for call := range member.Source.Parse(syntax.Native).BlocksOf("module") {
 			if attribute := call.Attribute("source"); attribute != nil && e.checkCallIsCopied(&attribute.Value) {
 				return
 			}

@@ -74,7 +74,7 @@ func TestHoles(t *testing.T) {
 	} {
 		heredoc := "<<EOT\n" + strings.ReplaceAll(contents, "?", `${get_env("A")}`) + "\nEOT"
 		_, unit := loadApp(t, localSource+generating("a", "main.tf", "overwrite", heredoc), nil)
-		if members := unit.Members(source.NewStore()); (len(members) == 1) != kept || unit.Partial == kept {
+		if members := unit.Files(source.NewStore()); (len(members) == 1) != kept || unit.Partial == kept {
 			t.Errorf("%q: %d files, Partial = %v", contents, len(members), unit.Partial)
 		}
 	}

@@ -150,7 +150,7 @@ func (e *evaluation) hasOwnCode() bool { return holdsCode(e.store, e.unit.Dir) }
 
 func holdsCode(store *source.Store, dir string) bool {
 	entries, _ := store.List(dir)
-	return slices.ContainsFunc(entries, func(e source.Entry) bool { return !e.Dir && module.IsMember(e.Name) })
+	return slices.ContainsFunc(entries, func(e source.DirEntry) bool { return !e.Dir && module.IsConfigFile(e.Name) })
 }
 
 func (e *evaluation) report(fault Fault) {
@@ -170,7 +170,7 @@ func (c *config) engine() engine.Engine {
 	for _, layer := range c.layers() {
 		if binary := layer.body.Attribute("terraform_binary"); binary != nil {
 			name := strings.TrimSuffix(filepath.Base(layer.scope.Text(&binary.Value).Value), ".exe")
-			for _, candidate := range engine.All {
+			for _, candidate := range engine.Engines {
 				if name == candidate.Command() {
 					return candidate
 				}

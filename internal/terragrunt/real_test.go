@@ -69,8 +69,8 @@ func compare(t *testing.T, engine string, tree cases.Tree, unitDir string) (refu
 		t.Fatalf("got %d units", len(units))
 	}
 	unit, predicted := units[0], map[string]string{}
-	for _, member := range unit.Members(store) {
-		predicted[member.Name] = comparable(string(member.File.Bytes))
+	for _, member := range unit.Files(store) {
+		predicted[member.Name] = comparable(string(member.Source.Bytes))
 	}
 
 	command := exec.CommandContext(t.Context(), tools.Need(t, "terragrunt"), "run", "--tf-path", engine, "--non-interactive", "--no-color", "--", "init")
@@ -85,7 +85,7 @@ func compare(t *testing.T, engine string, tree cases.Tree, unitDir string) (refu
 	}
 	built := map[string]string{}
 	for name, content := range cases.ReadTree(t, kept) {
-		if module.IsMember(name) {
+		if module.IsConfigFile(name) {
 			built[name] = comparable(content)
 		}
 	}

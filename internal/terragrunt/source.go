@@ -90,7 +90,7 @@ func (e *evaluation) surelyMissing(dir string) bool {
 
 func holdsStack(store *source.Store, dir string) bool {
 	entries, _ := store.List(dir)
-	return slices.ContainsFunc(entries, func(e source.Entry) bool {
+	return slices.ContainsFunc(entries, func(e source.DirEntry) bool {
 		return e.Name == stackFile || e.Dir && !strings.HasPrefix(e.Name, ".") && holdsStack(store, filepath.Join(dir, e.Name))
 	})
 }

@@ -19,8 +19,8 @@ import (
 var configNames = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 
 // IsUnit reports whether a directory with these entries has a Terragrunt configuration.
-func IsUnit(entries []source.Entry) bool {
-	return slices.ContainsFunc(entries, func(e source.Entry) bool { return !e.Dir && slices.Contains(configNames, e.Name) })
+func IsUnit(entries []source.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(e source.DirEntry) bool { return !e.Dir && slices.Contains(configNames, e.Name) })
 }
 
 // A Unit is a directory that Terragrunt runs.
@@ -82,11 +82,11 @@ func (u *Unit) MaySource(dir string) bool {
 	return slices.Contains(u.writesInto, dir) || u.sourcePattern.matches(dir)
 }
 
-// Members returns the files that the engine gets, by name: the source's, the unit's own on top, then the generated ones.
-func (u *Unit) Members(store *source.Store) []module.Member {
-	byName := map[string]module.Member{}
+// Files returns the files that the engine gets, by name: the source's, the unit's own on top, then the generated ones.
+func (u *Unit) Files(store *source.Store) []module.File {
+	byName := map[string]module.File{}
 	for _, dir := range u.copiedDirs() {
-		for _, member := range module.List(store, dir) {
+		for _, member := range module.ListFiles(store, dir) {
 			if !slices.Contains(u.leftOut, member.Path) {
 				byName[member.Name] = member
 			}
@@ -95,10 +95,10 @@ func (u *Unit) Members(store *source.Store) []module.Member {
 	for _, generated := range u.Generated {
 		delete(byName, generated.Name)
 		if generated.File != nil {
-			byName[generated.Name] = module.Member{Name: generated.Name, Path: generated.File.Path, File: generated.File}
+			byName[generated.Name] = module.File{Name: generated.Name, Path: generated.File.Path, Source: generated.File}
 		}
 	}
-	members := make([]module.Member, 0, len(byName))
+	members := make([]module.File, 0, len(byName))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		members = append(members, byName[name])
 	}

@@ -24,7 +24,7 @@ func load(t testing.TB, tree cases.Tree) (top string, units []*terragrunt.Unit) 
 
 func candidates(top string, tree cases.Tree) (dirs []string) {
 	for _, name := range tree.Names() {
-		if terragrunt.IsUnit([]source.Entry{{Name: path.Base(name)}}) {
+		if terragrunt.IsUnit([]source.DirEntry{{Name: path.Base(name)}}) {
 			dirs = append(dirs, filepath.Join(top, path.Dir(name)))
 		}
 	}

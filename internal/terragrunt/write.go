@@ -54,7 +54,7 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 	atTop := name == filepath.Base(name)
 	switch {
 	case !b.known || b.path == "":
-		if b.path == "" || module.IsMember(filepath.Base(name)) {
+		if b.path == "" || module.IsConfigFile(filepath.Base(name)) {
 			u.doubt(name)
 		}
 	case !slices.Contains([]string{overwrite, overwriteSigned, keep, refuse}, b.ifExists):
@@ -71,7 +71,7 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 		e.remove(name, b)
 	case atTop:
 		return name, true
-	case module.IsMember(filepath.Base(name)):
+	case module.IsConfigFile(filepath.Base(name)):
 		e.writeElsewhere(name, b)
 	}
 	return "", false
@@ -120,7 +120,7 @@ func (e *evaluation) write(name string, b generateBlock) {
 	case b.ifExists == overwriteSigned && !isSigned(existing.Bytes):
 		e.reportExisting(b, name, existing, `"overwrite_terragrunt" replaces only what Terragrunt wrote`, help)
 	}
-	if !module.IsMember(name) {
+	if !module.IsConfigFile(name) {
 		return
 	}
 	file := e.render(name, b)
@@ -150,7 +150,7 @@ func (e *evaluation) checkSecondRun(name string, b generateBlock) {
 	} else if b.ifExists != refuse {
 		return
 	}
-	if module.IsMember(name) {
+	if module.IsConfigFile(name) {
 		e.report(Fault{
 			Severity: finding.Warning, Range: b.ifExistsRange, Subject: "second run " + b.label,
 			Message: fmt.Sprintf("Terragrunt's second run stops at the %s that the first one wrote: %s", name, reason),

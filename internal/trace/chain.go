@@ -38,44 +38,44 @@ type Chain struct {
 // A Use is a place that needs a configuration.
 type Use struct {
 	Module *wiring.Module
-	// Slot is unknown when the reference cannot be read.
-	Slot    address.Slot
+	// Key is unknown when the reference cannot be read.
+	Key     address.ProviderConfigKey
 	subject string
 	opening []Step
 }
 
-// OfConsumer returns the use that a resource or an import makes.
-func OfConsumer(c *wiring.Consumer) Use {
-	use := Use{Module: c.Module, Slot: c.Slot, subject: c.Address()}
+// OfResource returns the use that a resource or an import makes.
+func OfResource(c *wiring.Resource) Use {
+	use := Use{Module: c.Module, Key: c.ProviderKey, subject: c.Address()}
 	switch {
-	case c.Name == nil:
+	case c.LocalName == nil:
 		use.opening = []Step{step(c.Range, "its provider argument names no configuration")}
-	case c.Reference == nil:
-		use.opening = []Step{step(c.Range, "its type selects the default %s", c.Name.Local), Meaning(c.Name)}
+	case c.ProviderRef == nil:
+		use.opening = []Step{step(c.Range, "its type selects the default %s", c.LocalName.Name), Meaning(c.LocalName)}
 	default:
-		use.opening = []Step{step(c.Range, "it selects %s", c.Reference.Local), Meaning(c.Name)}
+		use.opening = []Step{step(c.Range, "it selects %s", c.ProviderRef.LocalProviderConfig), Meaning(c.LocalName)}
 	}
 	return use
 }
 
 // OfLocal returns the use of a configuration by its name in a module.
-func OfLocal(m *wiring.Module, local address.Local) Use {
-	n := m.Meaning(local.Name)
-	return Use{Module: m, Slot: address.Slot{Provider: n.Address, Alias: local.Alias}, subject: local.String(), opening: []Step{Meaning(n)}}
+func OfLocal(m *wiring.Module, local address.LocalProviderConfig) Use {
+	n := m.ResolveLocalName(local.Name)
+	return Use{Module: m, Key: address.ProviderConfigKey{Provider: n.Provider, Alias: local.Alias}, subject: local.String(), opening: []Step{Meaning(n)}}
 }
 
 // Meaning says which provider a local name stands for, and why.
-func Meaning(n *wiring.Name) Step {
+func Meaning(n *wiring.LocalName) Step {
 	var s Step
 	switch {
-	case !n.Address.Known():
-		s = step(n.Range(), "what %q means cannot be read", n.Local)
+	case !n.Provider.Known():
+		s = step(n.Range(), "what %q means cannot be read", n.Name)
 	case n.Explicit():
-		s = step(n.Range(), "%q is declared as %s", n.Local, n.Source())
-	case n.Address.IsBuiltIn():
-		s = step(text.Range{}, "%q is built into the engine", n.Local)
+		s = step(n.Range(), "%q is declared as %s", n.Name, n.Source())
+	case n.Provider.IsBuiltIn():
+		s = step(text.Range{}, "%q is built into the engine", n.Name)
 	default:
-		s = step(n.Range(), "%q has no source, so it means %s", n.Local, n.Source())
+		s = step(n.Range(), "%q has no source, so it means %s", n.Name, n.Source())
 	}
 	if n.Entry != nil {
 		s.about = n.Entry.Range.Written()
@@ -95,17 +95,17 @@ type Route struct {
 // at the root, or, if that is nil, goes on through every caller.
 func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 	var hops []wiring.Hop
-	m, slot := u.Module, u.Slot
+	m, slot := u.Module, u.Key
 	for i := len(path) - 1; i >= 0; i-- {
 		next := path[i].Step(slot)
 		if !next.Continues {
 			return []Route{{Hops: hops, End: next.End, stop: path[i]}}
 		}
-		hops = append(hops, wiring.Hop{Call: path[i], Pass: next.Pass})
-		m, slot = path[i].From, next.Slot
+		hops = append(hops, wiring.Hop{Call: path[i], Passed: next.Passed})
+		m, slot = path[i].From, next.Key
 	}
 	if root != nil {
-		return []Route{{Hops: hops, End: root.Ends(slot)}}
+		return []Route{{Hops: hops, End: root.Binding(slot)}}
 	}
 	var routes []Route
 	for _, end := range m.Resolve(slot) {
@@ -113,7 +113,7 @@ func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 		for hop := end.Path; hop != nil; hop = hop.Next {
 			route.Hops = append(route.Hops, *hop)
 		}
-		if lacking := end.Module.Lacking(end.Slot); end.Outcome == wiring.Absent && end.Root == nil && len(lacking) > 0 {
+		if lacking := end.Module.MissingAt(end.Key); end.Kind == wiring.Absent && end.Root == nil && len(lacking) > 0 {
 			route.stop = lacking[len(lacking)-1].Call
 		}
 		routes = append(routes, route)
@@ -124,7 +124,7 @@ func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 // Chain puts one of the use's routes into words.
 func (u Use) Chain(route Route, paths report.Paths) Chain {
 	chain := Chain{Steps: u.opening[:len(u.opening):len(u.opening)]}
-	switch provider := u.Slot.Provider; {
+	switch provider := u.Key.Provider; {
 	case !provider.Known():
 		chain.Verdict = "the files do not show which provider " + u.subject + " gets"
 		return chain
@@ -136,36 +136,36 @@ func (u Use) Chain(route Route, paths report.Paths) Chain {
 		chain.Steps = append(chain.Steps, hopStep(hop))
 	}
 	served, last := ending(route, paths)
-	chain.Verdict = fmt.Sprintf("%s gets %s, %s", u.subject, u.Slot.Provider.Source(u.Module.Engine), served)
+	chain.Verdict = fmt.Sprintf("%s gets %s, %s", u.subject, u.Key.Provider.Source(u.Module.Engine), served)
 	chain.Steps = append(chain.Steps, last)
 	return chain
 }
 
 func hopStep(hop wiring.Hop) Step {
-	if hop.Pass == nil {
+	if hop.Passed == nil {
 		return step(hop.Call.Block.Header, "module.%s inherits its caller's default", hop.Call.Name)
 	}
-	return step(hop.Pass.Range(), "module.%s is passed %s = %s", hop.Call.Name, hop.Pass.Key.Local, hop.Pass.Value.Local)
+	return step(hop.Passed.Range(), "module.%s is passed %s = %s", hop.Call.Name, hop.Passed.InChild.LocalProviderConfig, hop.Passed.InParent.LocalProviderConfig)
 }
 
 // ending returns the last words of the verdict, and the last step.
 func ending(route Route, paths report.Paths) (string, Step) {
 	end := route.End
-	name, where := LocalName(end.Module, end.Slot), Place(end.Module.Dir, paths)
+	name, where := LocalName(end.Module, end.Key), Position(end.Module.Dir, paths)
 	if end.Root != nil {
-		where = Place(end.Root.Dir, paths)
+		where = Position(end.Root.Dir, paths)
 	}
 	switch {
-	case end.Outcome == wiring.Configured:
-		last := configurationStep(end.Configuration)
-		return fmt.Sprintf("configured as %s in %s", end.Configuration.Local, where), last
-	case end.Outcome == wiring.Implicit:
-		return "with an empty default configuration", step(text.Range{}, "%s has no provider block for %s, so the engine makes an empty one", where, end.Slot.Provider.Source(end.Module.Engine))
-	case end.Outcome == wiring.Absent && route.stop != nil:
+	case end.Kind == wiring.Configured:
+		last := configurationStep(end.ProviderConfig)
+		return fmt.Sprintf("configured as %s in %s", end.ProviderConfig.LocalProviderConfig, where), last
+	case end.Kind == wiring.Implicit:
+		return "with an empty default configuration", step(text.Range{}, "%s has no provider block for %s, so the engine makes an empty one", where, end.Key.Provider.Source(end.Module.Engine))
+	case end.Kind == wiring.Absent && route.stop != nil:
 		last := step(route.stop.Block.Header, "module.%s is not passed %s, and an alias is never inherited", route.stop.Name, name)
 		last.about = route.stop.Block.Range().Written()
 		return "but no configuration", last
-	case end.Outcome == wiring.Absent:
+	case end.Kind == wiring.Absent:
 		return "but no configuration", step(text.Range{}, "nothing configures %s in %s", name, where)
 	case end.Root != nil && end.Root.Kind != workspace.Deployable:
 		return "configured by a caller that cannot be seen", step(text.Range{}, "whoever calls %s supplies %s", where, name)
@@ -173,8 +173,8 @@ func ending(route Route, paths report.Paths) (string, Step) {
 	return "with a configuration that the files do not show", step(text.Range{}, "what supplies %s in %s cannot be read", name, where)
 }
 
-func configurationStep(c *wiring.Configuration) Step {
-	s := step(c.Block.Header, "a provider block configures %s", c.Local)
+func configurationStep(c *wiring.ProviderConfig) Step {
+	s := step(c.Block.Header, "a provider block configures %s", c.LocalProviderConfig)
 	if c.ForEach != nil {
 		s.Text += ", once for each key"
 	}
@@ -183,17 +183,17 @@ func configurationStep(c *wiring.Configuration) Step {
 }
 
 // LocalName returns what a module calls a slot, or the provider's type if it has no name for it.
-func LocalName(m *wiring.Module, slot address.Slot) address.Local {
-	for _, n := range m.Names {
-		if n.Address == slot.Provider {
-			return address.Local{Name: n.Local, Alias: slot.Alias}
+func LocalName(m *wiring.Module, slot address.ProviderConfigKey) address.LocalProviderConfig {
+	for _, n := range m.LocalNames {
+		if n.Provider == slot.Provider {
+			return address.LocalProviderConfig{Name: n.Name, Alias: slot.Alias}
 		}
 	}
-	return address.Local{Name: slot.Provider.Type, Alias: slot.Alias}
+	return address.LocalProviderConfig{Name: slot.Provider.Type, Alias: slot.Alias}
 }
 
-// Place names a directory in a sentence.
-func Place(dir string, paths report.Paths) string {
+// Position names a directory in a sentence.
+func Position(dir string, paths report.Paths) string {
 	if dir == paths.WorkDir {
 		return "./"
 	}

@@ -8,39 +8,39 @@ import (
 )
 
 // Needs remembers which configurations each module needs, so that a module is visited once however many paths reach it.
-type Needs map[*wiring.Module][]address.Slot
+type Needs map[*wiring.Module][]address.ProviderConfigKey
 
 // Of returns the slots that a module lists as aliases, or that a block in it or below it uses.
-func (needs Needs) Of(m *wiring.Module) []address.Slot {
+func (needs Needs) Of(m *wiring.Module) []address.ProviderConfigKey {
 	if slots, seen := needs[m]; seen {
 		return slots
 	}
-	var slots []address.Slot
-	add := func(slot address.Slot) {
+	var slots []address.ProviderConfigKey
+	add := func(slot address.ProviderConfigKey) {
 		if slot.Provider.Known() && !slot.Provider.IsBuiltIn() && !slices.Contains(slots, slot) {
 			slots = append(slots, slot)
 		}
 	}
-	for _, c := range m.Consumers {
-		add(c.Slot)
+	for _, c := range m.Resources {
+		add(c.ProviderKey)
 	}
-	for _, entry := range m.Entries {
+	for _, entry := range m.RequiredProviders {
 		for _, item := range entry.Aliases {
 			if item.Readable() {
-				add(address.Slot{Provider: m.Meaning(entry.Name).Address, Alias: entry.Means(item)})
+				add(address.ProviderConfigKey{Provider: m.ResolveLocalName(entry.Name).Provider, Alias: entry.AliasOf(item)})
 			}
 		}
 	}
 	for _, call := range m.Calls {
-		for _, pass := range call.Passes {
-			add(pass.Takes())
+		for _, pass := range call.PassedProviders {
+			add(pass.ParentKey())
 		}
 		if call.To == nil {
 			continue
 		}
 		for _, slot := range needs.Of(call.To) {
 			if next := call.Step(slot); next.Continues {
-				add(next.Slot)
+				add(next.Key)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // requirers lists who requires a provider, with which constraint, and where it is configured and locked.
-func (s Start) requirers(provider address.Provider, names []*wiring.Name, paths report.Paths) Chain {
+func (s Start) requirers(provider address.Provider, names []*wiring.LocalName, paths report.Paths) Chain {
 	var chain Chain
 	if !provider.Known() {
 		chain.Verdict = "the files do not show which provider is meant"
@@ -31,10 +31,10 @@ func (s Start) requirers(provider address.Provider, names []*wiring.Name, paths 
 			}
 		}
 		requirer := Meaning(n)
-		requirer.Text = fmt.Sprintf("%s %s", Place(n.Module.Dir, paths), demand(n))
+		requirer.Text = fmt.Sprintf("%s %s", Position(n.Module.Dir, paths), demand(n))
 		chain.Steps = append(chain.Steps, requirer)
-		for _, c := range n.Module.Configurations {
-			if c.Name == n.Local {
+		for _, c := range n.Module.ProviderConfigs {
+			if c.Name == n.Name {
 				blocks = append(blocks, configurationStep(c))
 			}
 		}
@@ -58,10 +58,10 @@ func (s Start) requirers(provider address.Provider, names []*wiring.Name, paths 
 	return chain
 }
 
-func demand(n *wiring.Name) string {
-	words := fmt.Sprintf("declares it as %q", n.Local)
+func demand(n *wiring.LocalName) string {
+	words := fmt.Sprintf("declares it as %q", n.Name)
 	if !n.Explicit() {
-		words = fmt.Sprintf("implies it by the name %q", n.Local)
+		words = fmt.Sprintf("implies it by the name %q", n.Name)
 	}
 	if constraints := Constraints(n); len(constraints) > 0 {
 		words += ", at " + strings.Join(constraints, ", ")
@@ -70,13 +70,13 @@ func demand(n *wiring.Name) string {
 }
 
 // Constraints returns the version constraints that a module writes for a name, valid or not.
-func Constraints(n *wiring.Name) []string {
+func Constraints(n *wiring.LocalName) []string {
 	written := []string{}
 	if n.Entry != nil && n.Entry.Version != nil && n.Entry.Version.Constant {
 		written = append(written, n.Entry.Version.Text)
 	}
-	for _, c := range n.Module.Configurations {
-		if c.Name == n.Local && c.Version != nil && c.Version.Constant && !slices.Contains(written, c.Version.Text) {
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name && c.Version != nil && c.Version.Constant && !slices.Contains(written, c.Version.Text) {
 			written = append(written, c.Version.Text)
 		}
 	}
@@ -92,7 +92,7 @@ func KindOf(root *wiring.Root) string {
 		return "reusable module"
 	case root.Kind == workspace.Tested:
 		return "test module"
-	case root.Kind == workspace.Fragment:
+	case root.Kind == workspace.CallerUnknown:
 		return "module with an unseen caller"
 	}
 	return "root"

@@ -23,14 +23,14 @@ type Start struct {
 func Starts(g *wiring.Graph, dir string) []Start {
 	var starts, above []Start
 	for _, root := range g.Roots {
-		if start := (Start{root.Top, root}); source.Within(dir, root.Dir) || root.Top.Dir == dir {
+		if start := (Start{root.RootModule, root}); source.Within(dir, root.Dir) || root.RootModule.Dir == dir {
 			starts = append(starts, start)
 		} else if slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return source.Within(dir, m.Dir) }) {
 			above = append(above, start)
 		}
 	}
 	for _, m := range g.Modules {
-		if m.Dir == dir && len(m.Heads) == 0 {
+		if m.Dir == dir && len(m.RootOf) == 0 {
 			starts = slices.Insert(starts, 0, Start{Module: m})
 		}
 	}
@@ -100,14 +100,14 @@ func (a Address) Nearest(starts []Start) string {
 		}
 		elsewhere = append(elsewhere, a.elsewhere(start.Module, seen)...)
 	}
-	if meant, ok := spelling.Meant(a.String(), slices.Compact(slices.Sorted(slices.Values(respelt)))); ok {
+	if meant, ok := spelling.MeantWord(a.String(), slices.Compact(slices.Sorted(slices.Values(respelt)))); ok {
 		return meant
 	}
 	if len(elsewhere) > 0 {
-		return spelling.Nearest(a.String(), elsewhere)
+		return spelling.NearestWord(a.String(), elsewhere)
 	}
 	if len(respelt) > 0 {
-		return spelling.Nearest(a.String(), respelt)
+		return spelling.NearestWord(a.String(), respelt)
 	}
 	return ""
 }
@@ -123,15 +123,15 @@ func (a Address) respelt(m *wiring.Module) (Address, bool) {
 		for i, call := range m.Calls {
 			names[i] = call.Name
 		}
-		name = spelling.Suggest(name, names)
+		name = spelling.SuggestWord(name, names)
 		near.Calls, m = append(near.Calls, name), m.Calls[slices.Index(names, name)].To
 	}
-	if a.Resource != "" && m != nil && len(m.Consumers) > 0 {
-		names := make([]string, len(m.Consumers))
-		for i, c := range m.Consumers {
+	if a.Resource != "" && m != nil && len(m.Resources) > 0 {
+		names := make([]string, len(m.Resources))
+		for i, c := range m.Resources {
 			names[i] = c.Address()
 		}
-		near.Resource = spelling.Suggest(a.Resource, names)
+		near.Resource = spelling.SuggestWord(a.Resource, names)
 	}
 	return near, near.String() != ""
 }
@@ -145,7 +145,7 @@ func (a Address) elsewhere(top *wiring.Module, seen map[*wiring.Module]bool) []s
 	var found []string
 	for queue := []reached{{module: top}}; len(queue) > 0; queue = queue[1:] {
 		m, calls := queue[0].module, queue[0].calls
-		if consumerAt(m, a.Resource) != nil {
+		if resourceAt(m, a.Resource) != nil {
 			found = append(found, Address{calls, a.Resource}.String())
 		}
 		for _, call := range m.Calls {
@@ -162,8 +162,8 @@ func (a Address) elsewhere(top *wiring.Module, seen map[*wiring.Module]bool) []s
 	return found
 }
 
-func consumerAt(m *wiring.Module, resource string) *wiring.Consumer {
-	for _, c := range m.Consumers {
+func resourceAt(m *wiring.Module, resource string) *wiring.Resource {
+	for _, c := range m.Resources {
 		if c.Address() == resource {
 			return c
 		}
@@ -181,9 +181,9 @@ func Providers(written string, modules []*wiring.Module) map[address.Provider]bo
 	}
 	found := map[address.Provider]bool{}
 	for _, m := range modules {
-		for _, n := range m.Names {
+		for _, n := range m.LocalNames {
 			if slices.ContainsFunc(spellings(n), func(s string) bool { return strings.EqualFold(s, written) }) {
-				found[n.Address] = true
+				found[n.Provider] = true
 			}
 		}
 	}
@@ -194,7 +194,7 @@ func Providers(written string, modules []*wiring.Module) map[address.Provider]bo
 func NearestProvider(written string, modules []*wiring.Module) string {
 	var all []string
 	for _, m := range modules {
-		for _, n := range m.Names {
+		for _, n := range m.LocalNames {
 			all = append(all, spellings(n)...)
 		}
 	}
@@ -202,19 +202,19 @@ func NearestProvider(written string, modules []*wiring.Module) string {
 		return ""
 	}
 	all = slices.Compact(slices.Sorted(slices.Values(all)))
-	if meant, ok := spelling.Meant(written, all); ok {
+	if meant, ok := spelling.MeantWord(written, all); ok {
 		return meant
 	}
-	return spelling.Nearest(written, all)
+	return spelling.NearestWord(written, all)
 }
 
-func spellings(n *wiring.Name) []string {
-	all := []string{n.Local}
-	if n.Address.Known() {
-		all = append(all, n.Address.Type, n.Address.Short(), n.Address.String())
+func spellings(n *wiring.LocalName) []string {
+	all := []string{n.Name}
+	if n.Provider.Known() {
+		all = append(all, n.Provider.Type, n.Provider.Short(), n.Provider.String())
 	}
-	for _, c := range n.Module.Configurations {
-		if c.Name == n.Local && c.Alias != "" {
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name && c.Alias != "" {
 			all = append(all, c.String())
 		}
 	}

@@ -38,7 +38,7 @@ func Why(starts []Start, written string, paths report.Paths) ([]Answer, error) {
 	}
 	near, provider := a.Nearest(starts), NearestProvider(written, modules)
 	if holds := ParseAddress(near); near == "" || provider != "" && len(a.Calls) == 0 && holds.Resource != a.Resource && !slices.Contains(holds.Calls, written) {
-		near = spelling.Nearest(written, slices.DeleteFunc([]string{provider, near}, func(s string) bool { return s == "" }))
+		near = spelling.NearestWord(written, slices.DeleteFunc([]string{provider, near}, func(s string) bool { return s == "" }))
 	}
 	return nil, Unknown("resource, module or provider", written, near)
 }
@@ -53,16 +53,16 @@ func Unknown(what, written, nearest string) error {
 
 func (s Start) title(paths report.Paths) string {
 	if s.Root == nil {
-		return fmt.Sprintf("%s (called module, %s)", Place(s.Module.Dir, paths), s.Module.Engine.Title())
+		return fmt.Sprintf("%s (called module, %s)", Position(s.Module.Dir, paths), s.Module.Engine.Title())
 	}
-	return fmt.Sprintf("%s (%s, %s)", Place(s.Root.Dir, paths), KindOf(s.Root), s.Module.Engine.Title())
+	return fmt.Sprintf("%s (%s, %s)", Position(s.Root.Dir, paths), KindOf(s.Root), s.Module.Engine.Title())
 }
 
 func (s Start) modules() []*wiring.Module {
 	if s.Root != nil {
 		return s.Root.Modules
 	}
-	return append([]*wiring.Module{s.Module}, s.Module.Below()...)
+	return append([]*wiring.Module{s.Module}, s.Module.Descendants()...)
 }
 
 func (s Start) explain(a Address, needs Needs, paths report.Paths) []Chain {
@@ -78,8 +78,8 @@ func (s Start) explain(a Address, needs Needs, paths report.Paths) []Chain {
 	case a.Resource == "":
 		return s.explainModule(path, needs, paths)
 	}
-	if c := consumerAt(m, a.Resource); c != nil {
-		return s.chains(OfConsumer(c), path, paths)
+	if c := resourceAt(m, a.Resource); c != nil {
+		return s.chains(OfResource(c), path, paths)
 	}
 	return nil
 }
@@ -95,17 +95,17 @@ func (s Start) chains(use Use, path []*wiring.Call, paths report.Paths) []Chain 
 func (s Start) explainModule(path []*wiring.Call, needs Needs, paths report.Paths) []Chain {
 	call := path[len(path)-1]
 	slots := slices.Clone(needs.Of(call.To))
-	for _, pass := range call.Passes {
-		if pass.Slot().Provider.Known() && !slices.Contains(slots, pass.Slot()) {
-			slots = append(slots, pass.Slot())
+	for _, pass := range call.PassedProviders {
+		if pass.ChildKey().Provider.Known() && !slices.Contains(slots, pass.ChildKey()) {
+			slots = append(slots, pass.ChildKey())
 		}
 	}
 	var chains []Chain
 	for _, slot := range slots {
 		local := LocalName(call.To, slot)
 		use := OfLocal(call.To, local)
-		if use.Slot != slot || call.To.Name(local.Name) == nil {
-			use = Use{Module: call.To, Slot: slot, opening: []Step{step(text.Range{}, "module.%s does not name it, but hands it on", call.Name)}}
+		if use.Key != slot || call.To.LocalName(local.Name) == nil {
+			use = Use{Module: call.To, Key: slot, opening: []Step{step(text.Range{}, "module.%s does not name it, but hands it on", call.Name)}}
 		}
 		use.subject = fmt.Sprintf("%s in module.%s", local, call.Name)
 		chains = append(chains, s.chains(use, path, paths)...)
@@ -122,11 +122,11 @@ func (s Start) explainUnseen(path []*wiring.Call, paths report.Paths) []Chain {
 	opening := step(call.Block.Header, "%s", WhyUnseen(call))
 	opening.about = call.Block.Range().Written()
 	chains := []Chain{{Verdict: fmt.Sprintf("what module.%s holds cannot be seen", call.Name), Steps: []Step{opening}}}
-	for _, pass := range call.Passes {
-		if pass.Parent != nil && pass.Key.Readable() {
-			use := OfLocal(call.From, pass.Value.Local)
-			use.subject = fmt.Sprintf("%s in module.%s", pass.Key.Local, call.Name)
-			use.opening = slices.Insert(use.opening, 0, hopStep(wiring.Hop{Call: call, Pass: pass}))
+	for _, pass := range call.PassedProviders {
+		if pass.Parent != nil && pass.InChild.Readable() {
+			use := OfLocal(call.From, pass.InParent.LocalProviderConfig)
+			use.subject = fmt.Sprintf("%s in module.%s", pass.InChild.LocalProviderConfig, call.Name)
+			use.opening = slices.Insert(use.opening, 0, hopStep(wiring.Hop{Call: call, Passed: pass}))
 			chains = append(chains, s.chains(use, path[:len(path)-1], paths)...)
 		}
 	}
@@ -137,16 +137,16 @@ func (s Start) explainProvider(written string, paths report.Paths) []Chain {
 	modules := s.modules()
 	wanted := Providers(written, modules)
 	var order []address.Provider
-	names := map[address.Provider][]*wiring.Name{}
+	names := map[address.Provider][]*wiring.LocalName{}
 	for _, m := range modules {
-		for _, n := range m.Names {
-			if !wanted[n.Address] {
+		for _, n := range m.LocalNames {
+			if !wanted[n.Provider] {
 				continue
 			}
-			if names[n.Address] == nil {
-				order = append(order, n.Address)
+			if names[n.Provider] == nil {
+				order = append(order, n.Provider)
 			}
-			names[n.Address] = append(names[n.Address], n)
+			names[n.Provider] = append(names[n.Provider], n)
 		}
 	}
 	chains := make([]Chain, len(order))

@@ -5,12 +5,12 @@ import (
 	"github.com/tfwire/tfwire/internal/workspace"
 )
 
-// An Outcome is what serves a slot in the end.
-type Outcome int
+// An BindingKind is what serves a slot in the end.
+type BindingKind int
 
 const (
 	// Configured is a provider block.
-	Configured Outcome = iota
+	Configured BindingKind = iota
 	// Implicit is the empty configuration that a root has for any provider.
 	Implicit
 	// Absent means that nothing does, so the engine refuses the tree.
@@ -21,12 +21,12 @@ const (
 
 // A Binding is one end that a slot of a module leads to.
 type Binding struct {
-	Outcome Outcome
-	// Configuration is set for Configured.
-	Configuration *Configuration
+	Kind BindingKind
+	// ProviderConfig is set for Configured.
+	ProviderConfig *ProviderConfig
 	// Module and Slot say where the search ended.
 	Module *Module
-	Slot   address.Slot
+	Key    address.ProviderConfigKey
 	// Root is set when it ended at the top of a root.
 	Root *Root
 	// Path is one way from the module up to there. It is nil if the search ended at once.
@@ -36,15 +36,15 @@ type Binding struct {
 // A Hop is one call that a configuration comes through.
 type Hop struct {
 	Call *Call
-	// Pass is nil when the default is inherited.
-	Pass *Pass
+	// Passed is nil when the default is inherited.
+	Passed *PassedProvider
 	// Next is the hop above, or nil.
 	Next *Hop
 }
 
 // Resolve returns every distinct end of a slot, over all the ways in which the module is run.
 // The caller must not change the result.
-func (m *Module) Resolve(slot address.Slot) []Binding {
+func (m *Module) Resolve(slot address.ProviderConfigKey) []Binding {
 	if bindings, seen := m.bindings[slot]; seen {
 		return bindings
 	}
@@ -57,8 +57,8 @@ func (m *Module) Resolve(slot address.Slot) []Binding {
 			bindings = append(bindings, b)
 		}
 	}
-	for _, root := range m.Heads {
-		add(root.Ends(slot), nil)
+	for _, root := range m.RootOf {
+		add(root.Binding(slot), nil)
 	}
 	for _, call := range m.Callers {
 		step := call.Step(slot)
@@ -66,29 +66,29 @@ func (m *Module) Resolve(slot address.Slot) []Binding {
 			add(step.End, nil)
 			continue
 		}
-		for _, above := range call.From.Resolve(step.Slot) {
-			add(above, &Hop{Call: call, Pass: step.Pass, Next: above.Path})
+		for _, above := range call.From.Resolve(step.Key) {
+			add(above, &Hop{Call: call, Passed: step.Passed, Next: above.Path})
 		}
 	}
 	if m.bindings == nil {
-		m.bindings = map[address.Slot][]Binding{}
+		m.bindings = map[address.ProviderConfigKey][]Binding{}
 	}
 	m.bindings[slot] = bindings
 	return bindings
 }
 
-// Ends returns what serves a slot of the root's top module.
-func (r *Root) Ends(slot address.Slot) Binding {
-	b := Binding{Module: r.Top, Slot: slot, Root: r, Configuration: r.Top.Configuration(slot)}
+// Binding returns what serves a slot of the root's top module.
+func (r *Root) Binding(slot address.ProviderConfigKey) Binding {
+	b := Binding{Module: r.RootModule, Key: slot, Root: r, ProviderConfig: r.RootModule.ProviderConfig(slot)}
 	switch {
-	case b.Configuration != nil:
-		b.Outcome = Configured
-	case r.Top.mayConfigure(slot) || (r.Kind != workspace.Deployable || r.MainlyCalled()) && (slot.Alias == "" || r.supplies(slot)):
-		b.Outcome = Unseen
+	case b.ProviderConfig != nil:
+		b.Kind = Configured
+	case r.RootModule.mayConfigure(slot) || (r.Kind != workspace.Deployable || r.MainlyCalled()) && (slot.Alias == "" || r.supplies(slot)):
+		b.Kind = Unseen
 	case slot.Alias == "":
-		b.Outcome = Implicit
+		b.Kind = Implicit
 	default:
-		b.Outcome = Absent
+		b.Kind = Absent
 	}
 	return b
 }
@@ -97,27 +97,27 @@ func (r *Root) Ends(slot address.Slot) Binding {
 type Step struct {
 	// Continues is set when the caller's Slot serves it, through Pass or, if that is nil, by inheritance.
 	Continues bool
-	Slot      address.Slot
-	Pass      *Pass
+	Key       address.ProviderConfigKey
+	Passed    *PassedProvider
 	// End is what serves it otherwise.
 	End Binding
 }
 
 // Step follows a slot of the callee through the call.
-func (c *Call) Step(slot address.Slot) Step {
-	own, pass := c.To.Configuration(slot), c.PassFor(slot)
-	end := Binding{Module: c.To, Slot: slot, Outcome: Unseen}
+func (c *Call) Step(slot address.ProviderConfigKey) Step {
+	own, pass := c.To.ProviderConfig(slot), c.PassedFor(slot)
+	end := Binding{Module: c.To, Key: slot, Kind: Unseen}
 	switch {
 	case own != nil && (pass == nil || !own.Empty()):
-		end.Outcome, end.Configuration = Configured, own
+		end.Kind, end.ProviderConfig = Configured, own
 	case !slot.Provider.Known() || pass != nil && pass.Parent == nil:
 	case pass != nil:
-		return Step{Continues: true, Slot: pass.Takes(), Pass: pass}
-	case c.Vague || c.To.mayConfigure(slot):
+		return Step{Continues: true, Key: pass.ParentKey(), Passed: pass}
+	case c.ProvidersUnknown || c.To.mayConfigure(slot):
 	case slot.Alias == "":
-		return Step{Continues: true, Slot: slot}
+		return Step{Continues: true, Key: slot}
 	default:
-		end.Outcome = Absent
+		end.Kind = Absent
 	}
 	return Step{End: end}
 }

@@ -41,7 +41,7 @@ func (f *flow) reach(start node) *reach {
 			r.calls = append(r.calls, at.to.call)
 		}
 		for _, e := range f.edgesOf(at.to) {
-			next := visit{e.to, Through(at.chain) != nil || Through(e.chain) != nil}
+			next := visit{e.to, FirstProviderConfig(at.chain) != nil || FirstProviderConfig(e.chain) != nil}
 			if r.managed == nil && len(e.chain) > 0 && e.chain[len(e.chain)-1].Managed {
 				r.managed = extend(at.chain, e.chain)
 			}
@@ -58,19 +58,19 @@ func (f *flow) reach(start node) *reach {
 }
 
 func (f *flow) isExit(n node) bool {
-	if n.kind != slotNode {
+	if n.kind != providerConfigNode {
 		return n.kind == variableNode
 	}
-	own := f.module.Configuration(n.slot)
-	return n.slot.Provider.Known() && (own == nil || own.Empty())
+	own := f.module.ProviderConfig(n.key)
+	return n.key.Provider.Known() && (own == nil || own.Empty())
 }
 
 // extend joins two chains. Past the limit it drops steps from the middle, but none that leaves a provider block first.
 func extend(chain, more []Dependency) []Dependency {
 	joined := slices.Concat(chain, more)
-	for first := Through(joined); len(joined) > longestChain; {
+	for first := FirstProviderConfig(joined); len(joined) > longestChain; {
 		drop := longestChain / 2
-		if first != nil && joined[drop].Configuration == first {
+		if first != nil && joined[drop].ProviderConfig == first {
 			drop++
 		}
 		joined = slices.Delete(joined, drop, drop+1)
@@ -78,11 +78,11 @@ func extend(chain, more []Dependency) []Dependency {
 	return joined
 }
 
-// Through returns the first provider block that a chain goes through, or nil.
-func Through(chain []Dependency) *Configuration {
+// FirstProviderConfig returns the first provider block that a chain goes through, or nil.
+func FirstProviderConfig(chain []Dependency) *ProviderConfig {
 	for _, d := range chain {
-		if d.Configuration != nil {
-			return d.Configuration
+		if d.ProviderConfig != nil {
+			return d.ProviderConfig
 		}
 	}
 	return nil
@@ -91,9 +91,9 @@ func Through(chain []Dependency) *Configuration {
 // Cycles returns the loops through a provider block that close in this module, each starting at that block.
 func (m *Module) Cycles() [][]Dependency {
 	var starts []node
-	for _, c := range m.Configurations {
-		if c.HasSettings() {
-			starts = append(starts, node{kind: slotNode, slot: c.Slot})
+	for _, c := range m.ProviderConfigs {
+		if c.HasArguments() {
+			starts = append(starts, node{kind: providerConfigNode, key: c.Key})
 		}
 	}
 	// A block below may be configured from a variable that the caller takes from the module's own output.
@@ -106,16 +106,16 @@ func (m *Module) Cycles() [][]Dependency {
 		}
 	}
 	var cycles [][]Dependency
-	looped := map[*Configuration]bool{}
+	looped := map[*ProviderConfig]bool{}
 	for _, start := range starts {
 		chain := m.dependencies().reach(start).back
-		if chain == nil || looped[Through(chain)] {
+		if chain == nil || looped[FirstProviderConfig(chain)] {
 			continue
 		}
 		for _, d := range chain {
-			looped[d.Configuration] = true
+			looped[d.ProviderConfig] = true
 		}
-		first := slices.IndexFunc(chain, func(d Dependency) bool { return d.Configuration != nil })
+		first := slices.IndexFunc(chain, func(d Dependency) bool { return d.ProviderConfig != nil })
 		cycles = append(cycles, slices.Concat(chain[first:], chain[:first]))
 	}
 	return cycles
@@ -139,8 +139,8 @@ func (f *flow) configuringVariables() []string {
 		return f.configuring
 	}
 	var reaches []*reach
-	for _, c := range f.module.Configurations {
-		reaches = append(reaches, f.reach(node{kind: slotNode, slot: c.Slot}))
+	for _, c := range f.module.ProviderConfigs {
+		reaches = append(reaches, f.reach(node{kind: providerConfigNode, key: c.Key}))
 	}
 	for _, call := range f.module.Calls {
 		reaches = append(reaches, call.configuringArguments()...)
@@ -157,6 +157,6 @@ func (f *flow) configuringVariables() []string {
 }
 
 // FromResource returns a chain from the block's settings to a managed resource of its module or below, or nil.
-func (c *Configuration) FromResource() []Dependency {
-	return c.Module.dependencies().reach(node{kind: slotNode, slot: c.Slot}).managed
+func (c *ProviderConfig) FromResource() []Dependency {
+	return c.Module.dependencies().reach(node{kind: providerConfigNode, key: c.Key}).managed
 }

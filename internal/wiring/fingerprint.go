@@ -20,16 +20,16 @@ func hash[T comparable](value T) Fingerprint {
 // stand for all paths through the module, so none is walked.
 type demand struct {
 	// open is what each of the module's slots has to serve; settled is what is bound already.
-	open    map[address.Slot]Fingerprint
+	open    map[address.ProviderConfigKey]Fingerprint
 	settled Fingerprint
 }
 
 // Fingerprint returns the fingerprint of the root's bindings.
 func (r *Root) Fingerprint() Fingerprint {
-	d := r.Top.demand()
+	d := r.RootModule.demand()
 	total := d.settled
 	for slot, consumers := range d.open {
-		total += consumers * endHash(r.Ends(slot))
+		total += consumers * endHash(r.Binding(slot))
 	}
 	return total
 }
@@ -37,27 +37,27 @@ func (r *Root) Fingerprint() Fingerprint {
 func endHash(b Binding) Fingerprint {
 	type end struct {
 		dir     string
-		slot    address.Slot
-		outcome Outcome
+		slot    address.ProviderConfigKey
+		outcome BindingKind
 	}
-	if b.Configuration != nil && !b.Configuration.HasSettings() {
-		b.Outcome = Implicit
+	if b.ProviderConfig != nil && !b.ProviderConfig.HasArguments() {
+		b.Kind = Implicit
 	}
-	return hash(end{b.Module.Dir, b.Slot, b.Outcome})
+	return hash(end{b.Module.Dir, b.Key, b.Kind})
 }
 
 func (m *Module) demand() *demand {
 	if m.summed != nil {
 		return m.summed
 	}
-	d := &demand{open: map[address.Slot]Fingerprint{}}
-	for _, c := range m.Consumers {
-		d.open[c.Slot] += hash(c.Address())
+	d := &demand{open: map[address.ProviderConfigKey]Fingerprint{}}
+	for _, c := range m.Resources {
+		d.open[c.ProviderKey] += hash(c.Address())
 	}
 	for _, call := range m.Calls {
 		if call.To == nil {
-			for _, pass := range call.Passes {
-				d.open[pass.Takes()] += hash(call.Name) * hash(pass.Key.Local)
+			for _, pass := range call.PassedProviders {
+				d.open[pass.ParentKey()] += hash(call.Name) * hash(pass.InChild.LocalProviderConfig)
 			}
 			continue
 		}
@@ -66,7 +66,7 @@ func (m *Module) demand() *demand {
 		d.settled += factor * below.settled
 		for slot, consumers := range below.open {
 			if step := call.Step(slot); step.Continues {
-				d.open[step.Slot] += factor * consumers
+				d.open[step.Key] += factor * consumers
 			} else {
 				d.settled += factor * consumers * endHash(step.End)
 			}

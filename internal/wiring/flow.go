@@ -17,8 +17,8 @@ const (
 	variableNode nodeKind = iota
 	localNode
 	outputNode
-	consumerNode
-	slotNode
+	resourceNode
+	providerConfigNode
 	// wholeNode is everything in the module.
 	wholeNode
 	// The rest are a callee's output, all of the callee, and one of the call's arguments, as the caller sees them.
@@ -31,7 +31,7 @@ const (
 type node struct {
 	kind nodeKind
 	name string
-	slot address.Slot
+	key  address.ProviderConfigKey
 	call *Call
 }
 
@@ -39,8 +39,8 @@ type node struct {
 type Dependency struct {
 	Needs string
 	Range text.Range
-	// Configuration is set when the step leaves a provider block.
-	Configuration *Configuration
+	// ProviderConfig is set when the step leaves a provider block.
+	ProviderConfig *ProviderConfig
 	// Managed is set when what is needed is a managed resource.
 	Managed bool
 }
@@ -55,7 +55,7 @@ type edge struct {
 // as a summary of what its outputs need from outside, so no path through the tree is walked.
 type flow struct {
 	module    *Module
-	consumers map[string]*Consumer
+	resources map[string]*Resource
 	edges     map[node][]edge
 	reaches   map[node]*reach
 	// configuring is nil until configuringVariables has worked it out.
@@ -64,9 +64,9 @@ type flow struct {
 
 func (m *Module) dependencies() *flow {
 	if m.flow == nil {
-		m.flow = &flow{module: m, consumers: map[string]*Consumer{}, edges: map[node][]edge{}, reaches: map[node]*reach{}}
-		for _, c := range m.Consumers {
-			m.flow.consumers[c.Address()] = c
+		m.flow = &flow{module: m, resources: map[string]*Resource{}, edges: map[node][]edge{}, reaches: map[node]*reach{}}
+		for _, c := range m.Resources {
+			m.flow.resources[c.Address()] = c
 		}
 	}
 	return m.flow
@@ -92,10 +92,10 @@ func (f *flow) build(n node) []edge {
 		return f.blockEdges(m.Outputs[n.name])
 	case argumentNode:
 		return f.attributeEdges(n.call.Block.Attribute(n.name))
-	case consumerNode:
-		return f.consumerEdges(f.consumers[n.name])
-	case slotNode:
-		return f.configurationEdges(m.Configuration(n.slot))
+	case resourceNode:
+		return f.resourceEdges(f.resources[n.name])
+	case providerConfigNode:
+		return f.configurationEdges(m.ProviderConfig(n.key))
 	case wholeNode:
 		return f.wholeEdges()
 	case callOutputNode:
@@ -106,35 +106,35 @@ func (f *flow) build(n node) []edge {
 	return nil
 }
 
-func (f *flow) consumerEdges(c *Consumer) []edge {
-	edges := []edge{{node{kind: slotNode, slot: c.Slot}, []Dependency{{Needs: "its provider", Range: c.Range}}}}
-	if c.Resource == nil {
+func (f *flow) resourceEdges(c *Resource) []edge {
+	edges := []edge{{node{kind: providerConfigNode, key: c.ProviderKey}, []Dependency{{Needs: "its provider", Range: c.Range}}}}
+	if c.Config == nil {
 		return edges
 	}
-	edges = slices.Concat(edges, f.blockEdges(c.Resource.Block), f.keyEdges(c.Reference))
+	edges = slices.Concat(edges, f.blockEdges(c.Config.Block), f.keyEdges(c.ProviderRef))
 	for _, i := range f.module.Imports {
-		if len(i.Modules) == 0 && c.Resource.Kind == module.Managed && i.Name == c.Resource.Name && i.Type == c.Resource.Type {
+		if len(i.Modules) == 0 && c.Config.Mode == module.Managed && i.Name == c.Config.Name && i.Type == c.Config.Type {
 			edges = append(edges, f.blockEdges(i.Block)...)
 		}
 	}
 	return edges
 }
 
-func (f *flow) configurationEdges(c *Configuration) []edge {
-	if c == nil || !c.Slot.Provider.Known() || c.mayBeDropped() {
+func (f *flow) configurationEdges(c *ProviderConfig) []edge {
+	if c == nil || !c.Key.Provider.Known() || c.mayBeDropped() {
 		return nil
 	}
 	edges := f.blockEdges(c.Block)
 	for _, e := range edges {
-		e.chain[0].Configuration = c
+		e.chain[0].ProviderConfig = c
 	}
 	return edges
 }
 
 func (f *flow) wholeEdges() []edge {
 	var edges []edge
-	for _, c := range f.module.Consumers {
-		edges = append(edges, edge{to: node{kind: consumerNode, name: c.Address()}, chain: []Dependency{f.needsConsumer(c, c.Range)}})
+	for _, c := range f.module.Resources {
+		edges = append(edges, edge{to: node{kind: resourceNode, name: c.Address()}, chain: []Dependency{f.needsResource(c, c.Range)}})
 	}
 	for _, call := range f.module.Calls {
 		edges = append(edges, edge{to: node{kind: callWholeNode, call: call}})
@@ -150,8 +150,8 @@ func (f *flow) wholeEdges() []edge {
 	return edges
 }
 
-func (f *flow) needsConsumer(c *Consumer, where text.Range) Dependency {
-	return Dependency{Needs: c.Address(), Range: where, Managed: c.Resource != nil && c.Resource.Kind == module.Managed}
+func (f *flow) needsResource(c *Resource, where text.Range) Dependency {
+	return Dependency{Needs: c.Address(), Range: where, Managed: c.Config != nil && c.Config.Mode == module.Managed}
 }
 
 func (f *flow) callEdges(call *Call, inner node) []edge {
@@ -160,8 +160,8 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 		edges = append(edges, edge{to: node{kind: argumentNode, call: call, name: name}})
 	}
 	edges = append(edges, f.blockEdges(call.Block.Block("lifecycle"))...)
-	for _, pass := range call.Passes {
-		edges = append(edges, f.keyEdges(pass.Value)...)
+	for _, pass := range call.PassedProviders {
+		edges = append(edges, f.keyEdges(pass.InParent)...)
 	}
 	if call.To == nil {
 		return edges
@@ -170,8 +170,8 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 	for _, exit := range r.exits {
 		if exit.to.kind == variableNode {
 			edges = append(edges, edge{node{kind: argumentNode, call: call, name: exit.to.name}, exit.chain})
-		} else if step := call.Step(exit.to.slot); step.Continues {
-			edges = append(edges, edge{node{kind: slotNode, slot: step.Slot}, exit.chain})
+		} else if step := call.Step(exit.to.key); step.Continues {
+			edges = append(edges, edge{node{kind: providerConfigNode, key: step.Key}, exit.chain})
 		}
 	}
 	if r.managed != nil {
@@ -185,7 +185,7 @@ func (f *flow) blockEdges(block *syntax.Block) []edge {
 	for _, argument := range module.Arguments(block) {
 		// The graph that validate builds has no edge for a trigger.
 		if !argument.In("action_trigger") && argument.Attribute != block.Attribute("provider") {
-			edges = append(edges, f.valueEdges(&argument.Value, argument.Mentions())...)
+			edges = append(edges, f.valueEdges(&argument.Value, argument.References())...)
 		}
 	}
 	return edges
@@ -195,18 +195,18 @@ func (f *flow) attributeEdges(attribute *syntax.Attribute) []edge {
 	if attribute == nil {
 		return nil
 	}
-	return f.valueEdges(&attribute.Value, module.Mentions(attribute))
+	return f.valueEdges(&attribute.Value, module.References(attribute))
 }
 
 // keyEdges is for the instance key of a reference, which OpenTofu evaluates.
-func (f *flow) keyEdges(r *module.Reference) []edge {
-	if r == nil || r.Key == nil || f.module.Engine != engine.OpenTofu {
+func (f *flow) keyEdges(r *module.ProviderConfigRef) []edge {
+	if r == nil || r.InstanceKey == nil || f.module.Engine != engine.OpenTofu {
 		return nil
 	}
-	return f.valueEdges(r.Key, module.MentionsIn(r.Key))
+	return f.valueEdges(r.InstanceKey, module.ReferencesIn(r.InstanceKey))
 }
 
-func (f *flow) valueEdges(value *syntax.Expr, mentions []module.Mention) []edge {
+func (f *flow) valueEdges(value *syntax.Expr, mentions []module.Reference) []edge {
 	var edges []edge
 	for _, mention := range mentions {
 		if to, dependency, ok := f.target(mention); ok {
@@ -214,15 +214,15 @@ func (f *flow) valueEdges(value *syntax.Expr, mentions []module.Mention) []edge 
 		}
 	}
 	if f.module.Engine == engine.OpenTofu {
-		for _, function := range module.Functions(value) {
-			slot := address.Slot{Provider: f.module.Meaning(function.Name).Address, Alias: function.Alias}
-			edges = append(edges, edge{node{kind: slotNode, slot: slot}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
+		for _, function := range module.ProviderFunctionCalls(value) {
+			slot := address.ProviderConfigKey{Provider: f.module.ResolveLocalName(function.Name).Provider, Alias: function.Alias}
+			edges = append(edges, edge{node{kind: providerConfigNode, key: slot}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
 		}
 	}
 	return edges
 }
 
-func (f *flow) target(mention module.Mention) (node, Dependency, bool) {
+func (f *flow) target(mention module.Reference) (node, Dependency, bool) {
 	dependency := Dependency{Needs: mention.Address(), Range: mention.Range}
 	switch mention.Root {
 	case "var":
@@ -238,8 +238,8 @@ func (f *flow) target(mention module.Mention) (node, Dependency, bool) {
 		dependency.Needs += "." + mention.Output
 		return node{kind: callOutputNode, call: call, name: mention.Output}, dependency, call != nil
 	}
-	if c := f.consumers[mention.Address()]; c != nil {
-		return node{kind: consumerNode, name: c.Address()}, f.needsConsumer(c, mention.Range), true
+	if c := f.resources[mention.Address()]; c != nil {
+		return node{kind: resourceNode, name: c.Address()}, f.needsResource(c, mention.Range), true
 	}
 	return node{}, dependency, false
 }

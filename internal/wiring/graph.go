@@ -22,7 +22,7 @@ type Graph struct {
 
 	built       map[*workspace.Module]*Module
 	constraints map[string]parsedConstraint
-	serving     map[*Configuration]Service
+	usage       map[*ProviderConfig]Usage
 	satisfiable map[string]bool
 	byType      map[string][]address.Provider
 }
@@ -30,7 +30,7 @@ type Graph struct {
 // A Root is one module tree under one engine.
 type Root struct {
 	*workspace.Root
-	Top *Module
+	RootModule *Module
 	// Modules holds the top, all below it, and the trees that its tests run.
 	Modules []*Module
 	Tests   []*Test
@@ -39,36 +39,36 @@ type Root struct {
 }
 
 // Engine returns the engine that the root is judged for.
-func (r *Root) Engine() engine.Engine { return r.Top.Engine }
+func (r *Root) Engine() engine.Engine { return r.RootModule.Engine }
 
 // A Module is a module in its surroundings.
 type Module struct {
 	*workspace.Module
 	Graph *Graph
-	// Names holds every local name that the module declares or uses, in order of first use.
-	Names          []*Name
-	Configurations []*Configuration
-	Consumers      []*Consumer
-	Calls          []*Call
-	Callers        []*Call
-	// Heads holds the roots that have this module as their top; Roots those that have it anywhere.
-	Heads, Roots []*Root
+	// LocalNames holds every local name that the module declares or uses, in order of first use.
+	LocalNames      []*LocalName
+	ProviderConfigs []*ProviderConfig
+	Resources       []*Resource
+	Calls           []*Call
+	Callers         []*Call
+	// RootOf holds the roots that have this module as their top; Roots those that have it anywhere.
+	RootOf, Roots []*Root
 
-	bindings map[address.Slot][]Binding
+	bindings map[address.ProviderConfigKey][]Binding
 	scopes   map[string]*eval.Scope
 	account  eval.Account
-	bySlot   map[address.Slot]*Configuration
+	byKey    map[address.ProviderConfigKey]*ProviderConfig
 	flow     *flow
 	// configuresAtOrBelow is set when the module, or one that it leads to, has a provider block.
 	configuresAtOrBelow bool
 	summed              *demand
 }
 
-// A Configuration is a provider block in its module.
-type Configuration struct {
-	*module.Configuration
+// A ProviderConfig is a provider block in its module.
+type ProviderConfig struct {
+	*module.ProviderConfig
 	Module *Module
-	Slot   address.Slot
+	Key    address.ProviderConfigKey
 }
 
 // A Test is a test file of a root.
@@ -81,12 +81,12 @@ type Test struct {
 // Build resolves a workspace.
 func Build(w *workspace.Workspace, s settings.Settings) *Graph {
 	g := &Graph{Workspace: w, Settings: s, built: map[*workspace.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{}}
-	for _, loaded := range w.Roots {
-		root := &Root{Root: loaded, Top: g.module(loaded.Module)}
+	for _, loaded := range w.RootModules {
+		root := &Root{Root: loaded, RootModule: g.module(loaded.Module)}
 		g.Roots = append(g.Roots, root)
-		root.Top.Heads = append(root.Top.Heads, root)
-		root.add(root.Top)
-		for _, test := range loaded.Tests {
+		root.RootModule.RootOf = append(root.RootModule.RootOf, root)
+		root.add(root.RootModule)
+		for _, test := range loaded.TestFiles {
 			root.addTest(g, test)
 		}
 	}
@@ -100,9 +100,9 @@ func (g *Graph) module(loaded *workspace.Module) *Module {
 	m := &Module{Module: loaded, Graph: g}
 	g.built[loaded] = m
 	m.resolveNames()
-	m.configuresAtOrBelow = len(m.Configurations) > 0
-	for i, written := range loaded.Calls {
-		call := &Call{Call: written, Link: loaded.Links[i], From: m}
+	m.configuresAtOrBelow = len(m.ProviderConfigs) > 0
+	for i, written := range loaded.ModuleCalls {
+		call := &Call{ModuleCall: written, Link: loaded.Links[i], From: m}
 		if call.Link.Target != nil {
 			call.To = g.module(call.Link.Target)
 			call.To.Callers = append(call.To.Callers, call)
@@ -111,7 +111,7 @@ func (g *Graph) module(loaded *workspace.Module) *Module {
 		m.Calls = append(m.Calls, call)
 	}
 	for _, call := range m.Calls {
-		call.resolvePasses()
+		call.resolvePassedProviders()
 	}
 	g.Modules = append(g.Modules, m)
 	return m
@@ -141,20 +141,20 @@ func (r *Root) addTest(g *Graph, loaded *workspace.Test) {
 	if r.Engine() != engine.OpenTofu {
 		return
 	}
-	for _, c := range test.Configurations {
+	for _, c := range test.ProviderConfigs {
 		if !c.Mock() {
-			r.Top.use(c.Name, Use{Kind: ByTestBlock, Range: c.Block.Labels[0].Range})
+			r.RootModule.use(c.Name, Use{Kind: ByTestBlock, Range: c.Block.Labels[0].Range})
 		}
 	}
 }
 
-// Above returns the modules that lead to this one, nearest first.
-func (m *Module) Above() []*Module {
+// Ancestors returns the modules that lead to this one, nearest first.
+func (m *Module) Ancestors() []*Module {
 	return m.closure(func(m *Module) []*Call { return m.Callers }, func(c *Call) *Module { return c.From })
 }
 
-// Below returns the modules that this one leads to, nearest first.
-func (m *Module) Below() []*Module {
+// Descendants returns the modules that this one leads to, nearest first.
+func (m *Module) Descendants() []*Module {
 	return m.closure(func(m *Module) []*Call { return m.Calls }, func(c *Call) *Module { return c.To })
 }
 
@@ -172,14 +172,14 @@ func (m *Module) closure(calls func(*Module) []*Call, end func(*Call) *Module) [
 }
 
 // MayLack reports whether the module could hold something with this word in it that cannot be seen.
-func (m *Module) MayLack(word string) bool { return m.Open || m.MayHide(word) }
+func (m *Module) MayLack(word string) bool { return m.Incomplete || m.MayHide(word) }
 
 // Scope evaluates the module's expressions from the files alone. Variables are unknown, and
 // path.module is "."; use ScopeIn where the working directory matters.
 func (m *Module) Scope() *eval.Scope { return m.scopeFrom(m.Dir) }
 
 // ScopeIn is Scope as the module runs in one root.
-func (m *Module) ScopeIn(root *Root) *eval.Scope { return m.scopeFrom(root.Top.Dir) }
+func (m *Module) ScopeIn(root *Root) *eval.Scope { return m.scopeFrom(root.RootModule.Dir) }
 
 func (m *Module) scopeFrom(workDir string) *eval.Scope {
 	if m.scopes == nil {

@@ -9,15 +9,15 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Name is a provider's local name in one module.
-type Name struct {
-	Local  string
+// A LocalName is a provider's local name in one module.
+type LocalName struct {
+	Name   string
 	Module *Module
 	// Entry is nil when the module has none of this name.
-	Entry *module.Entry
-	// Address is unknown when the source is malformed or an entry could be hidden.
-	Address address.Provider
-	Uses    []Use
+	Entry *module.RequiredProvider
+	// Provider is unknown when the source is malformed or an entry could be hidden.
+	Provider address.Provider
+	Uses     []Use
 }
 
 // A UseKind is a way to use a local name.
@@ -25,11 +25,11 @@ type UseKind int
 
 // The kinds up to ByTestBlock make init install the provider.
 const (
-	ByConsumer UseKind = iota
-	ByConfiguration
+	ByResource UseKind = iota
+	ByProviderBlock
 	ByImport
 	ByTestBlock
-	ByPassing
+	ByProvidersMap
 	ByFunction
 	ByMeta
 )
@@ -38,48 +38,48 @@ const (
 type Use struct {
 	Kind  UseKind
 	Range text.Range
-	// Consumer is set for ByConsumer.
-	Consumer *Consumer
+	// Resource is set for ByConsumer.
+	Resource *Resource
 }
 
-// A Consumer is a block that a configuration serves: a resource, or an import whose target has no block.
-type Consumer struct {
+// A Resource is a block that a configuration serves: a resource, or an import whose target has no block.
+type Resource struct {
 	Module *Module
-	// Resource is nil for an import.
-	Resource *module.Resource
-	Import   *module.Import
-	// Reference is nil when the type's prefix decides.
-	Reference *module.Reference
-	// Name is nil, and Slot unknown, when the reference cannot be read.
-	Name *Name
-	Slot address.Slot
+	// Config is nil for an import.
+	Config *module.Resource
+	Import *module.Import
+	// ProviderRef is nil when the type's prefix decides.
+	ProviderRef *module.ProviderConfigRef
+	// LocalName is nil, and Slot unknown, when the reference cannot be read.
+	LocalName   *LocalName
+	ProviderKey address.ProviderConfigKey
 	// Range is the reference, or else the type.
 	Range text.Range
 }
 
 // Address returns the name by which the module refers to the consumer.
-func (c *Consumer) Address() string {
-	if c.Resource == nil {
+func (c *Resource) Address() string {
+	if c.Config == nil {
 		return c.Import.Type + "." + c.Import.Name
 	}
-	return c.Resource.Address()
+	return c.Config.Address()
 }
 
 // Explicit reports whether the module gives the name a source.
-func (n *Name) Explicit() bool { return n.Entry != nil && n.Entry.Source != nil }
+func (n *LocalName) Explicit() bool { return n.Entry != nil && n.Entry.Source != nil }
 
 // Implied reports whether the name surely falls to hashicorp/NAME for want of a source.
-func (n *Name) Implied() bool {
-	return !n.Explicit() && n.Address.Known() && n.Address != address.BuiltIn
+func (n *LocalName) Implied() bool {
+	return !n.Explicit() && n.Provider.Known() && n.Provider != address.BuiltIn
 }
 
 // Required reports whether init installs the name's provider.
-func (n *Name) Required() bool {
+func (n *LocalName) Required() bool {
 	return n.Entry != nil || slices.ContainsFunc(n.Uses, func(u Use) bool { return u.Kind <= ByTestBlock })
 }
 
 // Range returns where the name gets its meaning: its source, its entry or its first use.
-func (n *Name) Range() text.Range {
+func (n *LocalName) Range() text.Range {
 	switch {
 	case n.Explicit():
 		return n.Entry.Source.Value.Range
@@ -89,7 +89,7 @@ func (n *Name) Range() text.Range {
 		return text.Range{}
 	}
 	rank := func(u Use) int {
-		if u.Kind == ByConfiguration {
+		if u.Kind == ByProviderBlock {
 			return -1
 		}
 		return int(u.Kind)
@@ -98,113 +98,113 @@ func (n *Name) Range() text.Range {
 }
 
 // Source returns the address as a person writes it for the module's engine.
-func (n *Name) Source() string { return n.Address.Source(n.Module.Engine) }
+func (n *LocalName) Source() string { return n.Provider.Source(n.Module.Engine) }
 
-// Name returns a local name of the module, or nil.
-func (m *Module) Name(local string) *Name {
-	for _, n := range m.Names {
-		if n.Local == local {
+// LocalName returns a local name of the module, or nil.
+func (m *Module) LocalName(local string) *LocalName {
+	for _, n := range m.LocalNames {
+		if n.Name == local {
 			return n
 		}
 	}
 	return nil
 }
 
-// Meaning returns what a local name means in the module, whether or not the module knows it.
-func (m *Module) Meaning(local string) *Name {
-	if n := m.Name(local); n != nil {
+// ResolveLocalName returns what a local name means in the module, whether or not the module knows it.
+func (m *Module) ResolveLocalName(local string) *LocalName {
+	if n := m.LocalName(local); n != nil {
 		return n
 	}
-	n := &Name{Local: local, Module: m, Entry: m.Entry(local)}
+	n := &LocalName{Name: local, Module: m, Entry: m.Entry(local)}
 	switch {
 	case n.Explicit():
 		if n.Entry.Source.Constant {
-			n.Address, _ = address.Parse(n.Entry.Source.Text, m.Engine)
+			n.Provider, _ = address.ParseProvider(n.Entry.Source.Text, m.Engine)
 		}
-	case n.Entry != nil && (n.Entry.Form == module.MalformedEntry || len(n.Entry.Strays) > 0 || n.Entry.HasSourceForVersion()):
-	case slices.ContainsFunc(m.Module.Configurations, func(c *module.Configuration) bool { return c.Name == local && c.Block.Attribute("source") != nil }):
+	case n.Entry != nil && (n.Entry.Form == module.MalformedEntry || len(n.Entry.UnknownKeys) > 0 || n.Entry.HasSourceForVersion()):
+	case slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *module.ProviderConfig) bool { return c.Name == local && c.Block.Attribute("source") != nil }):
 		// The source is there, in the wrong place.
-	case address.ValidPart(local) && !m.MayLack("required_providers"):
-		n.Address = address.Implied(local, m.Engine)
+	case address.ValidProviderPart(local) && !m.MayLack("required_providers"):
+		n.Provider = address.ImpliedProvider(local, m.Engine)
 	}
 	return n
 }
 
-func (m *Module) declare(local string) *Name {
-	n := m.Name(local)
+func (m *Module) declare(local string) *LocalName {
+	n := m.LocalName(local)
 	if n == nil {
-		n = m.Meaning(local)
-		m.Names = append(m.Names, n)
+		n = m.ResolveLocalName(local)
+		m.LocalNames = append(m.LocalNames, n)
 	}
 	return n
 }
 
-func (m *Module) use(local string, use Use) *Name {
+func (m *Module) use(local string, use Use) *LocalName {
 	n := m.declare(local)
 	n.Uses = append(n.Uses, use)
 	return n
 }
 
 func (m *Module) resolveNames() {
-	for _, entry := range m.Entries {
+	for _, entry := range m.RequiredProviders {
 		m.declare(entry.Name)
 	}
-	for _, c := range m.Module.Configurations {
-		n := m.use(c.Name, Use{Kind: ByConfiguration, Range: c.Block.Labels[0].Range})
-		m.Configurations = append(m.Configurations, &Configuration{Configuration: c, Module: m, Slot: address.Slot{Provider: n.Address, Alias: c.Alias}})
+	for _, c := range m.Module.MergedProviderBlocks {
+		n := m.use(c.Name, Use{Kind: ByProviderBlock, Range: c.Block.Labels[0].Range})
+		m.ProviderConfigs = append(m.ProviderConfigs, &ProviderConfig{ProviderConfig: c, Module: m, Key: address.ProviderConfigKey{Provider: n.Provider, Alias: c.Alias}})
 	}
-	m.bySlot = make(map[address.Slot]*Configuration, len(m.Configurations))
-	for _, c := range slices.Backward(m.Configurations) {
+	m.byKey = make(map[address.ProviderConfigKey]*ProviderConfig, len(m.ProviderConfigs))
+	for _, c := range slices.Backward(m.ProviderConfigs) {
 		if !c.BadAlias {
-			m.bySlot[c.Slot] = c
+			m.byKey[c.Key] = c
 		}
 	}
-	for _, r := range m.Resources {
-		m.addConsumer(&Consumer{Resource: r, Reference: r.Provider, Range: r.Block.Labels[0].Range}, r.Type)
+	for _, r := range m.ResourceBlocks {
+		m.addResource(&Resource{Config: r, ProviderRef: r.Provider, Range: r.Block.Labels[0].Range}, r.Type)
 	}
 	for _, i := range m.Imports {
 		m.addImport(i)
 	}
-	for _, f := range m.Functions {
+	for _, f := range m.ProviderFunctionCalls {
 		m.use(f.Name, Use{Kind: ByFunction, Range: f.Range})
 	}
-	for _, meta := range m.Metas {
+	for _, meta := range m.ProviderMetas {
 		m.use(meta.Label(0), Use{Kind: ByMeta, Range: meta.Header})
 	}
 }
 
-func (m *Module) addConsumer(c *Consumer, resourceType string) {
+func (m *Module) addResource(c *Resource, resourceType string) {
 	c.Module = m
-	m.Consumers = append(m.Consumers, c)
-	local := address.Local{Name: module.Prefix(resourceType)}
-	if c.Reference != nil {
-		local, c.Range = c.Reference.Local, c.Reference.Range()
+	m.Resources = append(m.Resources, c)
+	local := address.LocalProviderConfig{Name: module.ImpliedLocalName(resourceType)}
+	if c.ProviderRef != nil {
+		local, c.Range = c.ProviderRef.LocalProviderConfig, c.ProviderRef.Range()
 	}
-	if c.Reference == nil || m.NamesConfiguration(c.Reference) {
-		c.Name = m.use(local.Name, Use{Kind: ByConsumer, Range: c.Range, Consumer: c})
-		c.Slot = address.Slot{Provider: c.Name.Address, Alias: local.Alias}
+	if c.ProviderRef == nil || m.NamesProviderConfig(c.ProviderRef) {
+		c.LocalName = m.use(local.Name, Use{Kind: ByResource, Range: c.Range, Resource: c})
+		c.ProviderKey = address.ProviderConfigKey{Provider: c.LocalName.Provider, Alias: local.Alias}
 	}
 }
 
 func (m *Module) addImport(i *module.Import) {
 	switch {
-	case len(i.Modules) == 0 && m.Resource(module.Managed, i.Type, i.Name) == nil && !m.MayLack(i.Name):
-		m.addConsumer(&Consumer{Import: i, Reference: i.Provider, Range: i.To.Value.Range}, i.Type)
+	case len(i.Modules) == 0 && m.ResourceBlock(module.Managed, i.Type, i.Name) == nil && !m.MayLack(i.Name):
+		m.addResource(&Resource{Import: i, ProviderRef: i.Provider, Range: i.To.Value.Range}, i.Type)
 	case m.Engine != engine.OpenTofu:
 	case i.Provider == nil:
-		m.use(module.Prefix(i.Type), Use{Kind: ByImport, Range: i.To.Value.Range})
-	case m.NamesConfiguration(i.Provider):
+		m.use(module.ImpliedLocalName(i.Type), Use{Kind: ByImport, Range: i.To.Value.Range})
+	case m.NamesProviderConfig(i.Provider):
 		m.use(i.Provider.Name, Use{Kind: ByImport, Range: i.Provider.Range()})
 	}
 }
 
-// NamesConfiguration reports whether a reference is meant as the name of a configuration. One such as var.x is
+// NamesProviderConfig reports whether a reference is meant as the name of a configuration. One such as var.x is
 // meant as a value, although the engines read it as an alias of hashicorp/var.
-func (m *Module) NamesConfiguration(r *module.Reference) bool {
+func (m *Module) NamesProviderConfig(r *module.ProviderConfigRef) bool {
 	if !r.Readable() {
 		return false
 	}
-	if entry := m.Entry(r.Name); entry != nil && (r.Name != "local" || entry.Lists(r.Alias)) {
+	if entry := m.Entry(r.Name); entry != nil && (r.Name != "local" || entry.ListsAlias(r.Alias)) {
 		return true
 	}
 	switch r.Name {
@@ -212,9 +212,9 @@ func (m *Module) NamesConfiguration(r *module.Reference) bool {
 		return false
 	case "local":
 		return m.Locals[r.Alias] == nil ||
-			slices.ContainsFunc(m.Module.Configurations, func(c *module.Configuration) bool { return c.Local == r.Local }) ||
-			slices.ContainsFunc(m.Resources, func(resource *module.Resource) bool {
-				return resource.Provider == r && module.Prefix(resource.Type) == r.Name
+			slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *module.ProviderConfig) bool { return c.LocalProviderConfig == r.LocalProviderConfig }) ||
+			slices.ContainsFunc(m.ResourceBlocks, func(resource *module.Resource) bool {
+				return resource.Provider == r && module.ImpliedLocalName(resource.Type) == r.Name
 			})
 	}
 	return true

@@ -13,22 +13,22 @@ import (
 // A Requirement is one provider that a root's init installs.
 type Requirement struct {
 	Provider address.Provider
-	// Names holds who requires it, the root first.
-	Names  []*Name
-	Limits []Limit
+	// LocalNames holds who requires it, the root first.
+	LocalNames  []*LocalName
+	Constraints []VersionConstraint
 }
 
-// A Limit is one valid version constraint.
-type Limit struct {
+// A VersionConstraint is one valid version constraint.
+type VersionConstraint struct {
 	Module     *Module
-	Setting    *module.Setting
+	Argument   *module.StringArgument
 	Constraint constraint.Constraint
 }
 
 // Constraint returns all limits as one.
 func (r *Requirement) Constraint() constraint.Constraint {
 	var all constraint.Constraint
-	for _, limit := range r.Limits {
+	for _, limit := range r.Constraints {
 		all = append(all, limit.Constraint...)
 	}
 	return all
@@ -41,51 +41,53 @@ func (r *Root) Requirements() []*Requirement {
 	}
 	byProvider := map[address.Provider]*Requirement{}
 	for _, m := range r.Modules {
-		for _, n := range m.Names {
-			if !n.Address.Known() || n.Address.IsBuiltIn() || !n.Required() {
+		for _, n := range m.LocalNames {
+			if !n.Provider.Known() || n.Provider.IsBuiltIn() || !n.Required() {
 				continue
 			}
-			requirement := byProvider[n.Address]
+			requirement := byProvider[n.Provider]
 			if requirement == nil {
-				requirement = &Requirement{Provider: n.Address}
-				byProvider[n.Address] = requirement
+				requirement = &Requirement{Provider: n.Provider}
+				byProvider[n.Provider] = requirement
 				r.requirements = append(r.requirements, requirement)
 			}
-			requirement.Names = append(requirement.Names, n)
-			requirement.Limits = append(requirement.Limits, n.limits()...)
+			requirement.LocalNames = append(requirement.LocalNames, n)
+			requirement.Constraints = append(requirement.Constraints, n.constraints()...)
 		}
 	}
 	if r.Engine() == engine.OpenTofu {
-		r.addTestLimits(byProvider)
+		r.addTestConstraints(byProvider)
 	}
 	return r.requirements
 }
 
-func (r *Root) addTestLimits(byProvider map[address.Provider]*Requirement) {
+func (r *Root) addTestConstraints(byProvider map[address.Provider]*Requirement) {
 	for _, test := range r.Tests {
-		for i, c := range test.Configurations {
-			replaced := slices.ContainsFunc(test.Configurations[i+1:], func(later *module.Configuration) bool { return later.Local == c.Local && !later.Mock() })
-			if requirement := byProvider[r.Top.Meaning(c.Name).Address]; requirement != nil && !c.Mock() && !replaced {
-				requirement.Limits = r.Top.appendLimit(requirement.Limits, c.Version)
+		for i, c := range test.ProviderConfigs {
+			replaced := slices.ContainsFunc(test.ProviderConfigs[i+1:], func(later *module.ProviderConfig) bool {
+				return later.LocalProviderConfig == c.LocalProviderConfig && !later.Mock()
+			})
+			if requirement := byProvider[r.RootModule.ResolveLocalName(c.Name).Provider]; requirement != nil && !c.Mock() && !replaced {
+				requirement.Constraints = r.RootModule.appendConstraint(requirement.Constraints, c.Version)
 			}
 		}
 	}
 }
 
-func (n *Name) limits() []Limit {
-	var limits []Limit
-	if n.Entry != nil && !n.Module.Open { // an override file that is still to come may replace the entry
-		limits = n.Module.appendLimit(limits, n.Entry.Version)
+func (n *LocalName) constraints() []VersionConstraint {
+	var limits []VersionConstraint
+	if n.Entry != nil && !n.Module.Incomplete { // an override file that is still to come may replace the entry
+		limits = n.Module.appendConstraint(limits, n.Entry.Version)
 	}
-	for _, c := range n.Module.Configurations {
-		if c.Name == n.Local {
-			limits = n.Module.appendLimit(limits, c.Version)
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name {
+			limits = n.Module.appendConstraint(limits, c.Version)
 		}
 	}
 	return limits
 }
 
-func (m *Module) appendLimit(limits []Limit, version *module.Setting) []Limit {
+func (m *Module) appendConstraint(limits []VersionConstraint, version *module.StringArgument) []VersionConstraint {
 	if version == nil || !version.Constant {
 		return limits
 	}
@@ -93,7 +95,7 @@ func (m *Module) appendLimit(limits []Limit, version *module.Setting) []Limit {
 	if err != nil {
 		return limits
 	}
-	return append(limits, Limit{Module: m, Setting: version, Constraint: parsed})
+	return append(limits, VersionConstraint{Module: m, Argument: version, Constraint: parsed})
 }
 
 type parsedConstraint struct {
@@ -105,17 +107,19 @@ type parsedConstraint struct {
 func (g *Graph) Constraint(written string) (constraint.Constraint, error) {
 	parsed, seen := g.constraints[written]
 	if !seen {
-		parsed.constraint, parsed.err = constraint.Parse(written)
+		parsed.constraint, parsed.err = constraint.ParseConstraint(written)
 		g.constraints[written] = parsed
 	}
 	return parsed.constraint, parsed.err
 }
 
-// Missing reports whether init surely cannot find a provider for this module.
-func (m *Module) Missing(p address.Provider) bool { return catalog.Missing(p) && !m.Vouched(p) }
+// NotInRegistry reports whether init surely cannot find a provider for this module.
+func (m *Module) NotInRegistry(p address.Provider) bool {
+	return catalog.Missing(p) && !m.KnownToExist(p)
+}
 
-// Vouched reports whether the settings or a lock entry with hashes prove that a provider can be had.
-func (m *Module) Vouched(p address.Provider) bool {
+// KnownToExist reports whether the settings or a lock entry with hashes prove that a provider can be had.
+func (m *Module) KnownToExist(p address.Provider) bool {
 	return m.Mirrored(p) || slices.ContainsFunc(m.Roots, func(r *Root) bool {
 		entry := r.Lock.Entry(p)
 		return entry != nil && entry.Hashes != nil
@@ -125,19 +129,19 @@ func (m *Module) Vouched(p address.Provider) bool {
 // Mirrored reports whether the settings say that a mirror serves the provider.
 func (m *Module) Mirrored(p address.Provider) bool {
 	return slices.ContainsFunc(m.Graph.Settings.Mirrored, func(source string) bool {
-		mirrored, err := address.Parse(source, m.Engine)
+		mirrored, err := address.ParseProvider(source, m.Engine)
 		return err == nil && mirrored == p
 	})
 }
 
-// HasTwin reports whether any loaded module means another provider of the same type.
-func (g *Graph) HasTwin(p address.Provider) bool {
+// HasOtherOfType reports whether any loaded module means another provider of the same type.
+func (g *Graph) HasOtherOfType(p address.Provider) bool {
 	if g.byType == nil {
 		g.byType = map[string][]address.Provider{}
 		for _, m := range g.Modules {
-			for _, n := range m.Names {
-				if same := g.byType[n.Address.Type]; !slices.Contains(same, n.Address) {
-					g.byType[n.Address.Type] = append(same, n.Address)
+			for _, n := range m.LocalNames {
+				if same := g.byType[n.Provider.Type]; !slices.Contains(same, n.Provider) {
+					g.byType[n.Provider.Type] = append(same, n.Provider)
 				}
 			}
 		}
@@ -145,11 +149,11 @@ func (g *Graph) HasTwin(p address.Provider) bool {
 	return slices.ContainsFunc(g.byType[p.Type], func(other address.Provider) bool { return other != p })
 }
 
-// Distinct returns the first limit of each wording.
-func Distinct(limits []Limit) []Limit {
-	var distinct []Limit
+// DistinctConstraints returns the first limit of each wording.
+func DistinctConstraints(limits []VersionConstraint) []VersionConstraint {
+	var distinct []VersionConstraint
 	for _, limit := range limits {
-		if !slices.ContainsFunc(distinct, func(other Limit) bool { return other.Setting.Text == limit.Setting.Text }) {
+		if !slices.ContainsFunc(distinct, func(other VersionConstraint) bool { return other.Argument.Text == limit.Argument.Text }) {
 			distinct = append(distinct, limit)
 		}
 	}
@@ -157,14 +161,14 @@ func Distinct(limits []Limit) []Limit {
 }
 
 // Satisfiable reports whether some version meets all the limits. Roots tend to repeat each other, so answers are kept.
-func (g *Graph) Satisfiable(limits []Limit) bool {
-	distinct, key := Distinct(limits), ""
+func (g *Graph) Satisfiable(limits []VersionConstraint) bool {
+	distinct, key := DistinctConstraints(limits), ""
 	for _, limit := range distinct {
-		key += limit.Setting.Text + ","
+		key += limit.Argument.Text + ","
 	}
 	answer, seen := g.satisfiable[key]
 	if !seen {
-		answer = (&Requirement{Limits: distinct}).Constraint().Satisfiable()
+		answer = (&Requirement{Constraints: distinct}).Constraint().Satisfiable()
 		g.satisfiable[key] = answer
 	}
 	return answer

@@ -6,68 +6,68 @@ import (
 	"github.com/tfwire/tfwire/internal/address"
 )
 
-// Service says whether anything uses a configuration.
-type Service int
+// Usage says whether anything uses a configuration.
+type Usage int
 
 const (
-	// Idle means that nothing does.
-	Idle Service = iota
-	// MayServe means that a module that cannot be seen, or a provider function, could.
-	MayServe
-	// Serves means that a consumer does.
-	Serves
+	// Unused means that nothing does.
+	Unused Usage = iota
+	// MayBeUsed means that a module that cannot be seen, or a provider function, could.
+	MayBeUsed
+	// Used means that a consumer does.
+	Used
 )
 
-// Service returns whether anything uses the configuration, in any root.
-func (c *Configuration) Service() Service {
+// Usage returns whether anything uses the configuration, in any root.
+func (c *ProviderConfig) Usage() Usage {
 	g := c.Module.Graph
-	if g.serving == nil {
-		g.serving = map[*Configuration]Service{}
+	if g.usage == nil {
+		g.usage = map[*ProviderConfig]Usage{}
 		for _, m := range g.Modules {
-			m.markServing()
+			m.markUsed()
 		}
 	}
-	return g.serving[c]
+	return g.usage[c]
 }
 
 // mayBeDropped reports whether the engine may ignore a block's settings: its provider has an entry
 // under another name, or it counts as empty and a caller passes over it.
-func (c *Configuration) mayBeDropped() bool {
-	return slices.ContainsFunc(c.Module.Names, func(n *Name) bool { return n.Entry != nil && n.Address == c.Slot.Provider && n.Local != c.Name }) ||
-		c.Empty() && slices.ContainsFunc(c.Module.Callers, func(call *Call) bool { return call.PassFor(c.Slot) != nil })
+func (c *ProviderConfig) mayBeDropped() bool {
+	return slices.ContainsFunc(c.Module.LocalNames, func(n *LocalName) bool { return n.Entry != nil && n.Provider == c.Key.Provider && n.Name != c.Name }) ||
+		c.Empty() && slices.ContainsFunc(c.Module.Callers, func(call *Call) bool { return call.PassedFor(c.Key) != nil })
 }
 
 // Validated reports whether validate surely evaluates the block's settings: something uses it, and it neither counts as empty nor is dropped.
-func (c *Configuration) Validated() bool {
-	return !c.Empty() && !c.mayBeDropped() && c.Service() == Serves
+func (c *ProviderConfig) Validated() bool {
+	return !c.Empty() && !c.mayBeDropped() && c.Usage() == Used
 }
 
-func (m *Module) markServing() {
-	mark := func(slot address.Slot, service Service) {
+func (m *Module) markUsed() {
+	mark := func(slot address.ProviderConfigKey, service Usage) {
 		for _, b := range m.Resolve(slot) {
-			m.Graph.serving[b.Configuration] = max(m.Graph.serving[b.Configuration], service)
+			m.Graph.usage[b.ProviderConfig] = max(m.Graph.usage[b.ProviderConfig], service)
 		}
 	}
-	for _, c := range m.Consumers {
-		mark(c.Slot, Serves)
+	for _, c := range m.Resources {
+		mark(c.ProviderKey, Used)
 	}
-	for _, f := range m.Functions {
-		mark(address.Slot{Provider: m.Meaning(f.Name).Address, Alias: f.Alias}, MayServe)
+	for _, f := range m.ProviderFunctionCalls {
+		mark(address.ProviderConfigKey{Provider: m.ResolveLocalName(f.Name).Provider, Alias: f.Alias}, MayBeUsed)
 	}
 	unseen := m.MayLack("")
 	for _, call := range m.Calls {
 		unseen = unseen || call.To == nil
-		for _, pass := range call.Passes {
-			mark(pass.Takes(), MayServe)
+		for _, pass := range call.PassedProviders {
+			mark(pass.ParentKey(), MayBeUsed)
 		}
 	}
 	if !unseen {
 		return
 	}
-	for _, relative := range append(m.Above(), m) {
-		for _, c := range relative.Configurations {
+	for _, relative := range append(m.Ancestors(), m) {
+		for _, c := range relative.ProviderConfigs {
 			if c.Alias == "" || m.MayLack("") {
-				m.Graph.serving[c] = max(m.Graph.serving[c], MayServe)
+				m.Graph.usage[c] = max(m.Graph.usage[c], MayBeUsed)
 			}
 		}
 	}

@@ -16,10 +16,10 @@ func (m *Module) notStatic(argument *syntax.Attribute, seen map[*syntax.Attribut
 		return nil
 	}
 	seen[argument] = true
-	for _, function := range module.Functions(&argument.Value) {
+	for _, function := range module.ProviderFunctionCalls(&argument.Value) {
 		return &Dependency{Needs: "a provider function", Range: function.Range}
 	}
-	for _, mention := range module.Mentions(argument) {
+	for _, mention := range module.References(argument) {
 		var found *Dependency
 		switch mention.Root {
 		case "path", "terraform", "tofu":

@@ -12,17 +12,17 @@ import (
 // A Cache spares a later run the work on what has not changed. It holds one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	mutex    sync.Mutex
-	walks    map[string]cachedWalk
-	modules  map[moduleKey]*module.Module
-	sources  map[string]cachedSources
-	listings map[string]cachedListing
-	habits   map[string]habits
+	mutex       sync.Mutex
+	walks       map[string]cachedWalk
+	modules     map[moduleKey]*module.Module
+	sources     map[string]cachedSources
+	listings    map[string]cachedListing
+	conventions map[string]conventions
 }
 
 type cachedListing struct {
 	edition uint64
-	members []module.Member
+	files   []module.File
 }
 
 type cachedSources struct {
@@ -53,28 +53,28 @@ func (c *Cache) localSources(file *source.File) []string {
 	}).written
 }
 
-// members is module.List. The caller must not change the result.
-func (c *Cache) members(store *source.Store, dir string) []module.Member {
+// files is module.List. The caller must not change the result.
+func (c *Cache) files(store *source.Store, dir string) []module.File {
 	edition, known := store.Edition(dir)
 	if !known {
-		return module.List(store, dir)
+		return module.ListFiles(store, dir)
 	}
 	return remember(c, &c.listings, dir, func(l cachedListing) bool { return l.edition == edition }, func() cachedListing {
-		return cachedListing{edition, slices.Clip(module.List(store, dir))}
-	}).members
+		return cachedListing{edition, slices.Clip(module.ListFiles(store, dir))}
+	}).files
 }
 
-func (c *Cache) habitsIn(store *source.Store, dir string) habits {
-	members := c.members(store, dir)
-	return remember(c, &c.habits, dir, func(h habits) bool { return slices.Equal(h.members, members) }, func() habits { return readHabits(members) })
+func (c *Cache) conventionsIn(store *source.Store, dir string) conventions {
+	members := c.files(store, dir)
+	return remember(c, &c.conventions, dir, func(h conventions) bool { return slices.Equal(h.files, members) }, func() conventions { return readConventions(members) })
 }
 
 // module returns the module that the members make. Its place in the cache is the directory that it is known by.
-func (c *Cache) module(knownBy, dir string, members []module.Member, e engine.Engine) *module.Module {
-	members = module.Select(members, e)
+func (c *Cache) module(knownBy, dir string, members []module.File, e engine.Engine) *module.Module {
+	members = module.SelectFiles(members, e)
 	return remember(c, &c.modules, moduleKey{knownBy, e}, func(cached *module.Module) bool {
-		return cached.Dir == dir && slices.EqualFunc(cached.Files, members, func(f module.File, m module.Member) bool { return f.Member == m })
-	}, func() *module.Module { return module.New(dir, members, e) })
+		return cached.Dir == dir && slices.EqualFunc(cached.Files, members, func(f module.ParsedFile, m module.File) bool { return f.File == m })
+	}, func() *module.Module { return module.NewModule(dir, members, e) })
 }
 
 // remember returns what one of the cache's tables has for a key, if that is still valid. It builds outside the lock.

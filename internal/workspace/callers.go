@@ -73,14 +73,14 @@ func (l *loader) mentions(dir string) []string {
 		base = unit.ModuleDir
 		paths = append(paths, base)
 	}
-	for _, member := range slices.Concat(l.request.Cache.members(l.Store, dir), module.ListTests(l.Store, dir)) {
-		if member.File == nil {
+	for _, member := range slices.Concat(l.request.Cache.files(l.Store, dir), module.ListTestFiles(l.Store, dir)) {
+		if member.Source == nil {
 			continue
 		}
 		paths = append(paths, l.mentionedDirs(base, member)...)
-		computes = computes || slices.Contains(l.request.Cache.localSources(member.File), fromLocals)
-		if member.File.Path != member.Path {
-			paths = append(paths, member.File.Path)
+		computes = computes || slices.Contains(l.request.Cache.localSources(member.Source), fromLocals)
+		if member.Source.Path != member.Path {
+			paths = append(paths, member.Source.Path)
 		}
 	}
 	if computes && l.unitIn[dir] == nil {
@@ -89,9 +89,9 @@ func (l *loader) mentions(dir string) []string {
 	return paths
 }
 
-func (l *loader) mentionedDirs(dir string, member module.Member) []string {
+func (l *loader) mentionedDirs(dir string, member module.File) []string {
 	var dirs []string
-	for _, written := range l.request.Cache.localSources(member.File) {
+	for _, written := range l.request.Cache.localSources(member.Source) {
 		if written != fromLocals {
 			dirs = append(dirs, l.resolveAsFarAsPossible(localPath(dir, written)))
 		}

@@ -31,9 +31,9 @@ func classify(names []string) tofuFiles {
 	return found
 }
 
-func (p *place) tofuFiles() tofuFiles {
-	names := make([]string, len(p.members))
-	for i, member := range p.members {
+func (p *fileSet) tofuFiles() tofuFiles {
+	names := make([]string, len(p.files))
+	for i, member := range p.files {
 		names[i] = member.Name
 	}
 	return classify(names)
@@ -41,21 +41,21 @@ func (p *place) tofuFiles() tofuFiles {
 
 // chosenEngine returns the engine of the settings, or "".
 func (l *loader) chosenEngine() engine.Engine {
-	if l.request.Settings.Engine == engine.Auto {
+	if l.request.Settings.Engine == engine.AutoEngine {
 		return ""
 	}
 	return l.request.Settings.Engine
 }
 
 // engines decides which engines a root is judged for.
-func (l *loader) engines(p *place) []engine.Engine {
+func (l *loader) engines(p *fileSet) []engine.Engine {
 	only := func(e engine.Engine) []engine.Engine { return []engine.Engine{e} }
 	switch {
 	case l.chosenEngine() != "":
 		return only(l.chosenEngine())
 	case p.unit != nil && p.unit.Engine != "":
 		return only(p.unit.Engine)
-	case len(p.members) > 0 && len(module.Select(p.members, engine.Terraform)) == 0:
+	case len(p.files) > 0 && len(module.SelectFiles(p.files, engine.Terraform)) == 0:
 		return only(engine.OpenTofu)
 	}
 	if writer := l.lockWriter(p.dir); writer != "" {
@@ -68,12 +68,12 @@ func (l *loader) engines(p *place) []engine.Engine {
 	}
 	switch l.treeShows(p) {
 	case twins:
-		return engine.All
+		return engine.Engines
 	case tofuOnly:
 		return only(engine.OpenTofu)
 	}
 	if l.request.Alone {
-		return engine.All // the rest of the repository could show either
+		return engine.Engines // the rest of the repository could show either
 	}
 	return only(l.repositoryShows())
 }
@@ -85,17 +85,17 @@ func (l *loader) lockWriter(dir string) engine.Engine {
 	return ""
 }
 
-func (l *loader) lock(dir string, e engine.Engine) *module.Lock {
-	if !l.Store.Has(dir, module.LockName) {
+func (l *loader) lock(dir string, e engine.Engine) *module.LockFile {
+	if !l.Store.Has(dir, module.LockFileName) {
 		return nil
 	}
-	return module.NewLock(module.ReadMember(l.Store, dir, module.LockName), e)
+	return module.NewLockFile(module.ReadFile(l.Store, dir, module.LockFileName), e)
 }
 
 // pinnedIn returns the engines that have a version file in a directory.
 func (l *loader) pinnedIn(dir string) []engine.Engine {
 	var pinned []engine.Engine
-	for _, e := range engine.All {
+	for _, e := range engine.Engines {
 		if l.Store.Has(dir, "."+string(e)+"-version") {
 			pinned = append(pinned, e)
 		}
@@ -103,17 +103,17 @@ func (l *loader) pinnedIn(dir string) []engine.Engine {
 	return pinned
 }
 
-func (l *loader) treeShows(p *place) tofuFiles {
+func (l *loader) treeShows(p *fileSet) tofuFiles {
 	if shown, seen := l.shown[p]; seen {
 		return shown
 	}
 	shown := p.tofuFiles()
-	if slices.ContainsFunc(p.views[0].Configurations, func(c *module.Configuration) bool { return c.ForEach != nil && c.Alias != "" }) {
+	if slices.ContainsFunc(p.views[0].MergedProviderBlocks, func(c *module.ProviderConfig) bool { return c.ForEach != nil && c.Alias != "" }) {
 		shown = max(shown, tofuOnly)
 	}
 	l.shown[p] = shown
 	for _, dir := range p.callees {
-		shown = max(shown, l.treeShows(l.place(dir)))
+		shown = max(shown, l.treeShows(l.fileSet(dir)))
 	}
 	l.shown[p] = shown
 	return shown
@@ -127,7 +127,7 @@ func (l *loader) countRepository() func() engine.Engine {
 			entries, _ := l.Store.List(dir)
 			var names []string
 			for _, entry := range entries {
-				if module.IsMember(entry.Name) {
+				if module.IsConfigFile(entry.Name) {
 					names = append(names, entry.Name)
 				}
 			}

@@ -12,13 +12,13 @@ import (
 // atmosInImage is where a repository keeps Atmos's settings when it runs Atmos in a container that it builds.
 const atmosInImage = "rootfs/usr/local/etc/atmos/atmos.yaml"
 
-// unitIsOpen reports whether the place is a Terragrunt unit with files that cannot be seen.
-func (l *loader) unitIsOpen(p *place) bool {
+// unitIsIncomplete reports whether the place is a Terragrunt unit with files that cannot be seen.
+func (l *loader) unitIsIncomplete(p *fileSet) bool {
 	return p.unit != nil && p.unit.Partial
 }
 
 // mayGainFiles reports whether another tool may write into a place's module before the engine reads it.
-func (l *loader) mayGainFiles(p *place) bool {
+func (l *loader) mayGainFiles(p *fileSet) bool {
 	dir := p.moduleDir
 	// A unit has its own copy of the module, which gains nothing from another unit.
 	if p.unit == nil && slices.ContainsFunc(l.vagueUnits, func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }) {
@@ -41,7 +41,7 @@ func (l *loader) hasGeneratorInput(dir string) bool {
 	return has
 }
 
-func isGeneratorInput(entry source.Entry) bool {
+func isGeneratorInput(entry source.DirEntry) bool {
 	switch strings.TrimPrefix(entry.Name, ".") {
 	case "atmos.yaml", "atmos.yml", "atmos.d":
 		return true

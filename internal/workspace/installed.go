@@ -38,7 +38,7 @@ func (l *loader) linkInstalled(root *Root) {
 			return
 		}
 		visited[m] = true
-		for i, call := range m.Calls {
+		for i, call := range m.ModuleCalls {
 			link := &m.Links[i]
 			if record, ok := byKey[key+call.Name]; ok && link.Target == nil && link.Dir == "" && record.serves(call) {
 				link.Target = l.installedCopy(m, store, localPath(root.Dir, record.Dir))
@@ -56,7 +56,7 @@ func (l *loader) installedCopy(caller *Module, store, dir string) *Module {
 	if !source.Within(store, dir) || !l.holdsModule(resolved) {
 		return nil
 	}
-	copied := l.link(l.place(resolved), caller.Engine)
+	copied := l.link(l.fileSet(resolved), caller.Engine)
 	below := tree(copied)
 	if below[caller] {
 		return nil
@@ -68,7 +68,7 @@ func (l *loader) installedCopy(caller *Module, store, dir string) *Module {
 }
 
 // serves reports whether the copy is of what the call asks for now.
-func (i installation) serves(call *module.Call) bool {
+func (i installation) serves(call *module.ModuleCall) bool {
 	if call.Source == nil || !call.Source.Constant || plainSource(i.Source) != plainSource(call.Source.Text) {
 		return false
 	}

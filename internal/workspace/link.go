@@ -11,23 +11,23 @@ import (
 )
 
 type linkKey struct {
-	place  *place
-	engine engine.Engine
+	fileSet *fileSet
+	engine  engine.Engine
 }
 
 // link returns a place's module with its local calls resolved, once for each engine.
-func (l *loader) link(p *place, e engine.Engine) *Module {
-	if p.unit != nil && !l.unitIsOpen(p) && slices.Equal(p.members, l.place(p.moduleDir).members) &&
-		slices.Equal(p.callees, l.place(p.moduleDir).callees) && !l.mayGainFiles(l.place(p.moduleDir)) {
-		p = l.place(p.moduleDir) // units that add nothing share their module
+func (l *loader) link(p *fileSet, e engine.Engine) *Module {
+	if p.unit != nil && !l.unitIsIncomplete(p) && slices.Equal(p.files, l.fileSet(p.moduleDir).files) &&
+		slices.Equal(p.callees, l.fileSet(p.moduleDir).callees) && !l.mayGainFiles(l.fileSet(p.moduleDir)) {
+		p = l.fileSet(p.moduleDir) // units that add nothing share their module
 	}
 	key := linkKey{p, e}
 	if m := l.linked[key]; m != nil {
 		return m
 	}
-	m := &Module{Module: l.moduleOf(p, e), Open: l.unitIsOpen(p) || l.mayGainFiles(p)}
+	m := &Module{Module: l.moduleOf(p, e), Incomplete: l.unitIsIncomplete(p) || l.mayGainFiles(p)}
 	l.linked[key], l.linking[m] = m, true
-	for _, call := range m.Calls {
+	for _, call := range m.ModuleCalls {
 		m.Links = append(m.Links, l.follow(m, l.locateFrom(p, m.Module, call.Source)))
 	}
 	delete(l.linking, m)
@@ -36,11 +36,11 @@ func (l *loader) link(p *place, e engine.Engine) *Module {
 
 func (l *loader) follow(from *Module, link Link) Link {
 	switch {
-	case link.Fault == MissingDirectory && (from.Open || l.mayBeFetched(link.Dir)):
+	case link.Fault == MissingDirectory && (from.Incomplete || l.mayBeFetched(link.Dir)):
 		link.Fault = NoFault
-	case link.Dir == "" || link.Fault != NoFault || len(module.Select(l.place(link.Dir).members, from.Engine)) == 0:
+	case link.Dir == "" || link.Fault != NoFault || len(module.SelectFiles(l.fileSet(link.Dir).files, from.Engine)) == 0:
 	default:
-		if link.Target = l.link(l.place(link.Dir), from.Engine); l.linking[link.Target] {
+		if link.Target = l.link(l.fileSet(link.Dir), from.Engine); l.linking[link.Target] {
 			link.Target, link.Fault = nil, Loop
 		}
 	}
@@ -79,7 +79,7 @@ func tree(tops ...*Module) map[*Module]bool {
 
 // skipUnseenCalls records the calls whose modules cannot be judged.
 func (l *loader) skipUnseenCalls(m *Module) {
-	for i, call := range m.Calls {
+	for i, call := range m.ModuleCalls {
 		path, link := call.Block.Header.Written().File.Path, m.Links[i]
 		switch {
 		case link.Target != nil || link.Fault != NoFault || call.Source == nil:

@@ -23,9 +23,9 @@ type loader struct {
 	// sourced holds the directories that Terragrunt runs, which are no roots on their own.
 	sourced map[string]bool
 
-	places     map[string]*place
-	unitPlaces []*place
-	called     map[string]bool
+	fileSets     map[string]*fileSet
+	unitFileSets []*fileSet
+	called       map[string]bool
 	// judged holds the directories that some tree has reached, or that are skipped with one.
 	judged map[string]bool
 
@@ -35,8 +35,8 @@ type loader struct {
 	linked                   map[linkKey]*Module
 	linking, topped, reached map[*Module]bool
 
-	shown           map[*place]tofuFiles
-	vintages        map[*place]vintage
+	shown           map[*fileSet]tofuFiles
+	languageAges    map[*fileSet]languageAge
 	pinsBefore013   map[string]bool
 	generatorInput  map[string]bool
 	repositoryShows func() engine.Engine
@@ -47,9 +47,9 @@ func Load(request Request) (*Workspace, error) {
 	l := &loader{
 		Workspace: &Workspace{Store: request.Store, Named: map[string]bool{}}, request: request,
 		unitIn: map[string]*terragrunt.Unit{}, sourced: map[string]bool{},
-		places: map[string]*place{}, called: map[string]bool{}, judged: map[string]bool{},
+		fileSets: map[string]*fileSet{}, called: map[string]bool{}, judged: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, topped: map[*Module]bool{}, reached: map[*Module]bool{},
-		shown: map[*place]tofuFiles{}, vintages: map[*place]vintage{}, pinsBefore013: map[string]bool{}, generatorInput: map[string]bool{},
+		shown: map[*fileSet]tofuFiles{}, languageAges: map[*fileSet]languageAge{}, pinsBefore013: map[string]bool{}, generatorInput: map[string]bool{},
 	}
 	l.repositoryShows = l.countRepository()
 	selected, err := l.resolveSelection()
@@ -69,9 +69,9 @@ func Load(request Request) (*Workspace, error) {
 			l.Units = append(l.Units, unit)
 		}
 	}
-	l.readPlaces(slices.DeleteFunc(dirs, func(dir string) bool { return l.sourced[dir] }), l.Units)
+	l.readFileSets(slices.DeleteFunc(dirs, func(dir string) bool { return l.sourced[dir] }), l.Units)
 	l.findRoots()
-	for _, root := range l.Roots {
+	for _, root := range l.RootModules {
 		l.linkInstalled(root)
 	}
 	l.settleScope(targets)
@@ -101,14 +101,14 @@ func (l *loader) findSnippets() {
 	read, dirs := map[string]bool{}, map[string]bool{}
 	for _, unit := range l.AllUnits {
 		for _, path := range unit.Reads {
-			if module.IsMember(filepath.Base(path)) {
+			if module.IsConfigFile(filepath.Base(path)) {
 				read[path], dirs[filepath.Dir(path)] = true, true
 			}
 		}
 	}
 	for dir := range dirs {
-		unread := slices.ContainsFunc(l.request.Cache.members(l.Store, dir), func(m module.Member) bool { return !read[m.Path] })
-		if !unread && !l.Store.Has(dir, module.LockName) {
+		unread := slices.ContainsFunc(l.request.Cache.files(l.Store, dir), func(m module.File) bool { return !read[m.Path] })
+		if !unread && !l.Store.Has(dir, module.LockFileName) {
 			l.sourced[dir] = true
 		}
 	}
@@ -122,12 +122,12 @@ func (l *loader) settleScope(targets map[string]bool) {
 			tops = append(tops, m)
 		}
 	}
-	for _, root := range l.Roots {
+	for _, root := range l.RootModules {
 		if !targets[root.Dir] {
 			continue
 		}
 		tops = append(tops, root.Module)
-		for _, test := range root.Tests {
+		for _, test := range root.TestFiles {
 			for _, link := range test.Links {
 				if link.Target != nil {
 					tops = append(tops, link.Target)
@@ -137,9 +137,9 @@ func (l *loader) settleScope(targets map[string]bool) {
 		switch {
 		case root.Unit != nil && root.Unit.Remote:
 			l.skip(root.Unit.Config.Path, finding.SkippedRemote, "the unit's source is remote")
-		case root.Unit != nil && root.Module.Open:
+		case root.Unit != nil && root.Module.Incomplete:
 			l.skip(root.Unit.Config.Path, finding.SkippedUnknown, "part of the unit's files cannot be evaluated")
-		case root.Module.Open:
+		case root.Module.Incomplete:
 			l.skip(root.Dir, finding.SkippedUnknown, "Terragrunt, Terramate or Atmos may add files to it")
 		}
 	}

@@ -12,48 +12,48 @@ import (
 	"github.com/tfwire/tfwire/internal/terragrunt"
 )
 
-// A place is a file set before an engine is chosen for it: a directory, or a Terragrunt unit's merged files.
-type place struct {
+// A fileSet is a file set before an engine is chosen for it: a directory, or a Terragrunt unit's merged files.
+type fileSet struct {
 	// dir is what the place is known by; moduleDir is where its local sources start.
 	dir, moduleDir string
 	unit           *terragrunt.Unit
-	members        []module.Member
+	files          []module.File
 	// views holds its module under the engines that could read it differently.
 	views []*module.Module
 	// callees holds the directories that any view calls, or seems to call in a file that does not parse.
 	callees []string
 }
 
-func (l *loader) readDirectory(dir string) *place {
-	return l.read(&place{dir: dir, moduleDir: dir, members: l.request.Cache.members(l.Store, dir)})
+func (l *loader) readDirectory(dir string) *fileSet {
+	return l.read(&fileSet{dir: dir, moduleDir: dir, files: l.request.Cache.files(l.Store, dir)})
 }
 
-func (l *loader) readUnit(unit *terragrunt.Unit) *place {
-	p := &place{dir: unit.Dir, moduleDir: unit.ModuleDir, unit: unit, members: unit.Members(l.Store)}
+func (l *loader) readUnit(unit *terragrunt.Unit) *fileSet {
+	p := &fileSet{dir: unit.Dir, moduleDir: unit.ModuleDir, unit: unit, files: unit.Files(l.Store)}
 	if p.moduleDir == "" {
 		p.moduleDir = unit.Dir
 	}
 	return l.read(p)
 }
 
-func (l *loader) read(p *place) *place {
+func (l *loader) read(p *fileSet) *fileSet {
 	engines := []engine.Engine{engine.Terraform}
 	if l.chosenEngine() != "" {
 		engines[0] = l.chosenEngine()
 	} else if p.tofuFiles() != noTofuFiles {
-		engines = engine.All
+		engines = engine.Engines
 	}
 	for _, e := range engines {
 		view := l.moduleOf(p, e)
 		p.views = append(p.views, view)
-		for _, call := range view.Calls {
+		for _, call := range view.ModuleCalls {
 			if link := l.locateFrom(p, view, call.Source); link.Dir != "" && link.Fault == NoFault {
 				p.callees = append(p.callees, link.Dir)
 			}
 		}
 		for _, file := range view.Files {
-			if file.Doc.Fault != nil && file.File != nil {
-				p.callees = append(p.callees, l.mentionedDirs(p.moduleDir, file.Member)...)
+			if file.Doc.Fault != nil && file.Source != nil {
+				p.callees = append(p.callees, l.mentionedDirs(p.moduleDir, file.File)...)
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (l *loader) read(p *place) *place {
 	return p
 }
 
-func (l *loader) moduleOf(p *place, e engine.Engine) *module.Module {
+func (l *loader) moduleOf(p *fileSet, e engine.Engine) *module.Module {
 	for _, view := range p.views {
 		if view.Engine == e {
 			return view
@@ -72,36 +72,36 @@ func (l *loader) moduleOf(p *place, e engine.Engine) *module.Module {
 	if p.unit != nil {
 		knownBy = p.unit.Config.Path
 	}
-	return l.request.Cache.module(knownBy, p.moduleDir, p.members, e)
+	return l.request.Cache.module(knownBy, p.moduleDir, p.files, e)
 }
 
-// readPlaces reads the directories and units, and all that they call.
-func (l *loader) readPlaces(dirs []string, units []*terragrunt.Unit) {
+// readFileSets reads the directories and units, and all that they call.
+func (l *loader) readFileSets(dirs []string, units []*terragrunt.Unit) {
 	for _, p := range inParallel(units, l.readUnit) {
-		l.unitPlaces = append(l.unitPlaces, p)
+		l.unitFileSets = append(l.unitFileSets, p)
 		dirs = append(dirs, p.callees...)
 	}
 	for len(dirs) > 0 {
 		slices.Sort(dirs)
-		dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return l.places[dir] != nil })
+		dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return l.fileSets[dir] != nil })
 		var next []string
 		for _, p := range inParallel(dirs, l.readDirectory) {
-			l.places[p.dir] = p
+			l.fileSets[p.dir] = p
 			next = append(next, p.callees...)
 		}
 		dirs = next
 	}
 }
 
-func (l *loader) place(dir string) *place {
-	if l.places[dir] == nil {
-		l.readPlaces([]string{dir}, nil)
+func (l *loader) fileSet(dir string) *fileSet {
+	if l.fileSets[dir] == nil {
+		l.readFileSets([]string{dir}, nil)
 	}
-	return l.places[dir]
+	return l.fileSets[dir]
 }
 
 // locateFrom also looks among a unit's own directories, which Terragrunt copies on top of its source.
-func (l *loader) locateFrom(p *place, m *module.Module, source *module.Setting) Link {
+func (l *loader) locateFrom(p *fileSet, m *module.Module, source *module.StringArgument) Link {
 	link := l.locate(m, source)
 	if link.Fault != MissingDirectory || p.unit == nil {
 		return link
@@ -115,7 +115,7 @@ func (l *loader) locateFrom(p *place, m *module.Module, source *module.Setting) 
 }
 
 // locate finds the local directory that a source names. It has no Dir for a remote or unknown source.
-func (l *loader) locate(m *module.Module, source *module.Setting) Link {
+func (l *loader) locate(m *module.Module, source *module.StringArgument) Link {
 	written := l.sourceText(m, source)
 	if written == "" {
 		return Link{}
@@ -135,7 +135,7 @@ func (l *loader) locate(m *module.Module, source *module.Setting) Link {
 }
 
 // sourceText also follows locals, which newer engines allow in a source. It is empty if the source is unknown.
-func (l *loader) sourceText(m *module.Module, source *module.Setting) string {
+func (l *loader) sourceText(m *module.Module, source *module.StringArgument) string {
 	switch {
 	case source == nil:
 		return ""
@@ -149,25 +149,25 @@ func (l *loader) sourceText(m *module.Module, source *module.Setting) string {
 }
 
 // computedSources returns as much as is known of each source that is no constant.
-func (l *loader) computedSources(m *module.Module) map[*module.Setting]eval.Text {
+func (l *loader) computedSources(m *module.Module) map[*module.StringArgument]eval.Text {
 	computed, seen := l.computed.Load(m)
 	if !seen {
 		// One budget serves all calls of a module.
-		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*module.Setting]eval.Text{}
-		for _, call := range m.Calls {
+		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*module.StringArgument]eval.Text{}
+		for _, call := range m.ModuleCalls {
 			if call.Source != nil && !call.Source.Constant {
 				texts[call.Source] = scope.Text(call.Source.Value)
 			}
 		}
 		computed, _ = l.computed.LoadOrStore(m, texts)
 	}
-	return computed.(map[*module.Setting]eval.Text)
+	return computed.(map[*module.StringArgument]eval.Text)
 }
 
 // openSources returns how the path starts of each local directory that a module's unknown sources may name.
 // A source of which nothing is known is taken to lead below the module.
 func (l *loader) openSources(m *module.Module) []string {
-	if !slices.ContainsFunc(m.Calls, func(call *module.Call) bool { return call.Source != nil && !call.Source.Constant }) {
+	if !slices.ContainsFunc(m.ModuleCalls, func(call *module.ModuleCall) bool { return call.Source != nil && !call.Source.Constant }) {
 		return nil
 	}
 	var starts []string

@@ -25,7 +25,7 @@ func GitTop(dir string) (string, bool) {
 func findRepository(workDir string, selected []string) (top string, searchable bool) {
 	common := workDir
 	if len(selected) > 0 {
-		common = source.Common(selected)
+		common = source.CommonDir(selected)
 	}
 	if top, ok := GitTop(common); ok {
 		return top, true

@@ -15,42 +15,42 @@ import (
 
 // findRoots decides what kind of directory each place is, and builds the trees.
 func (l *loader) findRoots() {
-	places := l.sortedPlaces()
-	for _, p := range slices.Concat(places, l.unitPlaces) {
+	places := l.sortedFileSets()
+	for _, p := range slices.Concat(places, l.unitFileSets) {
 		for _, dir := range p.callees {
 			l.called[dir] = true
 		}
 	}
 	mayBeCalled := l.mayBeCalled(places)
-	tops := slices.DeleteFunc(slices.Clone(places), func(p *place) bool {
-		return len(p.members) == 0 || l.sourced[p.dir] || (l.called[p.dir] || mayBeCalled[p]) && !l.isDeployed(p)
+	tops := slices.DeleteFunc(slices.Clone(places), func(p *fileSet) bool {
+		return len(p.files) == 0 || l.sourced[p.dir] || (l.called[p.dir] || mayBeCalled[p]) && !l.isDeployed(p)
 	})
 	tested := l.testedBy(tops)
-	for _, p := range slices.Concat(tops, l.unitPlaces) {
+	for _, p := range slices.Concat(tops, l.unitFileSets) {
 		if p.unit != nil || !tested[p.dir] || l.isDeployed(p) {
 			l.addRoots(p, Deployable)
 		}
 	}
-	l.addFragments()
+	l.addRootsWithUnknownCallers()
 	l.addTestsOfCalled(places)
 }
 
 // addTestsOfCalled reads the tests of each module that only its own examples or test harnesses call,
 // since the engine is run in such a directory too.
-func (l *loader) addTestsOfCalled(places []*place) {
+func (l *loader) addTestsOfCalled(places []*fileSet) {
 	calledFromOutside := map[string]bool{}
-	for _, caller := range slices.Concat(places, l.unitPlaces) {
+	for _, caller := range slices.Concat(places, l.unitFileSets) {
 		for _, dir := range caller.callees {
 			calledFromOutside[dir] = calledFromOutside[dir] || !source.Within(dir, caller.dir)
 		}
 	}
 	for _, p := range places {
-		if !l.called[p.dir] || calledFromOutside[p.dir] || len(module.ListTests(l.Store, p.dir)) == 0 {
+		if !l.called[p.dir] || calledFromOutside[p.dir] || len(module.ListTestFiles(l.Store, p.dir)) == 0 {
 			continue
 		}
-		for _, e := range engine.All {
+		for _, e := range engine.Engines {
 			if m := l.linked[linkKey{p, e}]; l.reached[m] && !l.topped[m] {
-				root := &Root{Dir: p.dir, Kind: Fragment, Module: m}
+				root := &Root{Dir: p.dir, Kind: CallerUnknown, Module: m}
 				l.addRoot(root)
 				l.addTests(root, e)
 			}
@@ -59,8 +59,8 @@ func (l *loader) addTestsOfCalled(places []*place) {
 }
 
 // mayBeCalled returns the places that a source with a variable in it may name.
-func (l *loader) mayBeCalled(places []*place) map[*place]bool {
-	named := map[*place]bool{}
+func (l *loader) mayBeCalled(places []*fileSet) map[*fileSet]bool {
+	named := map[*fileSet]bool{}
 	for _, caller := range places {
 		for _, view := range caller.views {
 			for _, start := range l.openSources(view) {
@@ -73,28 +73,30 @@ func (l *loader) mayBeCalled(places []*place) map[*place]bool {
 	return named
 }
 
-func (l *loader) sortedPlaces() []*place {
-	places := make([]*place, 0, len(l.places))
-	for _, dir := range slices.Sorted(maps.Keys(l.places)) {
-		places = append(places, l.places[dir])
+func (l *loader) sortedFileSets() []*fileSet {
+	places := make([]*fileSet, 0, len(l.fileSets))
+	for _, dir := range slices.Sorted(maps.Keys(l.fileSets)) {
+		places = append(places, l.fileSets[dir])
 	}
 	return places
 }
 
 // isDeployed reports whether a directory shows that the engine is run in it.
-func (l *loader) isDeployed(p *place) bool {
-	return l.Store.Has(p.dir, module.LockName) || slices.ContainsFunc(p.views, func(m *module.Module) bool { return m.HasBackend })
+func (l *loader) isDeployed(p *fileSet) bool {
+	return l.Store.Has(p.dir, module.LockFileName) || slices.ContainsFunc(p.views, func(m *module.Module) bool { return m.HasBackend })
 }
 
-func (l *loader) isReusable(p *place, m *module.Module) bool {
-	return p.unit == nil && len(m.Configurations) == 0 && !l.isDeployed(p) &&
-		slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.AliasList != nil && (len(e.Aliases) > 0 || !e.AliasList.Constant) })
+func (l *loader) isReusable(p *fileSet, m *module.Module) bool {
+	return p.unit == nil && len(m.MergedProviderBlocks) == 0 && !l.isDeployed(p) &&
+		slices.ContainsFunc(m.RequiredProviders, func(e *module.RequiredProvider) bool {
+			return e.ConfigurationAliases != nil && (len(e.Aliases) > 0 || !e.ConfigurationAliases.Constant)
+		})
 }
 
-func (l *loader) testedBy(tops []*place) map[string]bool {
+func (l *loader) testedBy(tops []*fileSet) map[string]bool {
 	tested := map[string]bool{}
 	for _, p := range tops {
-		for _, member := range module.ListTests(l.Store, p.dir) {
+		for _, member := range module.ListTestFiles(l.Store, p.dir) {
 			for _, run := range module.NewTestFile(member).Runs {
 				if dir := l.locate(p.views[0], run.Source).Dir; dir != p.dir {
 					tested[dir] = true
@@ -105,7 +107,7 @@ func (l *loader) testedBy(tops []*place) map[string]bool {
 	return tested
 }
 
-func (l *loader) addRoots(p *place, kind RootKind) {
+func (l *loader) addRoots(p *fileSet, kind RootKind) {
 	if l.isLegacy(p) {
 		l.skipLegacy(p)
 		return
@@ -128,7 +130,7 @@ func (l *loader) addRoots(p *place, kind RootKind) {
 }
 
 func (l *loader) addRoot(root *Root) {
-	l.Roots = append(l.Roots, root)
+	l.RootModules = append(l.RootModules, root)
 	l.topped[root.Module] = true
 	l.reach(root.Module)
 }
@@ -146,7 +148,7 @@ func (l *loader) reach(m *Module) {
 }
 
 func (l *loader) addTests(root *Root, e engine.Engine) {
-	for _, member := range module.Select(module.ListTests(l.Store, root.Module.Dir), e) {
+	for _, member := range module.SelectFiles(module.ListTestFiles(l.Store, root.Module.Dir), e) {
 		test := &Test{TestFile: module.NewTestFile(member)}
 		if l.runsFromAbove(root.Module.Dir, test.TestFile) {
 			continue
@@ -156,12 +158,12 @@ func (l *loader) addTests(root *Root, e engine.Engine) {
 			if run.Source != nil {
 				link = l.follow(root.Module, l.locate(root.Module.Module, run.Source))
 			}
-			if target := link.Target; target != nil && !l.topped[target] && !l.isDeployed(l.place(target.Dir)) {
+			if target := link.Target; target != nil && !l.topped[target] && !l.isDeployed(l.fileSet(target.Dir)) {
 				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target})
 			}
 			test.Links = append(test.Links, link)
 		}
-		root.Tests = append(root.Tests, test)
+		root.TestFiles = append(root.TestFiles, test)
 	}
 }
 
@@ -171,7 +173,7 @@ func (l *loader) runsFromAbove(dir string, test *module.TestFile) bool {
 	if filepath.Dir(test.Path) != dir {
 		return false
 	}
-	return filepath.Base(dir) == "tests" && l.holdsModule(filepath.Dir(dir)) || slices.ContainsFunc(test.Runs, func(run *module.Run) bool {
+	return filepath.Base(dir) == "tests" && l.holdsModule(filepath.Dir(dir)) || slices.ContainsFunc(test.Runs, func(run *module.TestRun) bool {
 		if run.Source == nil || !isLocal(run.Source.Text) {
 			return false
 		}
@@ -182,11 +184,11 @@ func (l *loader) runsFromAbove(dir string, test *module.TestFile) bool {
 	})
 }
 
-// addFragments makes a root of each module that no tree has reached: one in a loop of calls,
+// addRootsWithUnknownCallers makes a root of each module that no tree has reached: one in a loop of calls,
 // or one whose caller does not parse or is skipped. Callers go first.
-func (l *loader) addFragments() {
-	pending := func(p *place) bool { return len(p.members) > 0 && !l.judged[p.dir] && !l.sourced[p.dir] }
-	left := slices.DeleteFunc(l.sortedPlaces(), func(p *place) bool { return !pending(p) })
+func (l *loader) addRootsWithUnknownCallers() {
+	pending := func(p *fileSet) bool { return len(p.files) > 0 && !l.judged[p.dir] && !l.sourced[p.dir] }
+	left := slices.DeleteFunc(l.sortedFileSets(), func(p *fileSet) bool { return !pending(p) })
 	calledByLeft := map[string]bool{}
 	for _, p := range left {
 		for _, dir := range p.callees {
@@ -196,61 +198,61 @@ func (l *loader) addFragments() {
 	for _, callersOnly := range []bool{true, false} {
 		for _, p := range left {
 			if pending(p) && (!callersOnly || !calledByLeft[p.dir]) {
-				l.addRoots(p, Fragment)
+				l.addRoots(p, CallerUnknown)
 			}
 		}
 	}
 }
 
-// A vintage is what a tree shows of its age.
-type vintage struct {
-	pinnedBefore013, hasSource, droppedSyntax bool
+// A languageAge is what a tree shows of its age.
+type languageAge struct {
+	pinnedBefore013, hasSource, legacySyntax bool
 }
 
 // isLegacy reports whether a tree was written for Terraform before 0.13, which had no source addresses.
-func (l *loader) isLegacy(p *place) bool {
-	v := l.vintageOf(p)
-	return v.pinnedBefore013 || v.droppedSyntax && !v.hasSource && !l.Store.Has(p.dir, module.LockName)
+func (l *loader) isLegacy(p *fileSet) bool {
+	v := l.languageAgeOf(p)
+	return v.pinnedBefore013 || v.legacySyntax && !v.hasSource && !l.Store.Has(p.dir, module.LockFileName)
 }
 
-func (l *loader) vintageOf(p *place) vintage {
-	if v, seen := l.vintages[p]; seen {
+func (l *loader) languageAgeOf(p *fileSet) languageAge {
+	if v, seen := l.languageAges[p]; seen {
 		return v
 	}
-	v := l.ownVintage(p.views[len(p.views)-1])
-	l.vintages[p] = v
+	v := l.ownLanguageAge(p.views[len(p.views)-1])
+	l.languageAges[p] = v
 	for _, dir := range p.callees {
-		below := l.vintageOf(l.place(dir))
-		v.hasSource, v.droppedSyntax = v.hasSource || below.hasSource, v.droppedSyntax || below.droppedSyntax
+		below := l.languageAgeOf(l.fileSet(dir))
+		v.hasSource, v.legacySyntax = v.hasSource || below.hasSource, v.legacySyntax || below.legacySyntax
 	}
-	l.vintages[p] = v
+	l.languageAges[p] = v
 	return v
 }
 
-func (l *loader) ownVintage(m *module.Module) vintage {
+func (l *loader) ownLanguageAge(m *module.Module) languageAge {
 	required := m.RequiredVersionTexts()
 	key := strings.Join(required, ",")
 	if _, seen := l.pinsBefore013[key]; !seen {
 		l.pinsBefore013[key] = len(required) > 0 && !constraint.EngineAdmits(required, "0.13.0")
 	}
-	return vintage{
+	return languageAge{
 		pinnedBefore013: l.pinsBefore013[key],
-		hasSource:       slices.ContainsFunc(m.Entries, func(e *module.Entry) bool { return e.Source != nil }) || m.MayHide("required_providers"),
-		droppedSyntax:   m.DroppedSyntax,
+		hasSource:       slices.ContainsFunc(m.RequiredProviders, func(e *module.RequiredProvider) bool { return e.Source != nil }) || m.MayHide("required_providers"),
+		legacySyntax:    m.HasLegacySyntax,
 	}
 }
 
 // skipLegacy leaves out a tree, but for any part of it that has source addresses of its own.
-func (l *loader) skipLegacy(top *place) {
+func (l *loader) skipLegacy(top *fileSet) {
 	l.skip(top.dir, finding.SkippedLegacy, "it is written for Terraform before 0.13, which has no source addresses")
-	spread(map[*place]bool{top: true}, func(p *place) []*place {
-		if p != top && l.vintageOf(p).hasSource && !l.isLegacy(p) {
+	spread(map[*fileSet]bool{top: true}, func(p *fileSet) []*fileSet {
+		if p != top && l.languageAgeOf(p).hasSource && !l.isLegacy(p) {
 			return nil
 		}
 		l.judged[p.dir] = true
-		callees := make([]*place, len(p.callees))
+		callees := make([]*fileSet, len(p.callees))
 		for i, dir := range p.callees {
-			callees[i] = l.place(dir)
+			callees[i] = l.fileSet(dir)
 		}
 		return callees
 	})

@@ -49,7 +49,7 @@ func (l *loader) resolveSelection() (selection, error) {
 
 // mayBeDeleted tells a file that was deleted from a mistyped path, as well as a name can.
 func mayBeDeleted(name string) bool {
-	return module.IsMember(name) || module.IsTest(name) ||
+	return module.IsConfigFile(name) || module.IsTest(name) ||
 		slices.Contains([]string{".hcl", ".json", ".tfvars", ".tftpl", ".tpl", ".yml", ".yaml", ".sh", ".cfg"}, filepath.Ext(name))
 }
 
@@ -136,7 +136,7 @@ func (l *loader) modulesOf(file string) []string {
 			dirs = append(dirs, unit.Dir)
 		}
 	}
-	if module.IsMember(name) {
+	if module.IsConfigFile(name) {
 		return dirs
 	}
 	if module.IsTest(name) && filepath.Base(dir) == "tests" {
@@ -151,5 +151,5 @@ func (l *loader) modulesOf(file string) []string {
 // holdsModule reports whether a directory has configuration files or is a Terragrunt unit.
 func (l *loader) holdsModule(dir string) bool {
 	entries, _ := l.Store.List(dir)
-	return l.unitIn[dir] != nil || slices.ContainsFunc(entries, func(e source.Entry) bool { return !e.Dir && module.IsMember(e.Name) })
+	return l.unitIn[dir] != nil || slices.ContainsFunc(entries, func(e source.DirEntry) bool { return !e.Dir && module.IsConfigFile(e.Name) })
 }

@@ -21,12 +21,12 @@ type survey struct {
 	cache    *Cache
 
 	once     sync.Once
-	entries  []*module.Entry
+	entries  []*module.RequiredProvider
 	fileName string
 }
 
 // Declarations returns every entry with a source in the repository, whichever engine reads its file.
-func (w *Workspace) Declarations() []*module.Entry {
+func (w *Workspace) Declarations() []*module.RequiredProvider {
 	w.survey.once.Do(w.survey.take)
 	return w.survey.entries
 }
@@ -40,7 +40,7 @@ func (w *Workspace) RequirementsFile() string {
 func (s *survey) take() {
 	counts := map[string]int{}
 	dirs := slices.DeleteFunc(slices.Clone(s.index.dirs), s.settings.Excludes)
-	for _, shown := range inParallel(dirs, func(dir string) habits { return s.cache.habitsIn(s.Store, dir) }) {
+	for _, shown := range inParallel(dirs, func(dir string) conventions { return s.cache.conventionsIn(s.Store, dir) }) {
 		s.entries = append(s.entries, shown.entries...)
 		for _, name := range shown.fileNames {
 			counts[name]++
@@ -53,28 +53,28 @@ func (s *survey) take() {
 	}
 }
 
-// habits is what some files add to a survey.
-type habits struct {
-	members   []module.Member
-	entries   []*module.Entry
+// conventions is what some files add to a survey.
+type conventions struct {
+	files     []module.File
+	entries   []*module.RequiredProvider
 	fileNames []string
 }
 
-func readHabits(members []module.Member) habits {
-	h := habits{members: members}
+func readConventions(members []module.File) conventions {
+	h := conventions{files: members}
 	for _, member := range members {
-		if member.File == nil || !member.File.Contains("required_providers") || member.Parse().Fault != nil {
+		if member.Source == nil || !member.Source.Contains("required_providers") || member.Parse().Fault != nil {
 			continue
 		}
-		alone := module.New(filepath.Dir(member.Path), []module.Member{member}, engine.OpenTofu)
-		for _, entry := range alone.Entries {
+		alone := module.NewModule(filepath.Dir(member.Path), []module.File{member}, engine.OpenTofu)
+		for _, entry := range alone.RequiredProviders {
 			if entry.Source != nil && entry.Source.Constant {
 				h.entries = append(h.entries, entry)
 			}
 		}
 		doc := alone.Files[0].Doc
 		onlySettings := !slices.ContainsFunc(doc.Blocks, func(b *syntax.Block) bool { return b.Type != "terraform" })
-		if onlySettings && len(alone.Entries) > 0 && !module.IsOverride(member.Name) && !module.Generated(doc.File) {
+		if onlySettings && len(alone.RequiredProviders) > 0 && !module.IsOverride(member.Name) && !module.IsGenerated(doc.File) {
 			name := strings.TrimSuffix(member.Name, ".json")
 			h.fileNames = append(h.fileNames, strings.TrimSuffix(name, filepath.Ext(name)))
 		}

@@ -27,9 +27,9 @@ type Request struct {
 
 // A Workspace is the loaded part of a repository.
 type Workspace struct {
-	Store      *source.Store
-	Repository string
-	Roots      []*Root
+	Store       *source.Store
+	Repository  string
+	RootModules []*Root
 	// Units holds the Terragrunt units among the roots, and AllUnits every unit of the repository.
 	Units, AllUnits []*terragrunt.Unit
 	// Scope holds the directories whose findings are reported: the selected ones and all that they call.
@@ -49,8 +49,8 @@ type Module struct {
 	*module.Module
 	// Links has one element for each of Calls.
 	Links []Link
-	// Open is set when another tool may add files later, so that absence proves nothing.
-	Open bool
+	// Incomplete is set when another tool may add files later, so that absence proves nothing.
+	Incomplete bool
 	// Installed is set for a copy of a remote module, which is never edited.
 	Installed bool
 }
@@ -85,8 +85,8 @@ const (
 	Reusable
 	// Tested is run by a root's test file.
 	Tested
-	// Fragment has a caller that cannot be seen.
-	Fragment
+	// CallerUnknown has a caller that cannot be seen.
+	CallerUnknown
 )
 
 // A Root is the top of one module tree under one engine.
@@ -96,9 +96,9 @@ type Root struct {
 	Kind   RootKind
 	Module *Module
 	// Lock and Unit are nil when there is none.
-	Lock  *module.Lock
-	Unit  *terragrunt.Unit
-	Tests []*Test
+	Lock      *module.LockFile
+	Unit      *terragrunt.Unit
+	TestFiles []*Test
 }
 
 // A Test is a test file with its runs resolved.

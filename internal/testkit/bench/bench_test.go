@@ -29,14 +29,14 @@ func eachRepository(b *testing.B, measure func(b *testing.B, dir string)) {
 // rootFiles returns a file of each of some roots, evenly spread over a repository.
 func rootFiles(b *testing.B, dir string) []string {
 	const most = 9
-	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unvetted: true})
+	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unverified: true})
 	if err != nil {
 		b.Fatal(err)
 	}
 	roots := result.Graph.Roots
 	files := make([]string, min(most, len(roots)))
 	for i := range files {
-		files[i] = roots[i*len(roots)/len(files)].Top.Files[0].Path
+		files[i] = roots[i*len(roots)/len(files)].RootModule.Files[0].Path
 	}
 	return files
 }
