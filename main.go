@@ -6,12 +6,12 @@ import (
 	"runtime"
 
 	"github.com/tfwire/tfwire/internal/cli"
-	"github.com/tfwire/tfwire/internal/plugin"
+	"github.com/tfwire/tfwire/internal/tflint"
 )
 
 func main() {
-	if plugin.Wanted() {
-		plugin.Serve()
+	if tflint.Wanted() {
+		tflint.Serve()
 		return
 	}
 	// The HCL parser makes much garbage while the heap is still small. The collector counts this

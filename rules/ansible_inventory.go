@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/ansible"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/handoff/ansible"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -74,7 +73,7 @@ func undeclaredCollection(g *wiring.Graph, tree *ansible.Tree, inventory ansible
 		if addition, ok := collections.Addition(); ok {
 			// tflint shows the title of a safe fix in place of the help, and listing a collection installs nothing.
 			title := fmt.Sprintf("add %s to the list; then run ansible-galaxy collection install -r %s", ansible.Collection, path)
-			f.Fix = &finding.Fix{Title: title, Safe: collections.Serves(inventory), Edits: []edit.Edit{addition}}
+			f.Fix = &finding.Fix{Title: title, Safe: collections.Serves(inventory), Edits: []text.Edit{addition}}
 		}
 	}
 	f.Help = lines(install, silentFailureHelp)
@@ -103,7 +102,7 @@ func optionAdvice(key string, options []string) string {
 	if held := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.Contains(key, option) }); len(held) > 0 {
 		options = held
 	}
-	return fmt.Sprintf("The nearest is %q.", spelling.SuggestWord(key, options))
+	return fmt.Sprintf("The nearest is %q.", text.SuggestWord(key, options))
 }
 
 func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) []finding.Finding {
@@ -131,6 +130,6 @@ func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) [
 		Subject: "children", Range: value, Label: "child modules are not searched", Related: firstFew(hosts),
 		Message: "this inventory is empty: every ansible_host is in a child module",
 		Help:    fmt.Sprintf("Set %s to true, which is the default since release 2.0.0 of the collection.", ansible.SearchOption),
-		Fix:     &finding.Fix{Title: "set " + ansible.SearchOption + " to true", Safe: true, Edits: []edit.Edit{edit.Replace(value, "true")}},
+		Fix:     &finding.Fix{Title: "set " + ansible.SearchOption + " to true", Safe: true, Edits: []text.Edit{text.Replace(value, "true")}},
 	}}
 }

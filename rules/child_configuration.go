@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/internal/workspace"
 )
 
 var _ = register(&Rule{
@@ -31,7 +31,7 @@ func checkChildConfiguration(p *Pass) {
 				p.Report(call.From, describeRepeated(call, m.ProviderConfigs[own]))
 			}
 		}
-		if !slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Kind == workspace.Deployable }) {
+		if !slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Kind == load.Deployable }) {
 			for _, n := range m.LocalNames {
 				checkBlocksOf(p, n, refused)
 			}
@@ -78,7 +78,7 @@ func checkBlocksOf(p *Pass, n *wiring.LocalName, refused bool) {
 			configured = append(configured, c)
 		}
 	}
-	if len(empty) > 0 && n.Module.EngineAdmits(repair.FirstWithAliasLists) {
+	if len(empty) > 0 && n.Module.EngineAdmits(refactor.FirstWithAliasLists) {
 		p.Report(n.Module, describeEmptyBlocks(n, empty))
 	}
 	if len(configured) > 0 && !refused && !slices.ContainsFunc(n.PassedProviders(), func(pass *wiring.PassedProvider) bool { return pass.Child == n && pass.Overrides != nil }) {
@@ -97,12 +97,12 @@ func describeEmptyBlocks(n *wiring.LocalName, blocks []*wiring.ProviderConfig) f
 		Message: fmt.Sprintf("an empty provider block for %s is a deprecated way to ask a caller for it", blocks[0]),
 		Help:    "An entry in required_providers, with configuration_aliases for each alias, says the same.",
 	}
-	plan, allPassed := new(repair.Plan).Declare(n), true
+	plan, allPassed := new(refactor.Plan).Declare(n), true
 	for _, c := range blocks {
 		plan.RemoveProviderBlock(c)
 		unpassed := slices.DeleteFunc(slices.Clone(n.Module.Callers), func(call *wiring.Call) bool { return call.PassedAs(c.LocalProviderConfig) != nil })
-		used := slices.ContainsFunc(n.Module.ProviderConfigRefs, func(r *module.ProviderConfigRef) bool {
-			return r.LocalProviderConfig == c.LocalProviderConfig && r.Site != module.PassedKey
+		used := slices.ContainsFunc(n.Module.ProviderConfigRefs, func(r *configs.ProviderConfigRef) bool {
+			return r.LocalProviderConfig == c.LocalProviderConfig && r.Site != configs.PassedKey
 		})
 		if c.Alias != "" && (used || len(unpassed) == 0) {
 			plan.DeclareAlias(n, c.Alias)

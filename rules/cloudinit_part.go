@@ -3,9 +3,9 @@ package rules
 import (
 	"fmt"
 
-	"github.com/tfwire/tfwire/internal/cloudinit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/handoff/cloudinit"
+	"github.com/tfwire/tfwire/internal/refactor"
 )
 
 var _ = register(&Rule{
@@ -54,7 +54,7 @@ func letFirstLineDecide(part cloudinit.Part) *finding.Fix {
 	if part.HasBOM {
 		return nil // cloud-init would not see the first line
 	}
-	plan := new(repair.Plan)
+	plan := new(refactor.Plan)
 	var titles []string
 	if part.Type != cloudinit.TextPlain {
 		plan.RemoveValue(part.TypeArgument.Range(), &part.TypeArgument.Value)

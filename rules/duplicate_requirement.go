@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -30,14 +30,14 @@ func checkDuplicateRequirement(p *Pass) {
 
 // declaredBefore returns the entry that already gives a name's provider another name, or nil.
 func declaredBefore(n *wiring.LocalName) *wiring.LocalName {
-	if !installable(n) || !n.Required() || !address.ValidLocalName(n.Name) || n.Provider.IsBuiltIn() && n.Entry == nil {
+	if !installable(n) || !n.Required() || !addrs.ValidLocalName(n.Name) || n.Provider.IsBuiltIn() && n.Entry == nil {
 		return nil
 	}
 	for _, other := range n.Module.LocalNames {
 		if other == n {
 			break
 		}
-		if other.Entry != nil && other.Provider == n.Provider && address.ValidLocalName(other.Name) {
+		if other.Entry != nil && other.Provider == n.Provider && addrs.ValidLocalName(other.Name) {
 			return other
 		}
 	}
@@ -59,6 +59,6 @@ func describeDuplicate(n, declared *wiring.LocalName) finding.Finding {
 	if f.Label = "this implies a second name"; configures {
 		f.Label, f.Help = "the engine drops this block's settings", "Once the block has the declared name, its settings take effect."
 	}
-	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("use %q", declared.Name), !configures)
+	f.Fix = new(refactor.Plan).Select(n, declared).Fix(fmt.Sprintf("use %q", declared.Name), !configures)
 	return f
 }

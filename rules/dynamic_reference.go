@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/intent"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/repeat"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -42,14 +41,14 @@ const (
 type formFault struct {
 	refusal       refusal
 	block         *syntax.Block
-	configuration address.LocalProviderConfig
-	reference     *module.ProviderConfigRef
+	configuration addrs.LocalProviderConfig
+	reference     *configs.ProviderConfigRef
 }
 
 func checkDynamicReference(p *Pass) {
 	for _, m := range p.Modules {
 		var faults []formFault
-		shownBy := map[formFault][]*module.ProviderConfigRef{}
+		shownBy := map[formFault][]*configs.ProviderConfigRef{}
 		for _, r := range references(m) {
 			fault := formFault{refusal: refusalOf(m, r)}
 			switch fault.refusal {
@@ -78,26 +77,26 @@ func checkDynamicReference(p *Pass) {
 	}
 }
 
-func refusalOf(m *wiring.Module, r *module.ProviderConfigRef) refusal {
+func refusalOf(m *wiring.Module, r *configs.ProviderConfigRef) refusal {
 	switch {
-	case r.Site == module.AliasItem && intent.StartsWithAlias(r):
+	case r.Site == configs.AliasItem && configs.StartsWithAlias(r):
 		return notRefused // the engines read no further than the alias
-	case r.Form == module.Bare && r.Alias != "" && (r.InstanceKey == nil || m.Engine == engine.OpenTofu) && onlyParsed(r):
+	case r.Form == configs.Bare && r.Alias != "" && (r.InstanceKey == nil || m.Engine == addrs.OpenTofu) && onlyParsed(r):
 		return notRefused
 	case !m.NamesProviderConfig(r):
-		if local, _, ok := intent.MeantInstance(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
+		if local, _, ok := configs.MeantInstance(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
 			return refusedQuotedKey
 		}
 		return refusedComputed
-	case r.InstanceKey != nil && (r.Site == module.PassedKey || r.Site == module.AliasItem):
+	case r.InstanceKey != nil && (r.Site == configs.PassedKey || r.Site == configs.AliasItem):
 		return refusedSurplusKey
 	case r.InstanceKey != nil && loopsInVain(m, r):
 		return notRefused
-	case r.InstanceKey != nil && (m.Engine == engine.Terraform || r.Alias == ""):
+	case r.InstanceKey != nil && (m.Engine == addrs.Terraform || r.Alias == ""):
 		return refusedComputed
 	case r.InstanceKey != nil && single(m, r.LocalProviderConfig) && inForce(m, r):
 		return refusedSurplusKey
-	case r.Form == module.Wrapped:
+	case r.Form == configs.Wrapped:
 		return refusedWrapped
 	case r.InstanceKey == nil && repeatedConfiguration(m, r.LocalProviderConfig) != nil && inForce(m, r):
 		return refusedMissingKey
@@ -107,27 +106,27 @@ func refusalOf(m *wiring.Module, r *module.ProviderConfigRef) refusal {
 
 // onlyParsed reports whether the engine asks no more of a reference than its form: an override file replaces it,
 // or it is a key of a test's run.
-func onlyParsed(r *module.ProviderConfigRef) bool {
-	return r.Replaced || r.Site == module.PassedKey && r.InstanceKey != nil && r.Block.Type == "run"
+func onlyParsed(r *configs.ProviderConfigRef) bool {
+	return r.Replaced || r.Site == configs.PassedKey && r.InstanceKey != nil && r.Block.Type == "run"
 }
 
 // takesKey reports whether a reference stands where the engine can choose an instance.
-func takesKey(m *wiring.Module, r *module.ProviderConfigRef) bool {
-	return m.Engine == engine.OpenTofu && (r.Site == module.ProviderArgument || r.Site == module.PassedValue)
+func takesKey(m *wiring.Module, r *configs.ProviderConfigRef) bool {
+	return m.Engine == addrs.OpenTofu && (r.Site == configs.ProviderArgument || r.Site == configs.PassedValue)
 }
 
 // loopsInVain reports whether a keyed reference only follows a provider block that is refused for its loop or alias.
-func loopsInVain(m *wiring.Module, r *module.ProviderConfigRef) bool {
+func loopsInVain(m *wiring.Module, r *configs.ProviderConfigRef) bool {
 	return slices.ContainsFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool {
-		refused := c.BadAlias || c.Block.Attribute("count") != nil || c.ForEach != nil && (m.Engine == engine.Terraform || c.Alias == "")
+		refused := c.BadAlias || c.Block.Attribute("count") != nil || c.ForEach != nil && (m.Engine == addrs.Terraform || c.Alias == "")
 		return refused && c.Name == r.Name && (c.Alias == r.Alias || c.Alias == "" || r.Alias == "")
 	})
 }
 
 // repeatedConfiguration returns the provider block of that name if the engine makes instances of it, or nil.
-func repeatedConfiguration(m *wiring.Module, local address.LocalProviderConfig) *wiring.ProviderConfig {
+func repeatedConfiguration(m *wiring.Module, local addrs.LocalProviderConfig) *wiring.ProviderConfig {
 	for _, c := range m.ProviderConfigs {
-		if c.LocalProviderConfig == local && c.Alias != "" && c.ForEach != nil && m.Engine == engine.OpenTofu {
+		if c.LocalProviderConfig == local && c.Alias != "" && c.ForEach != nil && m.Engine == addrs.OpenTofu {
 			return c
 		}
 	}
@@ -135,25 +134,25 @@ func repeatedConfiguration(m *wiring.Module, local address.LocalProviderConfig) 
 }
 
 // single reports whether the module surely holds a configuration, and without instances.
-func single(m *wiring.Module, local address.LocalProviderConfig) bool {
+func single(m *wiring.Module, local addrs.LocalProviderConfig) bool {
 	return repeatedConfiguration(m, local) == nil && slices.Contains(m.InScope(), local) && !m.MayHide(local.Alias)
 }
 
 // inForce reports whether OpenTofu holds a reference's key against its provider block.
 // It does not in an import, in a test file or where an override file replaces the reference.
-func inForce(m *wiring.Module, r *module.ProviderConfigRef) bool {
-	return slices.ContainsFunc(m.ResourceBlocks, func(resource *module.Resource) bool { return resource.Provider == r }) ||
+func inForce(m *wiring.Module, r *configs.ProviderConfigRef) bool {
+	return slices.ContainsFunc(m.ResourceBlocks, func(resource *configs.Resource) bool { return resource.Provider == r }) ||
 		slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool {
 			return slices.ContainsFunc(call.PassedProviders, func(pass *wiring.PassedProvider) bool { return pass.InParent == r })
 		})
 }
 
-func (fault formFault) finding(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
+func (fault formFault) finding(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
 	switch r := shown[0]; fault.refusal {
 	case refusedWrapped:
-		return respelling(r, intent.Unwrapped(r), "is wrapped like a value, but a reference is never evaluated")
+		return respelling(r, configs.Unwrapped(r), "is wrapped like a value, but a reference is never evaluated")
 	case refusedQuotedKey:
-		local, key, _ := intent.MeantInstance(r)
+		local, key, _ := configs.MeantInstance(r)
 		return respelling(r, fmt.Sprintf("%s[%s]", local, key), "must have its instance key in brackets, outside any quotes")
 	case refusedSurplusKey:
 		return surplusKey(m, shown)
@@ -163,17 +162,17 @@ func (fault formFault) finding(m *wiring.Module, shown []*module.ProviderConfigR
 	return computedReference(m, shown)
 }
 
-func respelling(r *module.ProviderConfigRef, bare, complaint string) finding.Finding {
+func respelling(r *configs.ProviderConfigRef, bare, complaint string) finding.Finding {
 	bare = strings.TrimSpace(bare)
 	return finding.Finding{
 		Subject: "spelling " + bare,
 		Message: fmt.Sprintf("the reference %s %s", excerpt(r.Expr), complaint),
 		Label:   "write it as " + bare,
-		Fix:     new(repair.Plan).Set(r.Expr, repair.Reference(bare)).Fix("write it as "+bare, true),
+		Fix:     new(refactor.Plan).Set(r.Expr, rewrite.Reference(bare)).Fix("write it as "+bare, true),
 	}
 }
 
-func surplusKey(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
+func surplusKey(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
 	first := shown[0]
 	f := finding.Finding{Subject: "surplus key " + first.String(), Label: "write it as " + first.String()}
 	if !takesKey(m, first) {
@@ -183,17 +182,17 @@ func surplusKey(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Fin
 		f.Help = lines("Drop the key if one configuration is meant.", loopAdvice(m, first.Name))
 	}
 	// A key that varies shows that several configurations were meant, and without it all would be one.
-	plan, constant := new(repair.Plan), true
+	plan, constant := new(refactor.Plan), true
 	for _, r := range shown {
 		_, isConstant := r.InstanceKey.Constant()
 		constant = constant && isConstant
-		plan.Set(r.Expr, repair.Reference(r.String()))
+		plan.Set(r.Expr, rewrite.Reference(r.String()))
 	}
 	f.Fix = plan.Fix("drop the key", constant)
 	return f
 }
 
-func missingKey(m *wiring.Module, r *module.ProviderConfigRef) finding.Finding {
+func missingKey(m *wiring.Module, r *configs.ProviderConfigRef) finding.Finding {
 	c, key := repeatedConfiguration(m, r.LocalProviderConfig), `"KEY"`
 	if instances := knownInstances(m, c.Block); r.Block.Attribute("for_each") != nil {
 		key = "each.key"
@@ -209,19 +208,19 @@ func missingKey(m *wiring.Module, r *module.ProviderConfigRef) finding.Finding {
 	}
 }
 
-func computedReference(m *wiring.Module, shown []*module.ProviderConfigRef) finding.Finding {
+func computedReference(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
 	first := shown[0]
 	f := finding.Finding{Subject: "computed in " + blockAddress(first.Block), Label: "a reference is read as a name, never evaluated"}
 	switch {
 	case !m.NamesProviderConfig(first):
-		f.Message = fmt.Sprintf("the provider reference %s is %s, which %s refuses", excerpt(first.Expr), intent.ShapeOf(first), m.Engine.Title())
-	case m.Engine == engine.Terraform:
+		f.Message = fmt.Sprintf("the provider reference %s is %s, which %s refuses", excerpt(first.Expr), configs.ShapeOf(first), m.Engine.Title())
+	case m.Engine == addrs.Terraform:
 		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key, which Terraform refuses", excerpt(first.Expr)), "only OpenTofu has provider instances"
 	default:
 		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key but no alias", excerpt(first.Expr)), "only an aliased configuration can have instances"
 	}
 	var obstacle string
-	if call := callOf(m, first.Block); call != nil && repeat.CountOrForEach(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
+	if call := callOf(m, first.Block); call != nil && eval.CountOrForEach(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
 		f.Fix, obstacle = expansion(call)
 	} else {
 		f.Fix = settled(m, shown)
@@ -230,17 +229,17 @@ func computedReference(m *wiring.Module, shown []*module.ProviderConfigRef) find
 	return f
 }
 
-func variesByInstance(r *module.ProviderConfigRef) bool {
-	return slices.ContainsFunc(intent.RootNames(r), func(root string) bool { return root == "each" || root == "count" })
+func variesByInstance(r *configs.ProviderConfigRef) bool {
+	return slices.ContainsFunc(configs.RootNames(r), func(root string) bool { return root == "each" || root == "count" })
 }
 
 // expansion returns the fix that writes a call out for each instance, or a sentence on why there is none.
 func expansion(call *wiring.Call) (*finding.Fix, string) {
-	fix, err := repair.Expand(call)
+	fix, err := refactor.Expand(call)
 	if err == nil {
 		return fix, ""
 	}
-	if undefined := new(repair.UndefinedError); errors.As(err, &undefined) {
+	if undefined := new(refactor.UndefinedError); errors.As(err, &undefined) {
 		if g := generatorOf(call.From, undefined.ProviderConfig); g != nil {
 			return nil, fmt.Sprintf("tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one.", g.Resource.Address(), undefined.ProviderConfig)
 		}
@@ -249,16 +248,16 @@ func expansion(call *wiring.Call) (*finding.Fix, string) {
 }
 
 // settled returns the fix that writes the names which the files give for computed references, or nil.
-func settled(m *wiring.Module, computed []*module.ProviderConfigRef) *finding.Fix {
-	plan, held := new(repair.Plan), m.InScope()
-	var names []address.LocalProviderConfig
+func settled(m *wiring.Module, computed []*configs.ProviderConfigRef) *finding.Fix {
+	plan, held := new(refactor.Plan), m.InScope()
+	var names []addrs.LocalProviderConfig
 	for _, r := range computed {
-		local, known := intent.MeantProviderConfig(r, m.Scope(), held)
-		if !known || !single(m, local) || r.Block == nil || r.Block.Type == "run" || r.Site == module.PassedKey {
+		local, known := configs.MeantProviderConfig(r, m.Scope(), held)
+		if !known || !single(m, local) || r.Block == nil || r.Block.Type == "run" || r.Site == configs.PassedKey {
 			return nil
 		}
 		names = append(names, local)
-		plan.Set(r.Expr, repair.Reference(local.String()))
+		plan.Set(r.Expr, rewrite.Reference(local.String()))
 	}
 	return plan.Fix("write "+list(names, "and"), false)
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/eval"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/generator"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/handoff/generator"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -63,7 +63,7 @@ func generatedForItself(g *generator.Generator, file generator.File) finding.Fin
 	f.Message += ", a file of the configuration that is running"
 	f.Help = fmt.Sprintf("%s reads all files before it plans, so each run works with the file of the run before, and a fresh clone with none.", g.Module.Engine.Title())
 	var obstacle error
-	if f.Fix, obstacle = repair.Materialise(g); obstacle != nil {
+	if f.Fix, obstacle = refactor.Materialise(g); obstacle != nil {
 		f.Help += fmt.Sprintf(" tfwire cannot write the file out, because %s.", obstacle)
 	}
 	f.Help = lines(f.Help, materialiseSteps(g))
@@ -77,7 +77,7 @@ func generatedForItself(g *generator.Generator, file generator.File) finding.Fin
 func materialiseSteps(g *generator.Generator) string {
 	steps := "Commit the file, with variables for what varies or is secret, "
 	resource := g.Resource.Address()
-	switch removed := repair.RemovedBlock(g.Module, resource); {
+	switch removed := refactor.RemovedBlock(g.Module, resource); {
 	case g.Resource.Block.Attribute("filename") == nil:
 		return steps + "and drop the command; or run it as a step before init."
 	case removed == nil:
@@ -91,7 +91,7 @@ func materialiseSteps(g *generator.Generator) string {
 }
 
 // generatorOf returns the resource that would write a configuration into a module, or nil.
-func generatorOf(m *wiring.Module, configuration address.LocalProviderConfig) *generator.Generator {
+func generatorOf(m *wiring.Module, configuration addrs.LocalProviderConfig) *generator.Generator {
 	for _, writer := range slices.Concat([]*wiring.Module{m}, m.Ancestors(), m.Descendants()) {
 		for _, g := range generator.In(writer) {
 			if g.MayConfigure(m, configuration) {
@@ -106,8 +106,8 @@ func generatorOf(m *wiring.Module, configuration address.LocalProviderConfig) *g
 // has written them. It returns the other needs.
 func reportAwaited(p *Pass, m *wiring.Module, needs []*need) []*need {
 	var others []*need
-	var writers []*module.Resource
-	awaited := map[*module.Resource][]*module.ProviderConfigRef{}
+	var writers []*configs.Resource
+	awaited := map[*configs.Resource][]*configs.ProviderConfigRef{}
 	for _, n := range needs {
 		var g *generator.Generator
 		if n.slot.Alias != "" && len(m.MissingAt(n.slot)) > 0 && !m.ListsAlias(n.slot) {

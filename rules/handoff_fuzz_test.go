@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // FuzzHandOffs puts one expression wherever a hand-off rule follows a value.
@@ -25,7 +25,7 @@ func FuzzHandOffs(f *testing.F) {
 			provisioning("local-exec", "command = "+value) + provisioning("remote-exec", "scripts = "+value) +
 			provisioning("local-exec", "working_dir = path.module\ncommand = "+value) + provisioning("local-exec", "command = \"sh bin/run.sh\"\nworking_dir = "+value)
 		request := requestFor(dir, ".")
-		request.Overlay, request.Unverified = source.Overlay{path: source.NewFile(path, []byte(code))}, true
+		request.Overlay, request.Unverified = vfs.Overlay{path: vfs.NewFile(path, []byte(code))}, true
 		result, err := check.NewSession().Check(request)
 		if err != nil || len(result.Failures) > 0 {
 			t.Fatal(err, result.Failures)

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // spoilers puts something unreadable at a path. If it were read as it seems, it would be the given content.
@@ -26,7 +26,7 @@ var spoilers = map[string]func(t *testing.T, path, content string) error{
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			return err
 		}
-		return os.Truncate(path, source.MaxFileSize+1)
+		return os.Truncate(path, vfs.MaxFileSize+1)
 	},
 	"UTF-16": func(_ *testing.T, path, content string) error {
 		return os.WriteFile(path, []byte("\xff\xfe"+strings.Join(strings.Split(content, ""), "\x00")+"\x00"), 0o644)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
-	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -67,7 +67,7 @@ func impliedFaultOf(n *wiring.LocalName) impliedFault {
 		return impliedFault{} // what is wrong with that source is reported where it is written
 	case listing.Successor != "" && !listing.Archived:
 		return impliedFault{severity: finding.Warning, consequence: ", which has moved"}
-	case listing.OnlyIn == engine.OpenTofu && m.Engine == engine.OpenTofu:
+	case listing.OnlyIn == addrs.OpenTofu && m.Engine == addrs.OpenTofu:
 		return impliedFault{severity: finding.Warning, consequence: ", which only OpenTofu's registry serves"}
 	}
 	return impliedFault{}
@@ -155,15 +155,15 @@ func describeImplied(n *wiring.LocalName, fault impliedFault) finding.Finding {
 		adviseSelecting(&f, n, declared, works)
 		return f
 	}
-	evidence := repair.SourceCandidates(n)
+	evidence := wiring.SourceCandidates(n)
 	var others []string
 	if !works && len(evidence) == 0 && n.Entry == nil {
 		others = installableNames(n.Module)
 	}
-	if meant, ok := spelling.MeantWord(n.Name, others); ok {
+	if meant, ok := text.MeantWord(n.Name, others); ok {
 		f.Message += fmt.Sprintf("; it may be a misspelling of %q", meant)
 		f.Help = "The part of a resource type before its first underscore chooses the provider."
-		f.Fix = new(repair.Plan).CorrectPrefix(n, meant).Fix(fmt.Sprintf("respell %q as %q", n.Name, meant), false)
+		f.Fix = new(refactor.Plan).CorrectPrefix(n, meant).Fix(fmt.Sprintf("respell %q as %q", n.Name, meant), false)
 		return f
 	}
 	adviseSource(&f, n, evidence, works)
@@ -205,7 +205,7 @@ func adviseSelecting(f *finding.Finding, n, declared *wiring.LocalName, works bo
 	if works {
 		f.Help = lines(f.Help, replaceProviderHelp(n.Module.Engine, n.Provider, declared.Provider))
 	}
-	f.Fix = new(repair.Plan).Select(n, declared).Fix(fmt.Sprintf("select %q", declared.Name), !works)
+	f.Fix = new(refactor.Plan).Select(n, declared).Fix(fmt.Sprintf("select %q", declared.Name), !works)
 }
 
 // installableNames returns the local names that lead to a real provider in a module or above it.

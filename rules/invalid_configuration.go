@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -27,7 +27,7 @@ func checkInvalidConfiguration(p *Pass) {
 		for _, c := range m.ProviderBlocks {
 			checkProviderBlock(p, m, c)
 		}
-		checkDuplicateBlocks(p, m, slices.DeleteFunc(slices.Clone(m.ProviderBlocks), func(c *module.ProviderConfig) bool { return c.Override }))
+		checkDuplicateBlocks(p, m, slices.DeleteFunc(slices.Clone(m.ProviderBlocks), func(c *configs.ProviderConfig) bool { return c.Override }))
 		for _, c := range m.ProviderConfigs {
 			checkForEach(p, c)
 		}
@@ -39,17 +39,17 @@ func checkInvalidConfiguration(p *Pass) {
 	}
 }
 
-func blockFault(c *module.ProviderConfig, where text.Range, label, format string, args ...any) finding.Finding {
+func blockFault(c *configs.ProviderConfig, where text.Range, label, format string, args ...any) finding.Finding {
 	return finding.Finding{Severity: finding.Error, Subject: c.String(), Range: where, Label: label, Message: fmt.Sprintf(format, args...)}
 }
 
-func checkProviderBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
+func checkProviderBlock(p *Pass, m *wiring.Module, c *configs.ProviderConfig) {
 	switch {
 	case c.BadAlias:
 		p.Report(m, describeBadAlias(m, c))
 	case c.Orphan && !m.MayLack("provider"):
 		p.Report(m, blockFault(c, c.Block.Header, "nothing to override", "an override file changes %s, which no other file defines", c))
-	case c.ForEach != nil && m.Engine == engine.Terraform:
+	case c.ForEach != nil && m.Engine == addrs.Terraform:
 		f := blockFault(c, c.ForEach.NameRange, "only OpenTofu has this", "Terraform does not allow for_each in a provider block")
 		f.Help = lines(loopAdvice(m, c.Name), `If OpenTofu runs this root, set engine = "opentofu" in the settings.`)
 		p.Report(m, f)
@@ -61,7 +61,7 @@ func checkProviderBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 	checkReserved(p, m, c)
 }
 
-func describeBadAlias(m *wiring.Module, c *module.ProviderConfig) finding.Finding {
+func describeBadAlias(m *wiring.Module, c *configs.ProviderConfig) finding.Finding {
 	if len(c.Block.Labels) > 1 {
 		f := blockFault(c, c.Block.Labels[1].Range, "a second label", "a provider block has one label, its local name")
 		f.Help = fmt.Sprintf("  alias = %q", c.Block.Label(1))
@@ -69,16 +69,16 @@ func describeBadAlias(m *wiring.Module, c *module.ProviderConfig) finding.Findin
 	}
 	alias := c.AliasArgument
 	f := blockFault(c, alias.Value.Range, "this is not evaluated", "an alias must be a constant string")
-	word := module.ReadProviderConfigRef(alias.Value)
+	word := configs.ReadProviderConfigRef(alias.Value)
 	switch {
 	case alias.Constant:
 		f.Label, f.Message = "not an identifier", fmt.Sprintf("%q cannot be an alias", alias.Text)
 		f.Help = "An alias has letters, digits, underscores and dashes, and does not start with a digit."
 		if word.Readable() && word.Name == c.Name && word.Alias != "" {
-			f.Fix = new(repair.Plan).Set(alias.Value, repair.String(word.Alias)).Fix(fmt.Sprintf("write %q", word.Alias), false)
+			f.Fix = new(refactor.Plan).Set(alias.Value, rewrite.String(word.Alias)).Fix(fmt.Sprintf("write %q", word.Alias), false)
 		}
-	case word.Form == module.Bare && word.Alias == "" && word.InstanceKey == nil && word.Name != "null":
-		f.Fix = new(repair.Plan).Set(alias.Value, repair.String(word.Name)).Fix("put it in quotes", true)
+	case word.Form == configs.Bare && word.Alias == "" && word.InstanceKey == nil && word.Name != "null":
+		f.Fix = new(refactor.Plan).Set(alias.Value, rewrite.String(word.Name)).Fix("put it in quotes", true)
 	default:
 		f.Help = loopAdvice(m, c.Name)
 	}
@@ -91,7 +91,7 @@ var reservedHelp = map[string]string{
 	"depends_on": "A provider waits for whatever its arguments refer to.",
 }
 
-func checkReserved(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
+func checkReserved(p *Pass, m *wiring.Module, c *configs.ProviderConfig) {
 	for _, argument := range c.Block.Attributes {
 		help, reserved := reservedHelp[argument.Name]
 		if countsAliases := argument.Name == "count" && c.BadAlias && c.AliasArgument != nil && !c.AliasArgument.Constant; !reserved || countsAliases {
@@ -118,8 +118,9 @@ func checkReserved(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 }
 
 func moveSource(n *wiring.LocalName, argument *syntax.Attribute, source string) *finding.Fix {
-	plan := new(repair.Plan).RemoveValue(argument.Range(), &argument.Value)
-	if _, err := address.ParseProvider(source, n.Module.Engine); err != nil || n.Explicit() && !spells(source, n) {
+	plan := new(refactor.Plan)
+	plan.RemoveValue(argument.Range(), &argument.Value)
+	if _, err := addrs.ParseProvider(source, n.Module.Engine); err != nil || n.Explicit() && !spells(source, n) {
 		return nil
 	}
 	if n.Explicit() {
@@ -128,9 +129,9 @@ func moveSource(n *wiring.LocalName, argument *syntax.Attribute, source string) 
 	return plan.DeclareSource(n, source).Fix("move it to required_providers", true)
 }
 
-func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*module.ProviderConfig, roots ...*wiring.Root) {
+func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*configs.ProviderConfig, roots ...*wiring.Root) {
 	for i, c := range blocks {
-		earlier := slices.IndexFunc(blocks[:i], func(other *module.ProviderConfig) bool {
+		earlier := slices.IndexFunc(blocks[:i], func(other *configs.ProviderConfig) bool {
 			return other.LocalProviderConfig == c.LocalProviderConfig && !other.BadAlias
 		})
 		if earlier < 0 || c.BadAlias {
@@ -145,8 +146,8 @@ func checkDuplicateBlocks(p *Pass, m *wiring.Module, blocks []*module.ProviderCo
 
 func checkTestBlocks(p *Pass, root *wiring.Root, test *wiring.Test) {
 	unique := slices.Clone(test.ProviderConfigs)
-	if root.Engine() == engine.OpenTofu {
-		unique = slices.DeleteFunc(unique, func(c *module.ProviderConfig) bool { return !c.Mock() })
+	if root.Engine() == addrs.OpenTofu {
+		unique = slices.DeleteFunc(unique, func(c *configs.ProviderConfig) bool { return !c.Mock() })
 	}
 	checkDuplicateBlocks(p, root.RootModule, unique, root)
 	for _, c := range test.ProviderConfigs {
@@ -155,9 +156,9 @@ func checkTestBlocks(p *Pass, root *wiring.Root, test *wiring.Test) {
 		} else if c.BadAlias {
 			p.Report(root.RootModule, describeBadAlias(root.RootModule, c), root)
 		}
-		if c.Version != nil && !c.Mock() && root.Engine() == engine.Terraform {
+		if c.Version != nil && !c.Mock() && root.Engine() == addrs.Terraform {
 			f := blockFault(c, c.Version.Range, "this belongs in required_providers", "Terraform allows no version constraint in a test file")
-			f.Fix = new(repair.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", true)
+			f.Fix = new(refactor.Plan).RemoveValue(c.Version.Range, c.Version.Value).Fix("drop it", true)
 			p.Report(root.RootModule, f, root)
 		}
 	}

@@ -7,11 +7,11 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -20,7 +20,7 @@ func checkForEach(p *Pass, c *wiring.ProviderConfig) {
 	case c.BadAlias:
 	case c.ForEach == nil:
 		checkStrayEach(p, c)
-	case c.Module.Engine == engine.OpenTofu && c.Alias != "":
+	case c.Module.Engine == addrs.OpenTofu && c.Alias != "":
 		checkForEachValue(p, c)
 		checkSharedForEach(p, c)
 	}
@@ -30,7 +30,7 @@ func checkStrayEach(p *Pass, c *wiring.ProviderConfig) {
 	if !strings.Contains(c.Block.Braces.Text(), "each.") {
 		return
 	}
-	for _, argument := range module.Arguments(c.Block) {
+	for _, argument := range configs.Arguments(c.Block) {
 		for _, mention := range argument.References() {
 			if mention.Root == "each" && !argument.InOptionalBlock() && c.Validated() {
 				f := blockFault(c.ProviderConfig, mention.Range, "not in scope", "%s is used in a provider block without for_each", mention.Address())
@@ -46,7 +46,7 @@ func checkForEachValue(p *Pass, c *wiring.ProviderConfig) {
 	m, value := c.Module, &c.ForEach.Value
 	f := blockFault(c.ProviderConfig, value.Range, "", "a provider's for_each must be a map or a set of strings")
 	known, origin := m.Scope().Value(value), m.FollowLocals(value)
-	if module.IsConditional(origin) {
+	if configs.IsConditional(origin) {
 		known = cty.DynamicVal
 	}
 	variable := soleVariable(m, origin)
@@ -55,11 +55,11 @@ func checkForEachValue(p *Pass, c *wiring.ProviderConfig) {
 		f.Message = fmt.Sprintf("a provider's for_each must be known before planning, but this needs %s", dynamic.Needs)
 		f.Help = "It may use only constants, variables, locals and built-in functions."
 		f.Label, f.Related = "not static", []finding.Related{related(dynamic.Range, "known only at plan or apply")}
-	case module.CallsFunction(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
+	case configs.CallsFunction(origin, "sensitive") || variable != nil && writtenAs(variable, "sensitive", "true"):
 		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive value"
-	case kind.IsTupleType() || kind.IsListType() || module.MakesList(origin) || variable != nil && writtenAs(variable, "type", "list("):
+	case kind.IsTupleType() || kind.IsListType() || configs.MakesList(origin) || variable != nil && writtenAs(variable, "type", "list("):
 		if f.Label = "a list"; !holdsOtherThanStrings(known) {
-			f.Fix = new(repair.Plan).WrapInCall(value, "toset").Fix("wrap it in toset()", true)
+			f.Fix = new(refactor.Plan).WrapInCall(value, "toset").Fix("wrap it in toset()", true)
 		}
 	case kind.IsPrimitiveType() || known.IsNull() || kind.IsSetType() && holdsOtherThanStrings(known):
 		f.Label = "a value of another kind"
@@ -88,15 +88,15 @@ func writtenAs(block *syntax.Block, name, prefix string) bool {
 }
 
 func checkSharedForEach(p *Pass, c *wiring.ProviderConfig) {
-	if len(module.References(c.ForEach)) == 0 {
+	if len(configs.References(c.ForEach)) == 0 {
 		return
 	}
-	spelling := module.Canonical(&c.ForEach.Value)
+	spelling := configs.Canonical(&c.ForEach.Value)
 	for _, r := range c.Module.ProviderConfigRefs {
 		if r.LocalProviderConfig != c.LocalProviderConfig || r.InstanceKey == nil || r.Block == nil || r.Block.Type != "resource" && r.Block.Type != "module" {
 			continue
 		}
-		if forEach := r.Block.Attribute("for_each"); forEach != nil && module.Canonical(&forEach.Value) == spelling {
+		if forEach := r.Block.Attribute("for_each"); forEach != nil && configs.Canonical(&forEach.Value) == spelling {
 			p.Report(c.Module, finding.Finding{
 				Severity: finding.Warning, Subject: r.Block.Header.Text(), Range: forEach.Value.Range, Label: "the same as its provider's",
 				Message: fmt.Sprintf("this shares its for_each with %s, so removing a key also removes the provider that has to destroy it", c),

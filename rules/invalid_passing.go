@@ -3,11 +3,10 @@ package rules
 import (
 	"fmt"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -54,7 +53,7 @@ func checkCallShape(p *Pass, call *wiring.Call) {
 		p.Report(call.From, finding.Finding{
 			Severity: finding.Error, Subject: call.Name, Range: argument.NameRange, Label: "a call has no such argument",
 			Message: "a module call takes providers, not provider", Help: providersShape,
-			Fix: new(repair.Plan).PassAsMap(call, argument).Fix("write a providers map", true),
+			Fix: new(refactor.Plan).PassAsMap(call, argument).Fix("write a providers map", true),
 		})
 	}
 	for _, block := range call.Block.Blocks {
@@ -63,12 +62,12 @@ func checkCallShape(p *Pass, call *wiring.Call) {
 		case block.Type == "providers":
 			f.Message, f.Label = "providers lacks its equals sign", "this is read as a block"
 			if call.Providers == nil && len(block.Labels) == 0 {
-				f.Fix = new(repair.Plan).AddEquals(block.Header).Fix("add the equals sign", true)
+				f.Fix = new(refactor.Plan).AddEquals(block.Header).Fix("add the equals sign", true)
 			}
 		case block.Type == "provider":
 			f.Message, f.Label = "a module call cannot hold a provider block", "this belongs at the top level"
 			f.Help = lines("Give the block an alias and pass it:", providersShape)
-		case block.Type == "locals" || block.Type == "lifecycle" && call.From.Engine == engine.Terraform:
+		case block.Type == "locals" || block.Type == "lifecycle" && call.From.Engine == addrs.Terraform:
 			f.Message, f.Label = fmt.Sprintf("%s allows no %s block in a module call", call.From.Engine.Title(), block.Type), "a reserved block type"
 		default:
 			continue
@@ -78,18 +77,18 @@ func checkCallShape(p *Pass, call *wiring.Call) {
 }
 
 // checkProvidersMap judges the map of a call or, if that is nil, of a test run.
-func checkProvidersMap(p *Pass, m *wiring.Module, providers *module.ProvidersMap, call *wiring.Call) {
+func checkProvidersMap(p *Pass, m *wiring.Module, providers *configs.ProvidersMap, call *wiring.Call) {
 	if providers.Malformed {
 		f := finding.Finding{
 			Severity: finding.Error, Subject: "providers", Range: providers.Attribute.Value.Range, Label: "this is not evaluated",
 			Message: "providers must be a map that is written out", Help: providersShape,
 		}
 		if call != nil {
-			f.Fix = new(repair.Plan).PassAsMap(call, providers.Attribute).Fix("write a map", true)
+			f.Fix = new(refactor.Plan).PassAsMap(call, providers.Attribute).Fix("write a map", true)
 		}
 		p.Report(m, f)
 	}
-	first := map[address.LocalProviderConfig]module.PassedProviderConfig{}
+	first := map[addrs.LocalProviderConfig]configs.PassedProviderConfig{}
 	for _, item := range providers.Items {
 		earlier, repeated := first[item.InChild.LocalProviderConfig]
 		if !repeated || !item.InChild.Readable() {
@@ -102,8 +101,8 @@ func checkProvidersMap(p *Pass, m *wiring.Module, providers *module.ProvidersMap
 			Help:    "To give a child two configurations of one provider, list an alias in its configuration_aliases and use that as the second key.",
 			Related: []finding.Related{related(earlier.Range(), "the first one")},
 		}
-		if module.Canonical(item.InParent.Expr) == module.Canonical(earlier.InParent.Expr) {
-			f.Help, f.Fix = "", new(repair.Plan).RemoveValue(item.Range(), item.InParent.Expr).Fix("drop the copy", true)
+		if configs.Canonical(item.InParent.Expr) == configs.Canonical(earlier.InParent.Expr) {
+			f.Help, f.Fix = "", new(refactor.Plan).RemoveValue(item.Range(), item.InParent.Expr).Fix("drop the copy", true)
 		}
 		p.Report(m, f)
 	}
@@ -118,12 +117,12 @@ func describeOverride(pass *wiring.PassedProvider) finding.Finding {
 	}
 }
 
-func checkImport(p *Pass, m *wiring.Module, i *module.Import) {
+func checkImport(p *Pass, m *wiring.Module, i *configs.Import) {
 	if i.Provider == nil || !i.Provider.Readable() {
 		return
 	}
 	f := finding.Finding{Severity: finding.Error, Subject: i.To.Value.Range.Text(), Range: i.Provider.Range(), Label: "the target decides its provider"}
-	switch target := m.ResourceBlock(module.Managed, i.Type, i.Name); {
+	switch target := m.ResourceBlock(configs.Managed, i.Type, i.Name); {
 	case len(i.Modules) > 0:
 		f.Message = "an import into a module cannot have a provider argument"
 		f.Help = "Choose the configuration in the call's providers map."
@@ -137,6 +136,6 @@ func checkImport(p *Pass, m *wiring.Module, i *module.Import) {
 		f.Message = fmt.Sprintf("the import selects %s, but %s selects %s", i.Provider, target.Address(), target.Provider)
 		f.Related = []finding.Related{related(target.Provider.Range(), "the target's choice")}
 	}
-	f.Fix = new(repair.Plan).RemoveValue(i.Block.Attribute("provider").Range(), i.Provider.Expr).Fix("drop the import's provider argument", len(i.Modules) > 0)
+	f.Fix = new(refactor.Plan).RemoveValue(i.Block.Attribute("provider").Range(), i.Provider.Expr).Fix("drop the import's provider argument", len(i.Modules) > 0)
 	p.Report(m, f)
 }

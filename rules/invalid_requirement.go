@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -53,7 +52,7 @@ func checkInvalidRequirement(p *Pass) {
 	}
 }
 
-func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
+func checkVersionOfBlock(p *Pass, m *wiring.Module, c *configs.ProviderConfig) {
 	inForce := slices.ContainsFunc(m.ProviderConfigs, func(merged *wiring.ProviderConfig) bool {
 		return merged.Version != nil && merged.Version.Value == c.Version.Value
 	})
@@ -66,23 +65,23 @@ func checkVersionOfBlock(p *Pass, m *wiring.Module, c *module.ProviderConfig) {
 
 func checkTestRequirements(p *Pass, root *wiring.Root, test *wiring.Test) {
 	for _, c := range test.ProviderConfigs {
-		if !address.ValidLocalName(c.Name) && root.RootModule.LocalName(c.Name) == nil {
+		if !addrs.ValidLocalName(c.Name) && root.RootModule.LocalName(c.Name) == nil {
 			p.Report(root.RootModule, invalidName(c.Name, c.Block.Labels[0].Range), root)
 		}
-		if c.Version != nil && c.Version.Constant && !c.Mock() && root.Engine() == engine.OpenTofu {
+		if c.Version != nil && c.Version.Constant && !c.Mock() && root.Engine() == addrs.OpenTofu {
 			checkConstraint(p, root.RootModule, c.Name, c.Version, false)
 		}
 	}
 	for _, r := range test.ProviderConfigRefs {
-		known := root.RootModule.LocalName(r.Name) != nil || slices.ContainsFunc(test.ProviderConfigs, func(c *module.ProviderConfig) bool { return c.Name == r.Name })
-		if r.Site == module.PassedKey && r.Readable() && !address.ValidLocalName(r.Name) && !known {
+		known := root.RootModule.LocalName(r.Name) != nil || slices.ContainsFunc(test.ProviderConfigs, func(c *configs.ProviderConfig) bool { return c.Name == r.Name })
+		if r.Site == configs.PassedKey && r.Readable() && !addrs.ValidLocalName(r.Name) && !known {
 			p.Report(root.RootModule, invalidName(r.Name, r.Range()), root)
 		}
 	}
 }
 
 func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) {
-	primary := slices.DeleteFunc(slices.Clone(m.RequiredProvidersBlocks), func(r *module.RequiredProviders) bool { return r.Override || r.Parent == nil })
+	primary := slices.DeleteFunc(slices.Clone(m.RequiredProvidersBlocks), func(r *configs.RequiredProviders) bool { return r.Override || r.Parent == nil })
 	for _, r := range m.RequiredProvidersBlocks {
 		f := finding.Finding{Severity: finding.Error, Subject: "required_providers", Range: r.Block.Header}
 		switch {
@@ -90,11 +89,11 @@ func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) 
 			f.Message, f.Label = "a required_providers block takes no label", "the provider's name belongs inside"
 		case r.Assigned:
 			f.Message, f.Label = "required_providers is a block, so it takes no equals sign", "this is read as an argument"
-			f.Fix = new(repair.Plan).DropEquals(r.Block).Fix("drop the equals sign", true)
+			f.Fix = new(refactor.Plan).DropEquals(r.Block).Fix("drop the equals sign", true)
 		case r.Parent == nil:
 			f.Message, f.Label = "required_providers must stand inside a terraform block", "this is at the top level"
-			if f.Fix = new(repair.Plan).Wrap(m, r).Fix("wrap it in a terraform block", true); len(primary) > 0 && !r.Override {
-				f.Fix = new(repair.Plan).Merge(m, r, primary[0]).Fix("move its entries to the module's required_providers", true)
+			if f.Fix = new(refactor.Plan).Wrap(m, r).Fix("wrap it in a terraform block", true); len(primary) > 0 && !r.Override {
+				f.Fix = new(refactor.Plan).Merge(m, r, primary[0]).Fix("move its entries to the module's required_providers", true)
 			}
 		case !r.Override && len(primary) > 1 && r != blockToKeep(m, primary):
 			f = describeSecondBlock(m, r, blockToKeep(m, primary))
@@ -107,38 +106,38 @@ func checkRequirementBlocks(p *Pass, m *wiring.Module, overrides overrideFixes) 
 }
 
 // blockToKeep prefers a block that a person wrote, in the file kept for that purpose.
-func blockToKeep(m *wiring.Module, blocks []*module.RequiredProviders) *module.RequiredProviders {
-	rank := func(r *module.RequiredProviders) int {
+func blockToKeep(m *wiring.Module, blocks []*configs.RequiredProviders) *configs.RequiredProviders {
+	rank := func(r *configs.RequiredProviders) int {
 		switch file := r.Block.Header.File; {
-		case module.IsGenerated(file):
+		case configs.IsGenerated(file):
 			return 2
 		case strings.HasPrefix(filepath.Base(file.Path), m.Graph.RequirementsFile()+"."):
 			return 0
 		}
 		return 1
 	}
-	return slices.MinFunc(blocks, func(a, b *module.RequiredProviders) int { return rank(a) - rank(b) })
+	return slices.MinFunc(blocks, func(a, b *configs.RequiredProviders) int { return rank(a) - rank(b) })
 }
 
-func describeSecondBlock(m *wiring.Module, second, kept *module.RequiredProviders) finding.Finding {
+func describeSecondBlock(m *wiring.Module, second, kept *configs.RequiredProviders) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Error, Subject: "required_providers", Range: second.Block.Header, Label: "a second block",
 		Message: "a module may have only one required_providers block",
 		Help:    "Merge the two, or put one in an override file, whose name ends in _override.tf.",
 		Related: []finding.Related{related(kept.Block.Header, "the other one")},
-		Fix:     new(repair.Plan).Merge(m, second, kept).Fix("merge the two blocks", true),
+		Fix:     new(refactor.Plan).Merge(m, second, kept).Fix("merge the two blocks", true),
 	}
 }
 
 func checkLocalName(p *Pass, n *wiring.LocalName) {
-	if address.ValidLocalName(n.Name) {
+	if addrs.ValidLocalName(n.Name) {
 		return
 	}
 	var place text.Range
 	for _, use := range slices.Backward(n.Uses) {
 		// The engine puts the prefix of a type in lower case itself.
 		byPrefix := use.Kind == wiring.ByImport || use.Resource != nil && use.Resource.ProviderRef == nil
-		if use.Kind != wiring.ByFunction && (!byPrefix || !address.ValidProviderPart(n.Name)) {
+		if use.Kind != wiring.ByFunction && (!byPrefix || !addrs.ValidProviderPart(n.Name)) {
 			place = use.Range
 		}
 	}
@@ -149,8 +148,8 @@ func checkLocalName(p *Pass, n *wiring.LocalName) {
 		return
 	}
 	f := invalidName(n.Name, place)
-	if mended := correctedName(n.Name); address.ValidLocalName(mended) && (n.Entry == nil || n.Module.Entry(mended) == nil) {
-		f.Fix = new(repair.Plan).Rename(n.Module, n.Name, mended).Fix(fmt.Sprintf("rename it to %q", mended), true)
+	if corrected := correctedName(n.Name); addrs.ValidLocalName(corrected) && (n.Entry == nil || n.Module.Entry(corrected) == nil) {
+		f.Fix = new(refactor.Plan).Rename(n.Module, n.Name, corrected).Fix(fmt.Sprintf("rename it to %q", corrected), true)
 	}
 	p.Report(n.Module, f)
 }
@@ -160,12 +159,12 @@ func checkPassedNames(p *Pass, m *wiring.Module) {
 	for _, call := range m.Calls {
 		for _, pass := range call.PassedProviders {
 			name := pass.InChild.Name
-			if !pass.InChild.Readable() || address.ValidLocalName(name) || call.To != nil && call.To.LocalName(name) != nil && !validName(call.To.LocalName(name)) {
+			if !pass.InChild.Readable() || addrs.ValidLocalName(name) || call.To != nil && call.To.LocalName(name) != nil && !validName(call.To.LocalName(name)) {
 				continue
 			}
 			f := invalidName(name, pass.InChild.Range())
-			if mended := correctedName(name); address.ValidLocalName(mended) {
-				f.Fix = new(repair.Plan).ReplaceWord(pass.InChild.Range(), name, mended).Fix(fmt.Sprintf("write %q", mended), true)
+			if corrected := correctedName(name); addrs.ValidLocalName(corrected) {
+				f.Fix = new(refactor.Plan).ReplaceWord(pass.InChild.Range(), name, corrected).Fix(fmt.Sprintf("write %q", corrected), true)
 			}
 			p.Report(m, f)
 		}
@@ -202,9 +201,9 @@ func checkFunctions(p *Pass, m *wiring.Module) {
 }
 
 // evaluatedByValidate reports whether validate surely stumbles over the call. OpenTofu checks each; Terraform only evaluates.
-func evaluatedByValidate(m *wiring.Module, f module.ProviderFunctionCall) bool {
-	if m.Engine == engine.OpenTofu || f.Guarded {
-		return m.Engine == engine.OpenTofu && f.Block.Type != "removed"
+func evaluatedByValidate(m *wiring.Module, f configs.ProviderFunctionCall) bool {
+	if m.Engine == addrs.OpenTofu || f.Guarded {
+		return m.Engine == addrs.OpenTofu && f.Block.Type != "removed"
 	}
 	if i := slices.IndexFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool { return c.Block == f.Block }); i >= 0 {
 		return m.ProviderConfigs[i].Validated()
@@ -212,7 +211,7 @@ func evaluatedByValidate(m *wiring.Module, f module.ProviderFunctionCall) bool {
 	return slices.Contains([]string{"locals", "output", "module", "resource", "data", "ephemeral", "action", "variable", "check", "import"}, f.Block.Type)
 }
 
-func describeFunction(n *wiring.LocalName, function module.ProviderFunctionCall, refused bool) finding.Finding {
+func describeFunction(n *wiring.LocalName, function configs.ProviderFunctionCall, refused bool) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Error, Subject: n.Name, Range: function.Range, Label: "no entry of this name",
 		Message: fmt.Sprintf("a provider function needs an entry %q in this module's own required_providers", n.Name),
@@ -221,8 +220,8 @@ func describeFunction(n *wiring.LocalName, function module.ProviderFunctionCall,
 	if !refused {
 		f.Severity, f.Help = finding.Warning, "validate may not evaluate this call, but it can never succeed."
 	}
-	if another, _ := meantByTree(n); another || n.Provider != address.BuiltIn && (!isHashiCorps(n.Provider) || catalog.Lookup(n.Provider).Successor != "") {
-		adviseSource(&f, n, repair.SourceCandidates(n), n.Required())
+	if another, _ := meantByTree(n); another || n.Provider != addrs.BuiltIn && (!isHashiCorps(n.Provider) || catalog.Lookup(n.Provider).Successor != "") {
+		adviseSource(&f, n, wiring.SourceCandidates(n), n.Required())
 	} else {
 		f.Fix = declareFix(n, n.Source(), true)
 	}

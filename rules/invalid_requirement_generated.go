@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/load/terragrunt"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -47,8 +47,8 @@ func overrideForAllUnits(m *wiring.Module, header text.Range) *finding.Fix {
 		if file == nil {
 			return nil
 		}
-		merged := module.NewModule(unit.Dir, module.SelectFiles(unit.Files(m.Graph.Store), m.Engine), m.Engine)
-		if fix = repair.GenerateAsOverride(unit, merged, file.File); fix == nil {
+		merged := configs.NewModule(unit.Dir, configs.SelectFiles(unit.Files(m.Graph.Store), m.Engine), m.Engine)
+		if fix = refactor.GenerateAsOverride(unit, merged, file.File); fix == nil {
 			return nil
 		}
 		safe = safe && fix.Safe && !unit.Partial

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/secret"
+	"github.com/tfwire/tfwire/internal/handoff/secret"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -46,7 +46,7 @@ func checkLiteralSecret(p *Pass) {
 }
 
 // describeCredentials sits on the header, since tflint prints a finding's own line as it is.
-func describeCredentials(c *module.ProviderConfig, credentials []secret.Credential) finding.Finding {
+func describeCredentials(c *configs.ProviderConfig, credentials []secret.Credential) finding.Finding {
 	f := finding.Finding{Severity: finding.Warning, Subject: c.String(), Range: c.Block.Header, Label: "in this block"}
 	var names, advice []string
 	for _, credential := range credentials {

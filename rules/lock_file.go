@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/constraint"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -64,7 +62,7 @@ func (p lockPass) checkRequirements() {
 		entry, elsewhere := lock.Entry(requirement.Provider), requirement.Provider
 		if elsewhere.Host = e.Other().Host(); entry == nil && requirement.Provider.Host == e.Host() && lock.Entry(elsewhere) != nil {
 			foreign = append(foreign, requirement)
-			if e == engine.OpenTofu && elsewhere.Namespace == address.HashiCorp {
+			if e == addrs.OpenTofu && elsewhere.Namespace == addrs.HashiCorp {
 				entry = lock.Entry(elsewhere) // OpenTofu adopts these versions, and then enforces them
 			}
 		} else if entry == nil && !slices.ContainsFunc(requirement.LocalNames, wronglyMeant) {
@@ -102,11 +100,11 @@ func (p lockPass) describeAbsent(requirements []*wiring.Requirement, start strin
 	}
 }
 
-func (p lockPass) checkVersion(entry *module.LockEntry, requirement *wiring.Requirement) {
+func (p lockPass) checkVersion(entry *configs.LockEntry, requirement *wiring.Requirement) {
 	if entry.Version == nil || !p.Satisfiable(requirement.Constraints) {
 		return
 	}
-	version, err := constraint.ParseVersion(entry.Version.Text)
+	version, err := addrs.ParseVersion(entry.Version.Text)
 	if err != nil {
 		return
 	}

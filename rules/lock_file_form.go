@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/constraint"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -22,7 +21,7 @@ func (p lockPass) malformed(where text.Range, subject, format string, args ...an
 func (p lockPass) abnormal(where text.Range, subject, what, normal string) {
 	f := p.malformed(where, subject, "%s in the lock file is not in the form that the engine writes", what)
 	f.Label, f.Help = fmt.Sprintf("it must be %q", normal), ""
-	f.Fix = new(repair.Plan).Replace(where, strconv.Quote(normal)).Fix(fmt.Sprintf("write %q", normal), true)
+	f.Fix = new(refactor.Plan).Replace(where, strconv.Quote(normal)).Fix(fmt.Sprintf("write %q", normal), true)
 	p.report(f)
 }
 
@@ -46,12 +45,12 @@ func (p lockPass) checkForm() {
 }
 
 // checkLabel reports whether the entry is worth a further look.
-func (p lockPass) checkLabel(entry *module.LockEntry) bool {
+func (p lockPass) checkLabel(entry *configs.LockEntry) bool {
 	label, header := entry.Block.Label(0), entry.Block.Header
 	switch first := p.root.Lock.Entry(entry.Provider); {
 	case !entry.Provider.Known() || len(entry.Block.Labels) != 1:
 		p.report(p.malformed(header, label, "the lock file has an entry whose label is no provider's address"))
-	case entry.Provider.IsBuiltIn() || entry.Provider.Namespace == address.LegacyNamespace:
+	case entry.Provider.IsBuiltIn() || entry.Provider.Namespace == addrs.LegacyNamespace:
 		p.report(p.malformed(header, label, "%s cannot be locked", entry.Provider))
 	case first != entry:
 		f := p.malformed(header, label, "the lock file has two entries for %s", entry.Provider)
@@ -66,13 +65,13 @@ func (p lockPass) checkLabel(entry *module.LockEntry) bool {
 	return false
 }
 
-func (p lockPass) checkLockedVersion(entry *module.LockEntry) {
+func (p lockPass) checkLockedVersion(entry *configs.LockEntry) {
 	subject := entry.Provider.Short() + " version"
 	if entry.Version == nil {
 		p.report(p.malformed(entry.Block.Header, subject, "the lock entry of %s has no version", entry.Provider))
 		return
 	}
-	switch version, err := constraint.ParseVersion(strings.TrimPrefix(entry.Version.Text, "v")); {
+	switch version, err := addrs.ParseVersion(strings.TrimPrefix(entry.Version.Text, "v")); {
 	case err != nil:
 		p.report(p.malformed(entry.Version.Value.Range, subject, "the locked version of %s is not one version number", entry.Provider))
 	case version.String() != entry.Version.Text:
@@ -80,7 +79,7 @@ func (p lockPass) checkLockedVersion(entry *module.LockEntry) {
 	}
 }
 
-func (p lockPass) checkLockedConstraints(entry *module.LockEntry) {
+func (p lockPass) checkLockedConstraints(entry *configs.LockEntry) {
 	written, subject := entry.Constraints, entry.Provider.Short()+" constraints"
 	if written == nil || written.Constant && written.Text == "" {
 		return
@@ -93,7 +92,7 @@ func (p lockPass) checkLockedConstraints(entry *module.LockEntry) {
 	}
 }
 
-func (p lockPass) checkHashes(entry *module.LockEntry) {
+func (p lockPass) checkHashes(entry *configs.LockEntry) {
 	subject := entry.Provider.Short() + " hashes"
 	for _, argument := range entry.Block.Attributes {
 		if !slices.Contains([]string{"version", "constraints", "hashes"}, argument.Name) {

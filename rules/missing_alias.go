@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -31,7 +31,7 @@ func checkMissingAlias(p *Pass) {
 
 // An omission is an item of the child's configuration_aliases that a call does not pass.
 type omission struct {
-	address.LocalProviderConfig
+	addrs.LocalProviderConfig
 	listed text.Range
 }
 
@@ -42,7 +42,7 @@ func omittedAliases(call *wiring.Call) []omission {
 	var omitted []omission
 	for _, entry := range call.To.RequiredProviders {
 		for _, item := range entry.Aliases {
-			key := address.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}
+			key := addrs.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}
 			configured := slices.ContainsFunc(call.To.ProviderConfigs, func(c *wiring.ProviderConfig) bool {
 				return c.Name == key.Name && (c.BadAlias || c.Alias == key.Alias && !c.Empty())
 			})
@@ -57,12 +57,12 @@ func omittedAliases(call *wiring.Call) []omission {
 
 // misspeltKey returns the item of a call that is meant for an omitted alias. The child does not know its key,
 // which is a slip away from the omitted one, or the only stray key where only that one is omitted.
-func misspeltKey(call *wiring.Call, omitted address.LocalProviderConfig) *wiring.PassedProvider {
+func misspeltKey(call *wiring.Call, omitted addrs.LocalProviderConfig) *wiring.PassedProvider {
 	strays := slices.DeleteFunc(slices.Clone(call.PassedProviders), func(pass *wiring.PassedProvider) bool {
 		return pass.Child == nil || pass.Declared || pass.Overrides != nil || pass.InChild.Name != omitted.Name || len(aliasUses(pass)) > 0
 	})
 	for _, pass := range strays {
-		if _, slip := meantConfiguration(pass.InChild.LocalProviderConfig, []address.LocalProviderConfig{omitted}); slip || pass.InParent.LocalProviderConfig == omitted {
+		if _, slip := meantConfiguration(pass.InChild.LocalProviderConfig, []addrs.LocalProviderConfig{omitted}); slip || pass.InParent.LocalProviderConfig == omitted {
 			return pass
 		}
 	}
@@ -74,7 +74,7 @@ func misspeltKey(call *wiring.Call, omitted address.LocalProviderConfig) *wiring
 
 // reversed reports whether an item has the caller's name on the left and the child's on the right.
 func reversed(pass *wiring.PassedProvider) bool {
-	held := func(local address.LocalProviderConfig) bool { return slices.Contains(pass.Call.From.InScope(), local) }
+	held := func(local addrs.LocalProviderConfig) bool { return slices.Contains(pass.Call.From.InScope(), local) }
 	return !pass.Declared && pass.Parent != nil && pass.InParent.InstanceKey == nil &&
 		slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return o.LocalProviderConfig == pass.InParent.LocalProviderConfig }) &&
 		misspeltKey(pass.Call, pass.InParent.LocalProviderConfig) == pass && held(pass.InChild.LocalProviderConfig) && !held(pass.InParent.LocalProviderConfig)
@@ -85,7 +85,7 @@ func describeOmitted(call *wiring.Call, omitted []omission) finding.Finding {
 		Severity: finding.Error, Subject: call.Name, Range: call.Block.Header, Label: "called here",
 		Message: fmt.Sprintf("module %q needs %s, which this call does not pass", call.Name, list(omitted, "and")),
 	}
-	plan, guessed := new(repair.Plan), false
+	plan, guessed := new(refactor.Plan), false
 	for _, o := range omitted {
 		f.Related = append(f.Related, related(o.listed, "required here"))
 		if pass := misspeltKey(call, o.LocalProviderConfig); pass != nil && reversed(pass) {

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -60,7 +59,7 @@ func entryExample(name, source string) string {
 }
 
 // replaceProviderHelp says how state follows resources to another provider.
-func replaceProviderHelp(e engine.Engine, from, to address.Provider) string {
+func replaceProviderHelp(e addrs.Engine, from, to addrs.Provider) string {
 	return fmt.Sprintf("If state already has resources of the old provider, move them:\n  %s state replace-provider %s %s", e.Command(), from, to)
 }
 
@@ -75,8 +74,8 @@ func lines(parts ...string) string {
 }
 
 // heldFor returns the configurations of one provider that can be named in a module.
-func heldFor(m *wiring.Module, provider address.Provider) []address.LocalProviderConfig {
-	return slices.DeleteFunc(m.InScope(), func(local address.LocalProviderConfig) bool {
+func heldFor(m *wiring.Module, provider addrs.Provider) []addrs.LocalProviderConfig {
+	return slices.DeleteFunc(m.InScope(), func(local addrs.LocalProviderConfig) bool {
 		return m.ResolveLocalName(local.Name).Provider != provider
 	})
 }

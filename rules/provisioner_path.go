@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/provisioner"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/handoff/provisioner"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -46,7 +46,7 @@ func describeBareHost(p *provisioner.Provisioner, host provisioner.BareHost) fin
 	}
 	if comma, ok := p.Comma(host); ok {
 		f.Range, f.Label = comma.Range.File.Range(comma.Range.Start-1, comma.Range.Start), "a comma belongs after this"
-		f.Related, f.Fix = append(f.Related, commandOf(p, f.Range)...), new(repair.Plan).Add(comma).Fix("add the comma", true)
+		f.Related, f.Fix = append(f.Related, commandOf(p, f.Range)...), new(refactor.Plan).Add(comma).Fix("add the comma", true)
 	}
 	return f
 }
@@ -84,8 +84,8 @@ func fileNames(files []provisioner.File) string {
 }
 
 // editEach returns a plan with one edit for each file, or an abandoned one.
-func editEach(files []provisioner.File, mend func(provisioner.File) (edit.Edit, bool)) *repair.Plan {
-	plan := new(repair.Plan)
+func editEach(files []provisioner.File, mend func(provisioner.File) (text.Edit, bool)) *rewrite.Plan {
+	plan := new(rewrite.Plan)
 	for _, file := range files {
 		e, ok := mend(file)
 		if !ok {
@@ -116,7 +116,7 @@ func describeAstray(finder *provisioner.Finder, p *provisioner.Provisioner, faul
 		f.Help += " Another root that calls the module has a file of its own there."
 	case finder.CanMove(p, fault):
 		f.Help = "A command does not start in the module that has it. Tell it to:\n  working_dir = path.module"
-		f.Fix = new(repair.Plan).SetArgument(p.Block, "working_dir", repair.Expression("path.module")).Fix("set working_dir = path.module", true)
+		f.Fix = new(refactor.Plan).SetArgument(p.Block, "working_dir", rewrite.Expression("path.module")).Fix("set working_dir = path.module", true)
 	default:
 		f.Fix = editEach(fault.Files, p.Anchor).Fix("lead the path to the module", true)
 	}

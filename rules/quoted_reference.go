@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 )
 
 var _ = register(&Rule{
@@ -20,7 +20,7 @@ var _ = register(&Rule{
 func checkQuotedReference(p *Pass) {
 	for _, m := range p.Modules {
 		for _, r := range references(m) {
-			if r.Form != module.Quoted || !m.NamesProviderConfig(r) {
+			if r.Form != configs.Quoted || !m.NamesProviderConfig(r) {
 				continue
 			}
 			spelt, _ := r.Expr.String()
@@ -29,9 +29,9 @@ func checkQuotedReference(p *Pass) {
 				Severity: finding.Warning, Subject: bare, Range: r.Range(),
 				Message: fmt.Sprintf("the reference %s is in quotes, which is deprecated", bare),
 				Label:   "write it as " + bare,
-				Fix:     new(repair.Plan).Replace(r.Range(), bare).Fix("remove the quotes", true),
+				Fix:     new(refactor.Plan).Replace(r.Range(), bare).Fix("remove the quotes", true),
 			}
-			if r.Site == module.AliasItem {
+			if r.Site == configs.AliasItem {
 				f.Severity, f.Message = finding.Error, fmt.Sprintf("the reference %s is in quotes, which configuration_aliases does not allow", bare)
 			}
 			p.Report(m, f)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
@@ -56,7 +56,7 @@ func describeMoved(n *wiring.LocalName, successor string) finding.Finding {
 		Help:    "The successor's resource types differ, so the configuration has to be ported.",
 	}
 	namespace, providerType, _ := strings.Cut(successor, "/")
-	if next := (address.Provider{Host: n.Provider.Host, Namespace: namespace, Type: providerType}); catalog.Prefix(next) == catalog.Prefix(n.Provider) {
+	if next := (addrs.Provider{Host: n.Provider.Host, Namespace: namespace, Type: providerType}); catalog.Prefix(next) == catalog.Prefix(n.Provider) {
 		f.Help = lines("Check that the successor has a release within your version constraint.", replaceProviderHelp(n.Module.Engine, n.Provider, next))
 		f.Fix = declareFix(n, next.Source(n.Module.Engine), false)
 	}

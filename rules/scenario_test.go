@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A scenario is a small repository and what one rule makes of it.
@@ -130,7 +130,7 @@ func applyFixes(t testing.TB, rule finding.RuleName, dir string) {
 	t.Helper()
 	repair, err := check.NewSession().Fix(requestFor(dir, "."), check.FixOptions{Unsafe: true, Only: func(f finding.Finding) bool { return f.Rule == rule }})
 	if err == nil {
-		err = edit.Write(dir, repair.Changes)
+		err = vfs.Write(dir, repair.Changes)
 	}
 	if err != nil {
 		t.Fatal(err)

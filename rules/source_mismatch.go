@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -119,7 +118,7 @@ func checkTwin(p *Pass, n *wiring.LocalName) {
 	if defaultConsumer(n) == nil {
 		return
 	}
-	for _, b := range n.Module.Resolve(address.ProviderConfigKey{Provider: n.Provider}) {
+	for _, b := range n.Module.Resolve(addrs.ProviderConfigKey{Provider: n.Provider}) {
 		twin := configuredTwin(n, b)
 		if twin == nil {
 			continue
@@ -167,7 +166,7 @@ func configuredTwin(n *wiring.LocalName, b wiring.Binding) *wiring.ProviderConfi
 // checkTestProviders follows the engines: the first run to use a configuration fixes its provider,
 // and only runs of the root module are held to that.
 func checkTestProviders(p *Pass, root *wiring.Root, test *wiring.Test) {
-	first := map[address.LocalProviderConfig]*wiring.LocalName{}
+	first := map[addrs.LocalProviderConfig]*wiring.LocalName{}
 	for i, run := range test.Runs {
 		for _, given := range givenByRun(test, i) {
 			earlier := first[given.configuration]
@@ -187,7 +186,7 @@ func checkTestProviders(p *Pass, root *wiring.Root, test *wiring.Test) {
 
 // A testProvider is a test file's configuration, and the name that a run's module has for it.
 type testProvider struct {
-	configuration address.LocalProviderConfig
+	configuration addrs.LocalProviderConfig
 	name          *wiring.LocalName
 }
 
@@ -197,11 +196,13 @@ func givenByRun(test *wiring.Test, index int) []testProvider {
 	if target == nil {
 		return nil
 	}
-	blocks := slices.DeleteFunc(slices.Clone(test.ProviderConfigs), func(c *module.ProviderConfig) bool { return c.Mock() && target.Engine == engine.OpenTofu })
+	blocks := slices.DeleteFunc(slices.Clone(test.ProviderConfigs), func(c *configs.ProviderConfig) bool { return c.Mock() && target.Engine == addrs.OpenTofu })
 	switch {
 	case run.Providers != nil && len(run.Providers.Items) > 0:
 		for _, item := range run.Providers.Items {
-			if item.InChild.Readable() && item.InParent.Readable() && slices.ContainsFunc(blocks, func(c *module.ProviderConfig) bool { return c.LocalProviderConfig == item.InParent.LocalProviderConfig }) {
+			if item.InChild.Readable() && item.InParent.Readable() && slices.ContainsFunc(blocks, func(c *configs.ProviderConfig) bool {
+				return c.LocalProviderConfig == item.InParent.LocalProviderConfig
+			}) {
 				gifts = append(gifts, testProvider{item.InParent.LocalProviderConfig, target.ResolveLocalName(item.InChild.Name)})
 			}
 		}

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/internal/workspace"
 )
 
 var _ = register(&Rule{
@@ -47,16 +48,16 @@ func checkSyntax(p *Pass) {
 	}
 }
 
-func reportFault(p *Pass, m *wiring.Module, file module.ParsedFile, roots ...*wiring.Root) {
+func reportFault(p *Pass, m *wiring.Module, file configs.ParsedFile, roots ...*wiring.Root) {
 	if file.Doc.Fault != nil {
 		p.Report(m, faultFinding(p, file), roots...)
 	}
 }
 
-func faultFinding(p *Pass, file module.ParsedFile) finding.Finding {
+func faultFinding(p *Pass, file configs.ParsedFile) finding.Finding {
 	fault := file.Doc.Fault
 	f := finding.Finding{Severity: finding.Error, Message: fault.Message, Help: fault.Detail, Range: fault.Range}
-	if file.Source != nil && file.Source.Path != file.Path && !fault.Range.Generated() && !source.Within(p.Repository, file.Source.Path) {
+	if file.Source != nil && file.Source.Path != file.Path && !fault.Range.Generated() && !vfs.Within(p.Repository, file.Source.Path) {
 		// A link may lead to any file of the machine, so neither its text nor the parser's words are shown.
 		f.Message, f.Help = "the file is a link out of the repository, to something that does not parse", ""
 		f.Range = (&text.File{Path: file.Path}).Range(0, 0)
@@ -64,25 +65,25 @@ func faultFinding(p *Pass, file module.ParsedFile) finding.Finding {
 	return f
 }
 
-func reportLink(p *Pass, m *wiring.Module, link workspace.Link, written *module.StringArgument, caller string, roots ...*wiring.Root) {
-	if link.Fault == workspace.NoFault {
+func reportLink(p *Pass, m *wiring.Module, link load.Link, written *configs.StringArgument, caller string, roots ...*wiring.Root) {
+	if link.Fault == load.NoFault {
 		return
 	}
 	f := finding.Finding{Severity: finding.Error, Subject: caller, Range: written.Value.Range, CalleeDir: link.Dir}
 	switch dir := shortPath(p.Graph, link.Dir); link.Fault {
-	case workspace.MissingDirectory:
+	case load.MissingDirectory:
 		f.Message, f.Label = fmt.Sprintf("%s names the directory %s, which does not exist or cannot be read", caller, dir), "no such directory"
 		f.Help = "A local source starts at the directory of the module that holds it: " + filepath.ToSlash(shortPath(p.Graph, m.Dir))
-	case workspace.Loop:
+	case load.Loop:
 		f.Message, f.Label = fmt.Sprintf("%s leads back to %s, so the modules call each other without end", caller, dir), "this call closes the loop"
 	default:
 		f.Message, f.Label = fmt.Sprintf("the source of %s lacks its ./, so it is not read as the directory %s", caller, dir), `a local source starts with "./" or "../"`
-		mended := "./" + written.Text
+		corrected := "./" + written.Text
 		if written.Text == "." || written.Text == ".." {
-			mended = written.Text + "/"
+			corrected = written.Text + "/"
 		}
 		if written.Constant {
-			f.Fix = new(repair.Plan).Set(written.Value, repair.String(mended)).Fix(fmt.Sprintf("write %q", mended), true)
+			f.Fix = new(refactor.Plan).Set(written.Value, rewrite.String(corrected)).Fix(fmt.Sprintf("write %q", corrected), true)
 		}
 	}
 	p.Report(m, f, roots...)

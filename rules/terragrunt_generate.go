@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/terragrunt"
+	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 

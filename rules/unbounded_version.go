@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/internal/load"
 )
 
 var _ = register(&Rule{
@@ -16,7 +16,7 @@ var _ = register(&Rule{
 
 func checkUnboundedVersion(p *Pass) {
 	for _, root := range p.Roots {
-		if root.Kind != workspace.Deployable || root.Lock != nil || !seesAll(root.Modules) {
+		if root.Kind != load.Deployable || root.Lock != nil || !seesAll(root.Modules) {
 			continue
 		}
 		for _, requirement := range root.Requirements() {

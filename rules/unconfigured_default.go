@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -23,8 +23,8 @@ var needNoSettings = []string{"archive", "cloudinit", "external", "http", "local
 func checkUnconfiguredDefault(p *Pass) {
 	for _, m := range p.Modules {
 		for _, n := range m.LocalNames {
-			if consumer := defaultConsumer(n); consumer != nil && installable(n) && (!isHashiCorps(n.Provider) || !slices.Contains(needNoSettings, n.Provider.Type)) {
-				checkDefault(p, consumer)
+			if resource := defaultConsumer(n); resource != nil && installable(n) && (!isHashiCorps(n.Provider) || !slices.Contains(needNoSettings, n.Provider.Type)) {
+				checkDefault(p, resource)
 			}
 		}
 	}
@@ -48,26 +48,26 @@ func defaultConsumer(n *wiring.LocalName) *wiring.Resource {
 }
 
 // choosesByKey reports whether the default is reached only through a reference such as aws[each.key], which is the fault.
-func choosesByKey(consumer *wiring.Resource, b wiring.Binding) bool {
+func choosesByKey(resource *wiring.Resource, b wiring.Binding) bool {
 	for hop := b.Path; hop != nil; hop = hop.Next {
 		if hop.Passed != nil && hop.Passed.InParent.InstanceKey != nil {
 			return true
 		}
 	}
-	return consumer.ProviderRef != nil && consumer.ProviderRef.InstanceKey != nil
+	return resource.ProviderRef != nil && resource.ProviderRef.InstanceKey != nil
 }
 
-func checkDefault(p *Pass, consumer *wiring.Resource) {
-	beta := consumer.ProviderKey.Provider
+func checkDefault(p *Pass, resource *wiring.Resource) {
+	beta := resource.ProviderKey.Provider
 	beta.Type += "-beta"
-	for _, b := range consumer.Module.Resolve(consumer.ProviderKey) {
-		if b.Kind != wiring.Implicit || choosesByKey(consumer, b) {
+	for _, b := range resource.Module.Resolve(resource.ProviderKey) {
+		if b.Kind != wiring.Implicit || choosesByKey(resource, b) {
 			continue
 		}
 		var offered []*wiring.ProviderConfig
 		var ends []finding.Related
 		for _, c := range b.Root.RootModule.ProviderConfigs {
-			if c.HasArguments() && (c.Key.Provider == consumer.ProviderKey.Provider || c.Key.Provider == beta) {
+			if c.HasArguments() && (c.Key.Provider == resource.ProviderKey.Provider || c.Key.Provider == beta) {
 				offered, ends = append(offered, c), append(ends, related(c.Block.Header, "%s has settings", c))
 			}
 		}
@@ -75,9 +75,9 @@ func checkDefault(p *Pass, consumer *wiring.Resource) {
 			continue
 		}
 		f := finding.Finding{
-			Severity: finding.Warning, Subject: consumer.LocalName.Name, Range: consumer.Range, Label: "this uses the default configuration",
-			Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s", consumer.Address(), consumer.LocalName.Source(), list(offered, "and")),
-			Help:    fmt.Sprintf("Select one of those, or add a default provider block. An empty one says that the environment configures it:\n  provider %q {}", consumer.LocalName.Name),
+			Severity: finding.Warning, Subject: resource.LocalName.Name, Range: resource.Range, Label: "this uses the default configuration",
+			Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s", resource.Address(), resource.LocalName.Source(), list(offered, "and")),
+			Help:    fmt.Sprintf("Select one of those, or add a default provider block. An empty one says that the environment configures it:\n  provider %q {}", resource.LocalName.Name),
 			Related: firstFew(ends),
 		}
 		for hop := b.Path; hop != nil; hop = hop.Next {
@@ -85,7 +85,7 @@ func checkDefault(p *Pass, consumer *wiring.Resource) {
 				f.Related = append(f.Related, related(hop.Call.Block.Header, "this call passes none of them as the default"))
 			}
 		}
-		p.Report(consumer.Module, f, b.Root)
+		p.Report(resource.Module, f, b.Root)
 	}
 }
 
@@ -97,9 +97,9 @@ func checkRunDefaults(p *Pass, root *wiring.Root, test *wiring.Test, index int) 
 	}
 	for _, c := range test.ProviderConfigs {
 		n := target.LocalName(c.Name)
-		if c.Alias != "" || !c.HasArguments() && !c.Mock() || !installable(n) || defaultConsumer(n) == nil || target.ProviderConfig(address.ProviderConfigKey{Provider: n.Provider}) != nil ||
-			slices.ContainsFunc(providers.Items, func(item module.PassedProviderConfig) bool {
-				return !address.ValidLocalName(item.InChild.Name) || item.InChild.LocalProviderConfig == c.LocalProviderConfig
+		if c.Alias != "" || !c.HasArguments() && !c.Mock() || !installable(n) || defaultConsumer(n) == nil || target.ProviderConfig(addrs.ProviderConfigKey{Provider: n.Provider}) != nil ||
+			slices.ContainsFunc(providers.Items, func(item configs.PassedProviderConfig) bool {
+				return !addrs.ValidLocalName(item.InChild.Name) || item.InChild.LocalProviderConfig == c.LocalProviderConfig
 			}) {
 			continue
 		}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -44,9 +44,9 @@ func isUndeclared(pass *wiring.PassedProvider) bool {
 }
 
 // aliasUses returns the child's own references to the key of a providers item.
-func aliasUses(pass *wiring.PassedProvider) []*module.ProviderConfigRef {
-	return slices.DeleteFunc(slices.Clone(pass.Call.To.ProviderConfigRefs), func(r *module.ProviderConfigRef) bool {
-		return r.LocalProviderConfig != pass.InChild.LocalProviderConfig || r.Site == module.PassedKey
+func aliasUses(pass *wiring.PassedProvider) []*configs.ProviderConfigRef {
+	return slices.DeleteFunc(slices.Clone(pass.Call.To.ProviderConfigRefs), func(r *configs.ProviderConfigRef) bool {
+		return r.LocalProviderConfig != pass.InChild.LocalProviderConfig || r.Site == configs.PassedKey
 	})
 }
 
@@ -66,7 +66,7 @@ func reportUndeclared(p *Pass, pass *wiring.PassedProvider) {
 		f.Help = fmt.Sprintf("Give the child an entry %q in its required_providers.", key.Name)
 	} else if uses := aliasUses(pass); len(uses) > 0 {
 		everyCallPasses := !slices.ContainsFunc(call.To.Callers, func(other *wiring.Call) bool { return other.PassedAs(key) == nil })
-		use, f.Fix = uses[0].Range(), new(repair.Plan).DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), everyCallPasses)
+		use, f.Fix = uses[0].Range(), new(refactor.Plan).DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), everyCallPasses)
 		if child.Entry != nil && child.Entry.Replaces != nil {
 			use = child.Entry.NameRange // an override replaces the whole entry, with its list
 		}
@@ -75,9 +75,9 @@ func reportUndeclared(p *Pass, pass *wiring.PassedProvider) {
 		f.Message = fmt.Sprintf("module %q is passed %s, which it neither declares nor uses", call.Name, key)
 		f.Help = "The item has no effect."
 		if takes := heldFor(call.To, child.Provider); len(takes) > 1 {
-			f.Help += " The module takes " + list(slices.DeleteFunc(takes, func(l address.LocalProviderConfig) bool { return l == key }), "and") + "."
+			f.Help += " The module takes " + list(slices.DeleteFunc(takes, func(l addrs.LocalProviderConfig) bool { return l == key }), "and") + "."
 		}
-		f.Fix = new(repair.Plan).RemoveValue(pass.Range(), pass.InParent.Expr).Fix("drop the item", false)
+		f.Fix = new(refactor.Plan).RemoveValue(pass.Range(), pass.InParent.Expr).Fix("drop the item", false)
 	}
 	if use.IsZero() || call.To.Installed {
 		p.Report(call.From, f)
@@ -91,7 +91,7 @@ func reportUndeclared(p *Pass, pass *wiring.PassedProvider) {
 }
 
 func declareDefault(pass *wiring.PassedProvider) *finding.Fix {
-	if parent := pass.Parent; installable(parent) && (parent.Explicit() || isHashiCorps(parent.Provider) || parent.Provider == address.BuiltIn) && impliedFaultOf(parent).severity == 0 {
+	if parent := pass.Parent; installable(parent) && (parent.Explicit() || isHashiCorps(parent.Provider) || parent.Provider == addrs.BuiltIn) && impliedFaultOf(parent).severity == 0 {
 		return declareFix(pass.Child, parent.Source(), true)
 	}
 	return nil

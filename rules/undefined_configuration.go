@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/internal/workspace"
 )
 
 var _ = register(&Rule{
@@ -26,8 +25,8 @@ var _ = register(&Rule{
 // A need is a configuration that a module must hold, and the references that ask for it.
 type need struct {
 	name       *wiring.LocalName
-	slot       address.ProviderConfigKey
-	references []*module.ProviderConfigRef
+	slot       addrs.ProviderConfigKey
+	references []*configs.ProviderConfigRef
 }
 
 func checkUndefinedConfiguration(p *Pass) {
@@ -46,13 +45,13 @@ func checkUndefinedConfiguration(p *Pass) {
 
 func needsOf(m *wiring.Module) []*need {
 	var needs []*need
-	add := func(n *wiring.LocalName, r *module.ProviderConfigRef) {
-		if failsToInstall(n) || !address.ValidLocalName(n.Name) || r.InstanceKey != nil && (m.Engine == engine.Terraform || r.Alias == "") {
+	add := func(n *wiring.LocalName, r *configs.ProviderConfigRef) {
+		if failsToInstall(n) || !addrs.ValidLocalName(n.Name) || r.InstanceKey != nil && (m.Engine == addrs.Terraform || r.Alias == "") {
 			return
 		}
 		i := slices.IndexFunc(needs, func(other *need) bool { return other.name == n && other.slot.Alias == r.Alias })
 		if i < 0 {
-			i, needs = len(needs), append(needs, &need{name: n, slot: address.ProviderConfigKey{Provider: n.Provider, Alias: r.Alias}})
+			i, needs = len(needs), append(needs, &need{name: n, slot: addrs.ProviderConfigKey{Provider: n.Provider, Alias: r.Alias}})
 		}
 		needs[i].references = append(needs[i].references, r)
 	}
@@ -76,16 +75,16 @@ func needsOf(m *wiring.Module) []*need {
 func checkNeed(p *Pass, n *need) {
 	m := n.name.Module
 	var lacking []wiring.Invocation
-	for _, entrance := range m.MissingAt(n.slot) {
+	for _, invocation := range m.MissingAt(n.slot) {
 		switch listed := m.ListsAlias(n.slot); {
-		case entrance.Call != nil && listed:
+		case invocation.Call != nil && listed:
 			// missing_alias has it.
-		case entrance.Call != nil && n.slot.Alias == "":
-			p.Report(entrance.Call.From, describeInherited(n, entrance.Call))
-		case entrance.Root != nil && listed:
-			checkRootAlias(p, n, entrance.Root)
+		case invocation.Call != nil && n.slot.Alias == "":
+			p.Report(invocation.Call.From, describeInherited(n, invocation.Call))
+		case invocation.Root != nil && listed:
+			checkRootAlias(p, n, invocation.Root)
 		default:
-			lacking = append(lacking, entrance)
+			lacking = append(lacking, invocation)
 		}
 	}
 	if len(lacking) == 0 {
@@ -93,13 +92,13 @@ func checkNeed(p *Pass, n *need) {
 	}
 	f := describeUndefined(n)
 	var roots []*wiring.Root
-	for _, entrance := range lacking {
-		if entrance.Root != nil {
-			roots = append(roots, entrance.Root)
+	for _, invocation := range lacking {
+		if invocation.Root != nil {
+			roots = append(roots, invocation.Root)
 			continue
 		}
-		roots = append(roots, entrance.Call.From.Roots...)
-		f.Related = append(f.Related, related(entrance.Call.Block.Header, "this call does not pass it"))
+		roots = append(roots, invocation.Call.From.Roots...)
+		f.Related = append(f.Related, related(invocation.Call.Block.Header, "this call does not pass it"))
 	}
 	f.Related = firstFew(f.Related)
 	p.Report(m, f, roots...)
@@ -115,8 +114,8 @@ func describeUndefined(n *need) finding.Finding {
 	f.Message = fmt.Sprintf("this module has no configuration %s", local)
 	if local.Alias == "" {
 		f.Message = fmt.Sprintf("%s is passed on, but this root has neither an entry nor a provider block for it", local)
-		if isHashiCorps(n.name.Provider) || n.name.Provider == address.BuiltIn || m.KnownToExist(n.name.Provider) {
-			f.Fix = new(repair.Plan).Declare(n.name).Fix(fmt.Sprintf("declare %s", n.name.Source()), true)
+		if isHashiCorps(n.name.Provider) || n.name.Provider == addrs.BuiltIn || m.KnownToExist(n.name.Provider) {
+			f.Fix = new(refactor.Plan).Declare(n.name).Fix(fmt.Sprintf("declare %s", n.name.Source()), true)
 		}
 		return f
 	}
@@ -127,11 +126,11 @@ func describeUndefined(n *need) finding.Finding {
 	if len(held) > 0 {
 		f.Message += "; it has " + list(held, "and")
 	}
-	f.Fix = new(repair.Plan).Supply(n.name, local.Alias).Fix(fmt.Sprintf("declare %s and pass it down", local), false)
+	f.Fix = new(refactor.Plan).Supply(n.name, local.Alias).Fix(fmt.Sprintf("declare %s and pass it down", local), false)
 	if meant, ok := meantConfiguration(local, m.InScope()); ok && (f.Fix == nil || len(m.Callers) == 0) {
-		plan := new(repair.Plan)
+		plan := new(refactor.Plan)
 		for _, r := range m.ProviderConfigRefs {
-			if r.LocalProviderConfig == local && r.Site != module.PassedKey && r.Site != module.AliasItem {
+			if r.LocalProviderConfig == local && r.Site != configs.PassedKey && r.Site != configs.AliasItem {
 				plan.ReplaceWord(r.Range(), local.String(), meant)
 			}
 		}
@@ -141,15 +140,15 @@ func describeUndefined(n *need) finding.Finding {
 }
 
 // meantConfiguration returns the one configuration of the same provider whose alias is a slip away.
-func meantConfiguration(local address.LocalProviderConfig, held []address.LocalProviderConfig) (string, bool) {
+func meantConfiguration(local addrs.LocalProviderConfig, held []addrs.LocalProviderConfig) (string, bool) {
 	var aliases []string
 	for _, other := range held {
 		if other.Name == local.Name {
 			aliases = append(aliases, other.Alias)
 		}
 	}
-	alias, ok := spelling.MeantWord(local.Alias, aliases)
-	return address.LocalProviderConfig{Name: local.Name, Alias: alias}.String(), ok
+	alias, ok := text.MeantWord(local.Alias, aliases)
+	return addrs.LocalProviderConfig{Name: local.Name, Alias: alias}.String(), ok
 }
 
 // describeInherited is for a module that passes on a default which this call does not pass to it.
@@ -160,7 +159,7 @@ func describeInherited(n *need, call *wiring.Call) finding.Finding {
 		Message: fmt.Sprintf("module %q passes %s on, but only inherits it", call.Name, local),
 		Help:    lines("A module can pass on only what it configures or is passed:", fmt.Sprintf("  providers = { %s = %s }", local, local)),
 		Related: []finding.Related{related(n.references[0].Range(), "passed on here")},
-		Fix:     new(repair.Plan).Declare(n.name).PassProvider(call, n.name, "").Fix("pass "+local, true),
+		Fix:     new(refactor.Plan).Declare(n.name).PassProvider(call, n.name, "").Fix("pass "+local, true),
 	}
 }
 
@@ -169,14 +168,14 @@ func checkRootAlias(p *Pass, n *need, root *wiring.Root) {
 	f, m := n.finding(), n.name.Module
 	f.Message = fmt.Sprintf("%s is listed in configuration_aliases, but this is a root and no caller supplies it", n.references[0])
 	f.Help = "Add a provider block with that alias."
-	if root.Kind == workspace.Tested {
+	if root.Kind == load.Tested {
 		f.Message = fmt.Sprintf("%s is listed in configuration_aliases, but a module that a test runs is validated as a root", n.references[0])
 	}
 	if n.name.Entry != nil && n.name.Entry.ConfigurationAliases != nil {
 		f.Related = []finding.Related{related(n.name.Entry.ConfigurationAliases.Range, "listed here")}
 	}
-	if m.Engine == engine.OpenTofu && m.ProviderConfig(address.ProviderConfigKey{Provider: n.slot.Provider}) == nil {
-		if root.Kind == workspace.Tested {
+	if m.Engine == addrs.OpenTofu && m.ProviderConfig(addrs.ProviderConfigKey{Provider: n.slot.Provider}) == nil {
+		if root.Kind == load.Tested {
 			return
 		}
 		f.Severity, f.Help = finding.Warning, "OpenTofu validates this, and fails at plan. "+f.Help
@@ -206,16 +205,16 @@ func checkInstanceKeys(p *Pass, n *need) {
 }
 
 func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
-	var defined []address.LocalProviderConfig
+	var defined []addrs.LocalProviderConfig
 	for _, c := range test.ProviderConfigs {
 		if c.BadAlias {
 			return
 		}
 		defined = append(defined, c.LocalProviderConfig)
 	}
-	reported := map[address.LocalProviderConfig]bool{}
+	reported := map[addrs.LocalProviderConfig]bool{}
 	for _, r := range test.ProviderConfigRefs {
-		if r.Site != module.PassedValue || !root.RootModule.NamesProviderConfig(r) || slices.Contains(defined, r.LocalProviderConfig) {
+		if r.Site != configs.PassedValue || !root.RootModule.NamesProviderConfig(r) || slices.Contains(defined, r.LocalProviderConfig) {
 			continue
 		}
 		if reported[r.LocalProviderConfig] {
@@ -227,13 +226,13 @@ func checkRunReferences(p *Pass, root *wiring.Root, test *wiring.Test) {
 			Message: fmt.Sprintf("this test file has no configuration %s; it has %s", r, cmp.Or(list(defined, "and"), "none")),
 			Help:    "A run can pass only the provider and mock_provider blocks of its own file.",
 		}
-		if root.Engine() == engine.OpenTofu {
+		if root.Engine() == addrs.OpenTofu {
 			f.Severity = finding.Warning // it fails when the test runs
 		}
 		if meant, ok := meantConfiguration(r.LocalProviderConfig, defined); ok {
-			plan := new(repair.Plan)
+			plan := new(refactor.Plan)
 			for _, same := range test.ProviderConfigRefs {
-				if same.Site == module.PassedValue && same.LocalProviderConfig == r.LocalProviderConfig {
+				if same.Site == configs.PassedValue && same.LocalProviderConfig == r.LocalProviderConfig {
 					plan.ReplaceWord(same.Range(), r.String(), meant)
 				}
 			}

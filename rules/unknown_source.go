@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -30,12 +29,12 @@ func checkUnknownSource(p *Pass) {
 			}
 			f := finding.Finding{Severity: finding.Error, Subject: n.Name, Range: n.Range(), Label: "init cannot install this"}
 			switch {
-			case n.Provider.Namespace == address.LegacyNamespace:
+			case n.Provider.Namespace == addrs.LegacyNamespace:
 				f.Message = `the namespace "-" belongs to state from before Terraform 0.13 and cannot be installed`
-				adviseSource(&f, n, repair.SourceCandidates(n), false)
+				adviseSource(&f, n, wiring.SourceCandidates(n), false)
 			case m.NotInRegistry(n.Provider):
 				f.Message = fmt.Sprintf("%s has no provider %s", n.Provider.Host, n.Provider.Short())
-				adviseSource(&f, n, repair.SourceCandidates(n), false)
+				adviseSource(&f, n, wiring.SourceCandidates(n), false)
 			case onCodeHost(n):
 				f.Severity, f.Label = finding.Warning, "this installs only from a mirror"
 				f.Message = n.Provider.Host + " has no provider registry"
@@ -54,11 +53,11 @@ func onCodeHost(n *wiring.LocalName) bool {
 
 // publicTwin returns the same namespace and type in the engine's registry, if the catalog has it.
 // Any other provider of that type could be a stranger's.
-func publicTwin(n *wiring.LocalName) repair.Candidates {
+func publicTwin(n *wiring.LocalName) wiring.Candidates {
 	public := n.Provider
 	public.Host = n.Module.Engine.Host()
 	if catalog.Lookup(public).Source != "" && !catalog.Missing(public) {
-		return repair.Candidates{{Provider: public, Source: public.Short(), Origin: repair.FromCatalog}}
+		return wiring.Candidates{{Provider: public, Source: public.Short(), Origin: wiring.FromCatalog}}
 	}
-	return slices.DeleteFunc(repair.SourceCandidates(n), func(c repair.Candidate) bool { return c.Origin == repair.FromCatalog })
+	return slices.DeleteFunc(wiring.SourceCandidates(n), func(c wiring.Candidate) bool { return c.Origin == wiring.FromCatalog })
 }

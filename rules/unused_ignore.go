@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/ignore"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
@@ -32,7 +30,7 @@ func checkUnusedIgnore(p *Pass) {
 			continue // the finding may be back once the module can be seen whole
 		}
 		for _, file := range m.Files {
-			for _, comment := range ignore.IgnoreComments(file.Doc.File) {
+			for _, comment := range finding.IgnoreComments(file.Doc.File) {
 				for _, rule := range comment.Rules {
 					// A rule that is off, in part or whole, has not looked.
 					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches)
@@ -45,15 +43,15 @@ func checkUnusedIgnore(p *Pass) {
 	}
 }
 
-func describeStale(comment ignore.IgnoreComment, rule ignore.IgnoredRule) finding.Finding {
+func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Notice, Subject: string(rule.Name), Range: rule.Range, Label: "nothing to ignore",
 		Message: fmt.Sprintf("%s finds nothing here", rule.Name),
 	}
 	if !slices.Contains(Names(), rule.Name) {
-		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, spelling.NearestWord(rule.Name, Names()))
+		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, text.NearestWord(rule.Name, Names()))
 		return f
 	}
-	f.Fix = new(repair.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)
+	f.Fix = new(refactor.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)
 	return f
 }

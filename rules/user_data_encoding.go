@@ -5,9 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/cloudinit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/repair"
+	"github.com/tfwire/tfwire/internal/handoff/cloudinit"
+	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 )
 
 var _ = register(&Rule{
@@ -56,7 +57,7 @@ func describeRawGzip(config cloudinit.Config) finding.Finding {
 		f.Related = []finding.Related{related(gzip.Range(), "gzip is on")}
 	}
 	// Where both flags are written, either may be the one that was meant.
-	f.Fix = new(repair.Plan).SetArgument(config.Block, cloudinit.GzipFlag, repair.Literal("false")).Fix("set gzip = false", gzip == nil)
+	f.Fix = new(refactor.Plan).SetArgument(config.Block, cloudinit.GzipFlag, rewrite.Literal("false")).Fix("set gzip = false", gzip == nil)
 	return f
 }
 
@@ -102,7 +103,7 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 
 // fixEncoding is safe only where no machine can exist yet and nothing but the consumer sees the change.
 func fixEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
-	plan, safe := new(repair.Plan), !d.Fate.Deploys() && d.Call == nil && remedy.Flags == cloudinit.Unknown
+	plan, safe := new(refactor.Plan), !d.Fate.Deploys() && d.Call == nil && remedy.Flags == cloudinit.Unknown
 	var titles []string
 	for _, step := range remedy.Drop {
 		plan.RemoveCall(step.Call, step.Argument, string(step.Function))
@@ -115,7 +116,7 @@ func fixEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
 	if remedy.Flags != cloudinit.Unknown {
 		base64 := strconv.FormatBool(remedy.Flags == cloudinit.Base64)
 		plan.SetArguments(d.Config.Block,
-			repair.Item{Key: cloudinit.GzipFlag, Value: repair.Literal("false")}, repair.Item{Key: cloudinit.Base64Flag, Value: repair.Literal(base64)})
+			rewrite.Item{Key: cloudinit.GzipFlag, Value: rewrite.Literal("false")}, rewrite.Item{Key: cloudinit.Base64Flag, Value: rewrite.Literal(base64)})
 		titles = append(titles, "set gzip = false and base64_encode = "+base64)
 	}
 	if remedy.Label != "" {
@@ -125,17 +126,17 @@ func fixEncoding(d cloudinit.Delivery, remedy cloudinit.Remedy) *finding.Fix {
 	return plan.Fix(strings.Join(titles, ", and "), safe)
 }
 
-func setEncodingLabel(plan *repair.Plan, site cloudinit.Site, label string) {
+func setEncodingLabel(plan *refactor.Plan, site cloudinit.Site, label string) {
 	key := site.Inlet.LabelKey
 	switch inJSON := strings.HasSuffix(site.Map.Range.File.Path, ".json"); {
 	case inJSON && !site.Map.IsJSON():
 		plan.Abandon() // the map is native code inside a string
 	case site.LabelValue != nil:
-		plan.Set(site.LabelValue, repair.String(label))
+		plan.Set(site.LabelValue, rewrite.String(label))
 	case !inJSON && (strings.Contains(key, ".") || strings.Contains(site.Map.Range.Text(), strconv.Quote(site.Inlet.Key))):
 		key = strconv.Quote(key)
 		fallthrough
 	default:
-		plan.AddItems(site.Map, repair.Item{Key: key, Value: repair.String(label)})
+		plan.AddItems(site.Map, rewrite.Item{Key: key, Value: rewrite.String(label)})
 	}
 }

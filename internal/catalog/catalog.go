@@ -8,8 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 )
 
 var (
@@ -27,7 +26,7 @@ type Listing struct {
 	Archived  bool
 	Successor string
 	// OnlyIn is the one engine whose registry serves the source, if the other does not.
-	OnlyIn engine.Engine
+	OnlyIn addrs.Engine
 	// AliasOf is the provider that OnlyIn serves under this source.
 	AliasOf string
 
@@ -58,7 +57,7 @@ var load = sync.OnceValue(func() tables {
 		if t.bySource[row[0]] == nil {
 			t.bySource[row[0]] = &Listing{Source: row[0]}
 		}
-		t.bySource[row[0]].OnlyIn, t.bySource[row[0]].AliasOf = engine.Engine(row[1]), row[2]
+		t.bySource[row[0]].OnlyIn, t.bySource[row[0]].AliasOf = addrs.Engine(row[1]), row[2]
 	}
 	return t
 })
@@ -82,7 +81,7 @@ func Rows(table string) iter.Seq[[]string] {
 }
 
 // Lookup returns the listing of a provider on a public host. It is empty when there is none.
-func Lookup(p address.Provider) Listing {
+func Lookup(p addrs.Provider) Listing {
 	if l := load().bySource[p.Short()]; l != nil && p.IsPublic() {
 		return *l
 	}
@@ -90,8 +89,8 @@ func Lookup(p address.Provider) Listing {
 }
 
 // Missing reports whether the provider is known not to exist. Only hashicorp/* is listed fully enough to say so.
-func Missing(p address.Provider) bool {
-	if !p.IsPublic() || p.Namespace != address.HashiCorp {
+func Missing(p addrs.Provider) bool {
+	if !p.IsPublic() || p.Namespace != addrs.HashiCorp {
 		return false
 	}
 	l := Lookup(p)
@@ -118,7 +117,7 @@ func Candidates(name string) []string {
 }
 
 // Prefix returns the word that starts the provider's resource types.
-func Prefix(p address.Provider) string {
+func Prefix(p addrs.Provider) string {
 	if prefix, ok := load().prefixes[p.Short()]; ok {
 		return prefix
 	}

@@ -3,17 +3,17 @@ package catalog
 import (
 	"cmp"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 )
 
 // Current returns the source under which a public provider is developed today, whichever of its old or
 // borrowed addresses is given. Tables of facts about providers are keyed by it. It is "" on any other host.
-func Current(p address.Provider) string {
+func Current(p addrs.Provider) string {
 	if !p.IsPublic() {
 		return ""
 	}
 	if p.Namespace == "opentofu" {
-		p.Namespace = address.HashiCorp // OpenTofu's own builds of the same source
+		p.Namespace = addrs.HashiCorp // OpenTofu's own builds of the same source
 	}
 	source := cmp.Or(Lookup(p).AliasOf, p.Short())
 	if l := load().bySource[source]; l != nil && l.Successor != "" && !l.Archived {

@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/ignore"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/internal/workspace"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -23,20 +21,20 @@ type analysis struct {
 	// shown holds what the request reports. Its fixes are neither vetted nor tidied.
 	shown []finding.Finding
 
-	comments   map[*text.File][]ignore.IgnoreComment
+	comments   map[*text.File][]finding.IgnoreComment
 	scopeFiles map[string]bool
 }
 
 // analyse judges what the request selects, and every root that reads one of the edited files.
-func (s *Session) analyse(request Request, store *source.Store, edited ...string) (*analysis, error) {
-	loaded, err := workspace.Load(workspace.Request{
+func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (*analysis, error) {
+	loaded, err := load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: request.Settings,
 		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
 	})
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]ignore.IgnoreComment{}}
+	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]finding.IgnoreComment{}}
 	a.outcome = rules.Run(a.graph, s.rules)
 	for _, verdict := range a.outcome.Verdicts {
 		if f := verdict.Finding; a.shows(verdict) {
@@ -85,20 +83,20 @@ func (a *analysis) inScope(v rules.Verdict) bool {
 func (a *analysis) ignored(f finding.Finding) bool {
 	comments, read := a.comments[f.Range.File]
 	if !read {
-		comments = ignore.IgnoreComments(f.Range.File)
+		comments = finding.IgnoreComments(f.Range.File)
 		a.comments[f.Range.File] = comments
 	}
-	return slices.ContainsFunc(comments, func(c ignore.IgnoreComment) bool { return c.Covers(f) })
+	return slices.ContainsFunc(comments, func(c finding.IgnoreComment) bool { return c.Covers(f) })
 }
 
 // mayApply reports whether a fix is well formed and edits only what is the repository's own.
 func (a *analysis) mayApply(fix *finding.Fix) bool {
 	separator := string(filepath.Separator)
-	return !slices.ContainsFunc(edit.Changes(fix.Edits), func(c edit.Change) bool {
+	return !slices.ContainsFunc(text.Changes(fix.Edits), func(c text.Change) bool {
 		below := strings.TrimPrefix(c.Path(), a.graph.Repository)
-		return !c.Valid() || module.IsGenerated(c.Before) || !source.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
+		return !c.Valid() || configs.IsGenerated(c.Before) || !vfs.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
 			strings.Contains(below, separator+".terraform"+separator) || strings.Contains(below, separator+".git"+separator)
-	}) && !slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool { return e.Range.Generated() })
+	}) && !slices.ContainsFunc(fix.Edits, func(e text.Edit) bool { return e.Range.Generated() })
 }
 
 // merge sorts findings and keeps each fault once, however many modules, roots or engines have it.
@@ -138,7 +136,7 @@ func joinFixes(first, second *finding.Fix) *finding.Fix {
 }
 
 // joinEdits returns both lists as one, unless an edit of one meets a different edit of the other.
-func joinEdits(first, second []edit.Edit) ([]edit.Edit, bool) {
+func joinEdits(first, second []text.Edit) ([]text.Edit, bool) {
 	joined := slices.Clip(first)
 	for _, e := range second {
 		if slices.ContainsFunc(first, e.Equal) {

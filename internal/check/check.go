@@ -5,33 +5,33 @@ package check
 import (
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/internal/workspace"
 	"github.com/tfwire/tfwire/rules"
 )
 
 // A Session keeps what it has read and parsed for later runs. It serves one run at a time.
 type Session struct {
-	store *source.Store
-	cache workspace.Cache
+	store *vfs.Store
+	cache load.Cache
 	rules []*rules.Rule
 }
 
 // NewSession returns a session that has read nothing. It runs tfwire's rules and any others given.
 func NewSession(others ...*rules.Rule) *Session {
-	return &Session{store: source.NewStore(), rules: append(rules.All(), others...)}
+	return &Session{store: vfs.NewStore(), rules: append(rules.All(), others...)}
 }
 
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
 func (s *Session) Refresh() bool { return s.store.Refresh() }
 
 // Store returns the session's view of the disk, so that a front end need not read or parse a file again.
-func (s *Session) Store() *source.Store { return s.store }
+func (s *Session) Store() *vfs.Store { return s.store }
 
 // A Request says what to check. Paths are absolute.
 type Request struct {
@@ -42,7 +42,7 @@ type Request struct {
 	Dirs     []string
 	Settings settings.Settings
 	// Overlay holds text that is not on disk. Keep a file's value between runs to keep its parse.
-	Overlay source.Overlay
+	Overlay vfs.Overlay
 	// Alone looks for no callers and takes what is selected for roots, under every engine that they could have.
 	Alone bool
 	// Unverified skips trying the fixes in memory. A finding's Fix then only shows that Fix is worth asking.
@@ -59,7 +59,7 @@ type Result struct {
 	Secrets []text.Range
 	// Failures has a sentence for each rule that broke down. They are in Skipped too.
 	Failures []string
-	Engines  []engine.Engine
+	Engines  []addrs.Engine
 	// Modules counts the directories that were reported on, and Roots those that they were judged under.
 	Modules, Roots int
 	Graph          *wiring.Graph
@@ -104,6 +104,6 @@ func (s *Session) publish(request Request, a *analysis) *Result {
 		}
 	}
 	result.Modules, result.Roots = len(modules), len(roots)
-	slices.SortFunc(result.Engines, func(a, b engine.Engine) int { return slices.Index(engine.Engines, a) - slices.Index(engine.Engines, b) })
+	slices.SortFunc(result.Engines, func(a, b addrs.Engine) int { return slices.Index(addrs.Engines, a) - slices.Index(addrs.Engines, b) })
 	return result
 }

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // FixOptions chooses the fixes of a run.
@@ -21,7 +21,7 @@ type FixOptions struct {
 // A Repair is the fixed point of a run. Nothing is written yet.
 type Repair struct {
 	// Changes leads from the files as they were read to the fixed point, in order of path.
-	Changes []edit.Change
+	Changes []text.Change
 	// Applied holds the findings whose fixes went in. A range may refer to a state in between.
 	Applied []finding.Finding
 	// HeldBack counts the fixes that remain because they are unsafe.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 const (
@@ -40,7 +40,7 @@ type fixer struct {
 func (s *Session) newFixer(request Request, options FixOptions, start *analysis) *fixer {
 	return &fixer{
 		session: s, request: request, options: options, trials: -1,
-		current: &state{analysis: start, changes: map[string]edit.Change{}},
+		current: &state{analysis: start, changes: map[string]text.Change{}},
 		demoted: map[identity]bool{}, refused: map[identity]Refusal{}, fixed: map[identity]int{},
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -27,7 +27,7 @@ func countIdentities(findings []finding.Finding) map[identity]int {
 
 type rootKey struct {
 	dir    string
-	engine engine.Engine
+	engine addrs.Engine
 }
 
 func keyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} }

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
-	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A checkout is a tree on disk and the request that a test makes of it.
@@ -25,7 +25,7 @@ type checkout struct {
 func open(t testing.TB, tree cases.Tree, e cases.Engine) *checkout {
 	t.Helper()
 	dir := cases.Unpack(t, tree)
-	return &checkout{t, dir, check.Request{WorkDir: dir, Paths: []string{dir}, Settings: settings.Settings{Engine: engine.Engine(e.Flag())}}}
+	return &checkout{t, dir, check.Request{WorkDir: dir, Paths: []string{dir}, Settings: settings.Settings{Engine: addrs.Engine(e.Flag())}}}
 }
 
 // openArchive unpacks a txtar archive and leaves the engine to be chosen.
@@ -48,9 +48,9 @@ func (c *checkout) check() *check.Result {
 // fix writes the fixed point to the disk.
 func (c *checkout) fix(unsafe bool) *check.Repair {
 	c.t.Helper()
-	repair, err := check.NewSession().Fix(c.Request, check.FixOptions{Unsafe: unsafe, Writable: edit.Writable})
+	repair, err := check.NewSession().Fix(c.Request, check.FixOptions{Unsafe: unsafe, Writable: vfs.Writable})
 	if err == nil {
-		err = edit.Write(c.dir, repair.Changes)
+		err = vfs.Write(c.dir, repair.Changes)
 	}
 	if err != nil || len(repair.After.Failures) > 0 {
 		c.t.Fatal(err, repair)

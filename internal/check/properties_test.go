@@ -130,8 +130,8 @@ func bindings(result *check.Result) map[string]string {
 	bound := map[string]string{}
 	var walk func(root *wiring.Root, m *wiring.Module, path []*wiring.Call)
 	walk = func(root *wiring.Root, m *wiring.Module, path []*wiring.Call) {
-		for _, consumer := range m.Resources {
-			name, step := root.Dir+" "+consumer.Address(), wiring.Step{Continues: true, Key: consumer.ProviderKey}
+		for _, resource := range m.Resources {
+			name, step := root.Dir+" "+resource.Address(), wiring.Step{Continues: true, Key: resource.ProviderKey}
 			for _, call := range slices.Backward(path) {
 				if name += " in " + call.Name; step.Continues {
 					step = call.Step(step.Key)

@@ -6,27 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/source"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/rewrite"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A state is the files after some fixes, in memory.
 type state struct {
 	*analysis
 	// changes leads from the files as they were read to this state.
-	changes map[string]edit.Change
+	changes map[string]text.Change
 	applied []finding.Finding
 }
 
 // with returns the files after one more round of edits. The result is not yet analysed.
-func (s *state) with(batch []finding.Finding) (*state, *source.Store) {
+func (s *state) with(batch []finding.Finding) (*state, *vfs.Store) {
 	next := &state{changes: maps.Clone(s.changes), applied: slices.Concat(s.applied, batch)}
-	var edits []edit.Edit
-	byPath := map[string][]edit.Edit{}
+	var edits []text.Edit
+	byPath := map[string][]text.Edit{}
 	for _, f := range batch {
 		for _, e := range f.Fix.Edits {
 			if !slices.ContainsFunc(byPath[e.Path()], e.Equal) {
@@ -34,11 +34,11 @@ func (s *state) with(batch []finding.Finding) (*state, *source.Store) {
 			}
 		}
 	}
-	overlay := source.Overlay{}
+	overlay := vfs.Overlay{}
 	for _, change := range tidy(s.graph.Store, edits) {
 		path := change.Path()
 		if overlay[path] = nil; !change.Deletes() {
-			overlay[path] = source.NewFile(path, change.After())
+			overlay[path] = vfs.NewFile(path, change.After())
 		}
 		if earlier, changed := next.changes[path]; changed {
 			change = earlier.Then(change)
@@ -51,13 +51,13 @@ func (s *state) with(batch []finding.Finding) (*state, *source.Store) {
 }
 
 // tidy groups edits by file and keeps formatted HCL formatted.
-func tidy(store *source.Store, edits []edit.Edit) []edit.Change {
-	changes := edit.Changes(edits)
+func tidy(store *vfs.Store, edits []text.Edit) []text.Change {
+	changes := text.Changes(edits)
 	for i, change := range changes {
 		path := change.Path()
-		native := strings.HasSuffix(path, ".hcl") || module.IsConfigFile(filepath.Base(path)) && !strings.HasSuffix(path, ".json")
+		native := strings.HasSuffix(path, ".hcl") || configs.IsConfigFile(filepath.Base(path)) && !strings.HasSuffix(path, ".json")
 		if file, err := store.Read(path); err == nil && native && !change.Deletes() {
-			changes[i] = repair.Tidy(file.Parse(syntax.Native), change)
+			changes[i] = rewrite.Tidy(file.Parse(syntax.Native), change)
 		}
 	}
 	return changes
@@ -66,9 +66,9 @@ func tidy(store *source.Store, edits []edit.Edit) []edit.Change {
 // pickBatch returns the wanted findings whose fixes can be applied together.
 func pickBatch(findings []finding.Finding, wanted func(finding.Finding) bool) []finding.Finding {
 	var batch []finding.Finding
-	taken := map[string][]edit.Edit{}
+	taken := map[string][]text.Edit{}
 	for _, f := range findings {
-		if f.Fix == nil || !wanted(f) || slices.ContainsFunc(f.Fix.Edits, func(e edit.Edit) bool {
+		if f.Fix == nil || !wanted(f) || slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool {
 			return !slices.ContainsFunc(taken[e.Path()], e.Equal) && slices.ContainsFunc(taken[e.Path()], e.Touches)
 		}) {
 			continue

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -95,7 +95,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err error) {
 	session := check.NewSession(f.otherRules...)
 	if f.fix || f.diff {
-		if summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: edit.Writable}); err != nil {
+		if summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable}); err != nil {
 			return summary, err
 		}
 		summary.Result, summary.DryRun = summary.Repair.After, f.diff
@@ -124,7 +124,7 @@ func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) err
 		return f.outputs.write(reportOf(summary.Paths, summary.Repair.Before))
 	}
 	if f.fix {
-		if err := edit.Write(summary.Repository, summary.Repair.Changes); err != nil {
+		if err := vfs.Write(summary.Repository, summary.Repair.Changes); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 func completionCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func completionCommand() *cobra.Command {
 				return errors.New("completion needs a shell: " + strings.Join(shells, ", "))
 			}
 			root, out := command.Root(), command.OutOrStdout()
-			shell, err := spelling.ChooseWord("shell", args[0], shells)
+			shell, err := text.ChooseWord("shell", args[0], shells)
 			switch shell {
 			case bash:
 				err = root.GenBashCompletionV2(out, true)

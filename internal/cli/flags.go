@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // A parsedFlag hands each value to a function at once, so that a bad one is refused before any work.
@@ -31,7 +31,7 @@ func addChoice[Word ~string](command *cobra.Command, target *Word, name, usage s
 
 func choiceFlag[Word ~string](target *Word, choices []Word) *parsedFlag {
 	return &parsedFlag{placeholder: "WORD", value: string(*target), set: func(word string) (err error) {
-		*target, err = spelling.ChooseWord("value", word, choices)
+		*target, err = text.ChooseWord("value", word, choices)
 		return err
 	}}
 }

@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/diagram"
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/trace"
+	"github.com/tfwire/tfwire/internal/report/graph"
+	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 func graphCommand() *cobra.Command {
 	var flags settingsFlags
-	var request diagram.Request
-	format := diagram.Text
+	var request graph.Request
+	format := graph.Text
 	command := &cobra.Command{
 		Use:   "graph [DIR]",
 		Short: "Show the module tree with its providers and configurations",
@@ -37,7 +37,7 @@ a broken tree. A module that several calls reach is shown once.`,
 				return err
 			}
 			request.Paths, request.Starts, request.Findings, request.Mask = trees.paths, trees.starts, trees.Findings, report.Masker(trees.Secrets)
-			drawn, err := diagram.New(request)
+			drawn, err := graph.New(request)
 			if err != nil {
 				return err
 			}
@@ -45,7 +45,7 @@ a broken tree. A module that several calls reach is shown once.`,
 		},
 	}
 	command.Flags().SortFlags = false
-	addChoice(command, &format, "format", "how to draw it", diagram.Formats)
+	addChoice(command, &format, "format", "how to draw it", graph.Formats)
 	command.Flags().StringVar(&request.Provider, "provider", "", "show only this `PROVIDER`: a local name, a type or a source")
 	command.Flags().StringVar(&request.Module, "module", "", "show only the ways to this `MODULE` and what it calls: an address, a call's name or a directory")
 	flags.addReading(command)
@@ -56,7 +56,7 @@ a broken tree. A module that several calls reach is shown once.`,
 type trees struct {
 	*check.Result
 	paths  report.Paths
-	starts []trace.Start
+	starts []why.Start
 }
 
 // failure says which rules broke down, or is nil.
@@ -83,12 +83,12 @@ func (f *settingsFlags) loadTrees(args []string) (trees, error) {
 	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
 		return trees{}, fmt.Errorf("%s is not a directory", paths.Relative(request.Paths[0]))
 	}
-	starts := trace.Starts(result.Graph, dir)
+	starts := why.Starts(result.Graph, dir)
 	switch {
 	case len(starts) > 0:
 		return trees{result, paths, starts}, nil
 	case len(result.Skipped) > 0:
-		return trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s", trace.Position(dir, paths), trace.Position(result.Skipped[0].Path, paths), result.Skipped[0].Reason)
+		return trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s", why.Position(dir, paths), why.Position(result.Skipped[0].Path, paths), result.Skipped[0].Reason)
 	}
-	return trees{}, fmt.Errorf("there is no module in or below %s", trace.Position(dir, paths))
+	return trees{}, fmt.Errorf("there is no module in or below %s", why.Position(dir, paths))
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwire/tfwire/internal/diagram"
+	"github.com/tfwire/tfwire/internal/report/graph"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 )
@@ -47,7 +47,7 @@ func enterOddTree(t *testing.T) {
 func TestNoNameSteersATerminalOrARunner(t *testing.T) {
 	enterOddTree(t)
 	commands := [][]string{{"why", "aws"}, {"why", "aws_vpc.a", "a&b#;"}}
-	for _, format := range diagram.Formats {
+	for _, format := range graph.Formats {
 		commands = append(commands, []string{"graph", "--format", string(format)})
 	}
 	for _, args := range commands {
@@ -60,7 +60,7 @@ func TestNoNameSteersATerminalOrARunner(t *testing.T) {
 
 func TestJSONGraphKeepsNamesAsTheyAre(t *testing.T) {
 	enterOddTree(t)
-	var drawn diagram.Diagram
+	var drawn graph.Diagram
 	if err := json.Unmarshal([]byte(printed(t, statusClean, "graph", "--format=json")), &drawn); err != nil || drawn.Modules[0].Calls[0].Name != oddName {
 		t.Errorf("%v: %+v", err, drawn)
 	}
@@ -119,7 +119,7 @@ func TestFortyLevelsThatEachCallTheNextTwiceAreFortyModules(t *testing.T) {
 			t.Errorf("%s prints %d lines", args, lines)
 		}
 	}
-	var drawn diagram.Diagram
+	var drawn graph.Diagram
 	if err := json.Unmarshal([]byte(printed(t, statusClean, "graph", "--format=json")), &drawn); err != nil || len(drawn.Modules) != levels+1 {
 		t.Errorf("%d modules (%v)", len(drawn.Modules), err)
 	}

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/source"
-	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // hookFiles is the "files" pattern of .pre-commit-hooks.yaml.
@@ -49,13 +49,13 @@ func newHook(passed []string) (hook, error) {
 // concerns keeps a commit of fixtures, or of the YAML of other tools, from being judged for the module above it.
 func (h hook) concerns(name string) bool {
 	steps := strings.Split(filepath.ToSlash(name), "/")
-	if slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { return strings.Trim(step, ".") != "" && workspace.SkipsDir(step) }) {
+	if slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { return strings.Trim(step, ".") != "" && load.SkipsDir(step) }) {
 		return false
 	}
 	if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
 		return true
 	}
-	file, err := source.NewStore().Read(absolute(h.dir, name))
+	file, err := vfs.NewStore().Read(absolute(h.dir, name))
 	return err == nil && (file.Contains("cloud.terraform") || file.Contains("#cloud-config"))
 }
 

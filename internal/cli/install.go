@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwire/tfwire/internal/host"
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/tflint/host"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -38,7 +38,7 @@ func install(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	config, err := host.Run{}.ConfigIn(source.NewStore(), dir)
+	config, err := host.Run{}.ConfigIn(vfs.NewStore(), dir)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/source"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // An output is a report that goes to a file.
@@ -40,7 +40,7 @@ func (o *outputs) parse(value string) error {
 	if file == "" {
 		return fmt.Errorf("%q is not FORMAT=FILE, such as sarif=tfwire.sarif", value)
 	}
-	format, err := spelling.ChooseWord("format", word, report.Formats)
+	format, err := text.ChooseWord("format", word, report.Formats)
 	*o = append(*o, output{format: format, file: file})
 	return err
 }
@@ -59,7 +59,7 @@ func (o outputs) check(paths report.Paths) error {
 			return out.failure(errors.New("it is a directory"))
 		}
 		linked := err == nil && info.Mode()&fs.ModeSymlink != 0
-		if source.Within(paths.Repository, path) && (linked || !source.Within(paths.Repository, dir)) {
+		if vfs.Within(paths.Repository, path) && (linked || !vfs.Within(paths.Repository, dir)) {
 			return out.failure(errors.New("its path goes through a symbolic link in the repository"))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -48,7 +48,7 @@ func misspeltCommand(root *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], spelling.SuggestWord(args[0], commandNames(root)))
+	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], text.SuggestWord(args[0], commandNames(root)))
 }
 
 func commandNames(root *cobra.Command) (names []string) {
@@ -66,7 +66,7 @@ func refuseUnknownTopics(root *cobra.Command) {
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Args = func(_ *cobra.Command, args []string) (err error) {
 			if len(args) > 0 {
-				_, err = spelling.ChooseWord("command", args[0], commandNames(root))
+				_, err = text.ChooseWord("command", args[0], commandNames(root))
 			}
 			return err
 		}
@@ -92,7 +92,7 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, spelling.SuggestWord(name, names), helpOf(command))
+	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, text.SuggestWord(name, names), helpOf(command))
 }
 
 // helpOf returns the command line that lists a command's flags.

@@ -11,7 +11,7 @@ import (
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -72,7 +72,7 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 	if f.file != "" {
 		request.Settings, err = settings.Read(absolute(request.WorkDir, f.file), rules.Names())
 	} else {
-		request.Settings, err = settings.Load(source.CommonDir(request.Paths), rules.Names())
+		request.Settings, err = settings.Load(vfs.CommonDir(request.Paths), rules.Names())
 	}
 	request.Settings = request.Settings.Merge(over)
 	return request, err

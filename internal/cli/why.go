@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/trace"
+	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 func whyCommand() *cobra.Command {
@@ -39,12 +39,12 @@ Each root in or below DIR that has the address gives an answer.`,
 			if err != nil {
 				return err
 			}
-			answers, err := trace.Why(trees.starts, args[0], trees.paths)
+			answers, err := why.Why(trees.starts, args[0], trees.paths)
 			if err != nil {
 				return err
 			}
 			out := command.OutOrStdout()
-			printer := trace.Printer{Paths: trees.paths, Style: styleOf(command, out), Findings: trees.Findings, Mask: report.Masker(trees.Secrets)}
+			printer := why.Printer{Paths: trees.paths, Style: styleOf(command, out), Findings: trees.Findings, Mask: report.Masker(trees.Secrets)}
 			return cmp.Or(printer.Write(out, answers), trees.failure())
 		},
 	}

@@ -4,7 +4,6 @@ package finding
 import (
 	"cmp"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -42,7 +41,7 @@ type Related struct {
 type Fix struct {
 	Title string
 	Safe  bool
-	Edits []edit.Edit
+	Edits []text.Edit
 }
 
 // Compare gives findings their stable order.

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/trace"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -67,7 +67,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 
 // findingsAt returns the findings that a selection meets, or else those that start on its line.
 func findingsAt(findings []finding.Finding, selection text.Range) []finding.Finding {
-	met := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !trace.Meets(f.Range, selection) })
+	met := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !why.Meets(f.Range, selection) })
 	if len(met) > 0 {
 		return met
 	}
@@ -93,9 +93,9 @@ type offer struct {
 }
 
 // add leaves out an action that changes nothing, or whose edits would carry a credential.
-func (o *offer) add(action codeAction, changes []edit.Change) {
+func (o *offer) add(action codeAction, changes []text.Change) {
 	for _, change := range changes {
-		if slices.ContainsFunc(change.Edits, func(e edit.Edit) bool { return o.mask(e.Text) != e.Text }) {
+		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return o.mask(e.Text) != e.Text }) {
 			return
 		}
 	}
@@ -131,7 +131,7 @@ func (o *offer) fixAll(kind actionKind, title, path string) {
 
 func (o *offer) ignore(doc *document, f finding.Finding) {
 	if change, ok := ignoring(doc, f); ok {
-		o.add(codeAction{Title: "Ignore " + string(f.Rule) + " here", Kind: quickFix, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, []edit.Change{change})
+		o.add(codeAction{Title: "Ignore " + string(f.Rule) + " here", Kind: quickFix, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, []text.Change{change})
 	}
 }
 
@@ -145,7 +145,7 @@ type repairKey struct {
 
 // repaired is what is kept of a repair. It has no changes if the fix would do harm.
 type repaired struct {
-	changes []edit.Change
+	changes []text.Change
 	safe    bool
 }
 
@@ -155,7 +155,7 @@ func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	if done, tried := s.latest.repairs[key]; tried {
 		return done
 	}
-	options.Writable = edit.Writable
+	options.Writable = vfs.Writable
 	var done repaired
 	if repair, err := s.session.Fix(o.run.request(s.files.overlay()), options); err != nil {
 		s.tell(err.Error())

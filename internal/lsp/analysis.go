@@ -6,8 +6,8 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // An analysis is the outcome of checking every scope in one state of the files.
@@ -62,7 +62,7 @@ func (a *analysis) findings(r run) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(r.result.Findings), func(f finding.Finding) bool {
 		return slices.ContainsFunc(a.runs, func(other run) bool {
 			return len(other.settingsFile) > len(r.settingsFile) && other.result != nil &&
-				source.Within(filepath.Dir(other.settingsFile), f.Dir) && other.result.Graph.Scope[f.Dir]
+				vfs.Within(filepath.Dir(other.settingsFile), f.Dir) && other.result.Graph.Scope[f.Dir]
 		})
 	})
 }
@@ -71,7 +71,7 @@ func (a *analysis) findings(r run) []finding.Finding {
 func (a *analysis) runOf(doc *document) (run, bool) {
 	for _, matches := range []func(run) bool{
 		func(r run) bool { return slices.Contains(r.paths, doc.member) },
-		func(r run) bool { return source.Within(r.top, doc.member) },
+		func(r run) bool { return vfs.Within(r.top, doc.member) },
 	} {
 		if i := slices.IndexFunc(a.runs, func(r run) bool { return r.result != nil && matches(r) }); i >= 0 {
 			return a.runs[i], true

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
@@ -92,7 +92,7 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 	}
 	largestOf := func(rank func(*wiring.Module) int) string {
 		m := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return rank(x) - rank(y) })
-		file := slices.MaxFunc(m.Files, func(x, y module.ParsedFile) int { return len(x.Doc.File.Bytes) - len(y.Doc.File.Bytes) })
+		file := slices.MaxFunc(m.Files, func(x, y configs.ParsedFile) int { return len(x.Doc.File.Bytes) - len(y.Doc.File.Bytes) })
 		return strings.TrimPrefix(file.Path, dir+"/")
 	}
 	leaf = largestOf(func(m *wiring.Module) int {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -27,7 +27,7 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 		for _, c := range at.choices(in) {
 			label := c.local.String()
 			isNew := !slices.ContainsFunc(items, func(item completionItem) bool { return item.Label == label })
-			if isNew && mask(label) == label && address.ValidLocalName(c.local.Name) {
+			if isNew && mask(label) == label && addrs.ValidLocalName(c.local.Name) {
 				items = append(items, completionItem{Label: label, Kind: completionReference, Detail: mask(c.detail()), TextEdit: textEdit{word, label}})
 			}
 		}
@@ -38,12 +38,12 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 
 // withoutLine returns the document without the line being typed, if only that keeps it from parsing.
 // That is newer than its last good text.
-func withoutLine(doc *document, number int) *source.File {
+func withoutLine(doc *document, number int) *vfs.File {
 	if doc.sound() {
 		return nil
 	}
 	line := doc.file.Line(number + 1)
-	if rest := source.NewFile(doc.file.Path, slices.Concat(doc.file.Bytes[:line.Start], doc.file.Bytes[line.End:])); doc.parses(rest) {
+	if rest := vfs.NewFile(doc.file.Path, slices.Concat(doc.file.Bytes[:line.Start], doc.file.Bytes[line.End:])); doc.parses(rest) {
 		return rest
 	}
 	return nil
@@ -51,7 +51,7 @@ func withoutLine(doc *document, number int) *source.File {
 
 // A choice is a configuration by its name in one module.
 type choice struct {
-	local address.LocalProviderConfig
+	local addrs.LocalProviderConfig
 	name  *wiring.LocalName
 }
 
@@ -65,17 +65,17 @@ func (c choice) detail() string {
 func (at site) choices(m *wiring.Module) []choice {
 	callee := at.callee(m)
 	switch {
-	case at.kind == module.PassedKey && callee != nil:
+	case at.kind == configs.PassedKey && callee != nil:
 		return slices.DeleteFunc(nameable(callee), func(c choice) bool {
-			own := callee.ProviderConfig(address.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
+			own := callee.ProviderConfig(addrs.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
 			return own != nil && !own.Empty()
 		})
-	case at.kind == module.PassedValue && callee != nil:
+	case at.kind == configs.PassedValue && callee != nil:
 		keyName, _, _ := strings.Cut(at.key, ".")
 		return fitting(m, func(c choice) bool { return c.name.Provider == callee.ResolveLocalName(keyName).Provider })
-	case at.kind == module.ProviderArgument:
+	case at.kind == configs.ProviderArgument:
 		// A twin such as google-beta serves the resource types of google.
-		prefix := module.ImpliedLocalName(at.resourceType)
+		prefix := configs.ImpliedLocalName(at.resourceType)
 		return fitting(m, func(c choice) bool {
 			return c.local.Name == prefix || strings.HasPrefix(c.name.Provider.Type+"-", prefix+"-")
 		})
@@ -117,7 +117,7 @@ func nameable(m *wiring.Module) []choice {
 		// A name that only a reference has may be the half-typed word itself.
 		byType := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Resource != nil && u.Resource.ProviderRef == nil })
 		if (n.Entry != nil || byType) && !n.Provider.IsBuiltIn() {
-			choices = append(choices, choice{address.LocalProviderConfig{Name: n.Name}, n})
+			choices = append(choices, choice{addrs.LocalProviderConfig{Name: n.Name}, n})
 		}
 	}
 	return choices

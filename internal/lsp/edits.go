@@ -4,7 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -12,10 +13,10 @@ import (
 const writeFilesCommand = project.Name + ".writeFiles"
 
 // deliver turns changes into what the client can apply, and a command for the rest. Either may be nil.
-func (s *server) deliver(repository string, changes []edit.Change) (*workspaceEdit, *command) {
+func (s *server) deliver(repository string, changes []text.Change) (*workspaceEdit, *command) {
 	can := s.client.Workspace.WorkspaceEdit
 	var edits workspaceEdit
-	var rest []edit.Change
+	var rest []text.Change
 	for _, change := range changes {
 		uri, operation := s.files.uri(change.Path()), operationOf(change)
 		switch {
@@ -50,7 +51,7 @@ func (s *server) deliver(repository string, changes []edit.Change) (*workspaceEd
 	return &edits, write
 }
 
-func operationOf(change edit.Change) string {
+func operationOf(change text.Change) string {
 	switch {
 	case change.Creates():
 		return "create"
@@ -60,7 +61,7 @@ func operationOf(change edit.Change) string {
 	return ""
 }
 
-func (s *server) textEdits(change edit.Change) []textEdit {
+func (s *server) textEdits(change text.Change) []textEdit {
 	edits := make([]textEdit, len(change.Edits))
 	for i, e := range change.Edits {
 		edits[i] = textEdit{Range: s.files.span(e.Range), NewText: e.Text}
@@ -78,10 +79,10 @@ type offeredWrites struct {
 type offeredWrite struct {
 	number     int
 	repository string
-	changes    []edit.Change
+	changes    []text.Change
 }
 
-func (o *offeredWrites) add(repository string, changes []edit.Change) int {
+func (o *offeredWrites) add(repository string, changes []text.Change) int {
 	o.count++
 	o.latest[o.count%len(o.latest)] = offeredWrite{o.count, repository, changes}
 	return o.count
@@ -95,5 +96,5 @@ func (s *server) executeCommand(params command) (*struct{}, error) {
 	write := s.offered.latest[i]
 	s.offered.latest[i] = offeredWrite{}
 	defer s.lookAtDisk()
-	return nil, edit.Write(write.repository, write.changes)
+	return nil, vfs.Write(write.repository, write.changes)
 }

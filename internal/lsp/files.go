@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/source"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A document is a file that is open in the editor.
@@ -17,9 +17,9 @@ type document struct {
 	version int
 	// member is its path in its module. Unlike file.Path, it may be a link.
 	member string
-	file   *source.File
+	file   *vfs.File
 	// good is the last text that was analysed and parsed, or nil.
-	good *source.File
+	good *vfs.File
 }
 
 // isNative reports whether a file is HCL in its native notation.
@@ -28,11 +28,11 @@ func isNative(path string) bool {
 }
 
 // parses reports whether a text is sound for this document. What is not HCL always is.
-func (d *document) parses(file *source.File) bool {
+func (d *document) parses(file *vfs.File) bool {
 	switch name := filepath.Base(d.member); {
 	case isNative(name):
 		return file.Parse(syntax.Native).Fault == nil
-	case module.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
+	case configs.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
 		return file.Parse(syntax.JSON).Fault == nil
 	}
 	return true
@@ -73,7 +73,7 @@ func (f *files) open(uri documentURI, version int, content []byte) bool {
 	}
 	f.close(uri)
 	doc := &document{uri: uri, version: version, member: filepath.Join(f.learnDir(filepath.Dir(path)), filepath.Base(path))}
-	doc.file = source.NewFile(resolve(path), content)
+	doc.file = vfs.NewFile(resolve(path), content)
 	f.documents[uri] = doc
 	f.setText(doc, content)
 	if doc.good = doc.file; !doc.sound() {
@@ -82,8 +82,8 @@ func (f *files) open(uri documentURI, version int, content []byte) bool {
 	return true
 }
 
-func savedIfGood(doc *document) *source.File {
-	if saved, err := source.NewStore().Read(doc.file.Path); err == nil && doc.parses(saved) {
+func savedIfGood(doc *document) *vfs.File {
+	if saved, err := vfs.NewStore().Read(doc.file.Path); err == nil && doc.parses(saved) {
 		return saved
 	}
 	return nil
@@ -95,7 +95,7 @@ func (f *files) setText(doc *document, content []byte) {
 	case doc.good != nil && isNative(doc.member):
 		doc.file = doc.good.Revised(content)
 	default:
-		doc.file = source.NewFile(doc.file.Path, content)
+		doc.file = vfs.NewFile(doc.file.Path, content)
 	}
 	f.byPath[doc.file.Path] = slices.Insert(f.others(doc), 0, doc)
 }
@@ -121,8 +121,8 @@ func (f *files) at(path string) *document {
 	return nil
 }
 
-func (f *files) overlay() source.Overlay {
-	overlay := source.Overlay{}
+func (f *files) overlay() vfs.Overlay {
+	overlay := vfs.Overlay{}
 	for path := range f.byPath {
 		overlay[path] = f.at(path).file
 	}

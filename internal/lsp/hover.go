@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/trace"
+	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 // mostChains keeps a hover readable when hundreds of roots call a module.
@@ -32,7 +32,7 @@ func (s *server) hover(params positionParams) (*hover, error) {
 			lines := []string{stress + show(chain.Verdict) + stress, ""}
 			for _, step := range chain.Steps {
 				if !step.Range.IsZero() {
-					step.Text += " (" + trace.Location(step.Range, m.paths) + ")"
+					step.Text += " (" + why.Location(step.Range, m.paths) + ")"
 				}
 				lines = append(lines, "- "+show(step.Text))
 			}

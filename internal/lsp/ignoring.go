@@ -7,27 +7,25 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/ignore"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/repair"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
 // ignoring returns the change that silences a finding: its rule joins the comment that reaches it, or a new one above it.
 // It reports false where no comment can stand, or none would last.
-func ignoring(doc *document, f finding.Finding) (edit.Change, bool) {
+func ignoring(doc *document, f finding.Finding) (text.Change, bool) {
 	file, native := doc.file.File, isNative(doc.member)
 	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.member))
-	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || module.IsGenerated(file) || filepath.Base(doc.member) == module.LockFileName {
-		return edit.Change{}, false
+	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || configs.IsGenerated(file) || filepath.Base(doc.member) == configs.LockFileName {
+		return text.Change{}, false
 	}
-	insert := func(at text.Range, content string) edit.Change {
-		return edit.Change{Before: file, Edits: []edit.Edit{edit.Replace(at, content)}}
+	insert := func(at text.Range, content string) text.Change {
+		return text.Change{Before: file, Edits: []text.Edit{text.Replace(at, content)}}
 	}
-	for _, comment := range ignore.IgnoreComments(file) {
+	for _, comment := range finding.IgnoreComments(file) {
 		if !comment.WholeFile && len(comment.Rules) > 0 && comment.Reaches(f.Range) {
 			return insert(comment.Range.Tail(), ", "+string(f.Rule)), true
 		}
@@ -36,12 +34,12 @@ func ignoring(doc *document, f finding.Finding) (edit.Change, bool) {
 	code := bytes.TrimLeft(line.Bytes(), " \t")
 	// A comment would become part of a heredoc, or displace a first line such as #cloud-config.
 	if native && withinText(file, line.Start) || bytes.HasPrefix(code, []byte("#")) && line.StartPosition().Line == 1 {
-		return edit.Change{}, false
+		return text.Change{}, false
 	}
 	indent := line.Text()[:len(line.Bytes())-len(code)]
 	change := insert(line.Head(), indent+"# tflint-ignore: "+string(f.Rule)+file.LineEnd())
 	if native {
-		change = repair.Tidy(doc.file.Parse(syntax.Native), change)
+		change = rewrite.Tidy(doc.file.Parse(syntax.Native), change)
 	}
 	return change, true
 }

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -29,7 +29,7 @@ type scope struct {
 	fault *settings.Error
 }
 
-func (sc scope) request(overlay source.Overlay) check.Request {
+func (sc scope) request(overlay vfs.Overlay) check.Request {
 	return check.Request{WorkDir: sc.top, Paths: sc.paths, Settings: sc.settings, Overlay: overlay, Unverified: true}
 }
 
@@ -87,12 +87,12 @@ func isDownloaded(path string) bool {
 
 // topOf returns the directory in which callers are looked for.
 func (s *server) topOf(dir string, folders []string) string {
-	if top, inGit := workspace.GitTop(dir); inGit {
+	if top, inGit := load.GitTop(dir); inGit {
 		return top
 	}
 	userHome, _ := os.UserHomeDir()
 	for _, top := range append([]string{s.WorkDir}, folders...) {
-		if top != "" && top != userHome && top != filepath.Dir(top) && source.Within(top, dir) {
+		if top != "" && top != userHome && top != filepath.Dir(top) && vfs.Within(top, dir) {
 			return top
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/configs"
 )
 
 // A site is a place where a reference is being typed. It is found from tokens, since such a file seldom parses.
 type site struct {
-	kind module.RefSite
+	kind configs.RefSite
 	// start and end bound the word at the cursor.
 	start, end int
 	// call and source are those of the module block, and key is that of the item, where they are written.
@@ -54,22 +54,22 @@ func siteAt(content []byte, offset int) (site, bool) {
 	}
 	block := open[0].head
 	if len(open) == 1 {
-		s.kind, s.resourceType = module.ProviderArgument, firstLabel(block)
+		s.kind, s.resourceType = configs.ProviderArgument, firstLabel(block)
 		return s, slices.Contains([]string{"resource", "data", "ephemeral", "action", "import"}, block[0]) && slices.Equal(statement, []string{"provider", "="})
 	}
 	inner := open[len(open)-1].head
 	if len(open) == 2 && block[0] == "check" && len(inner) > 0 && inner[0] == "data" {
-		s.kind, s.resourceType = module.ProviderArgument, firstLabel(inner)
+		s.kind, s.resourceType = configs.ProviderArgument, firstLabel(inner)
 		return s, slices.Equal(statement, []string{"provider", "="})
 	}
 	if len(open) != 2 || block[0] != "module" || !slices.Equal(inner, []string{"providers", "="}) {
 		return s, false
 	}
-	s.call, s.source, s.kind = firstLabel(block), open[0].source, module.PassedKey
+	s.call, s.source, s.kind = firstLabel(block), open[0].source, configs.PassedKey
 	if last := len(statement) - 1; last > 0 && (statement[last] == "=" || statement[last] == ":") {
-		s.kind, s.key = module.PassedValue, unquoted(statement[:last])
+		s.kind, s.key = configs.PassedValue, unquoted(statement[:last])
 	}
-	return s, s.kind == module.PassedValue || len(statement) == 0
+	return s, s.kind == configs.PassedValue || len(statement) == 0
 }
 
 // framesAt returns the brackets that are open at the end of a text, and the statement or item so far.

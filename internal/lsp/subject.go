@@ -1,17 +1,17 @@
 package lsp
 
 import (
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/trace"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // A subject is what the cursor is on, in one module.
 type subject struct {
 	Range text.Range
-	use   trace.Use
+	use   why.Use
 	// path holds the call that the use is followed through, for the key of a providers map.
 	path []*wiring.Call
 	// name is set for a reference.
@@ -19,7 +19,7 @@ type subject struct {
 	isKey bool
 }
 
-func (sub subject) routes() []trace.Route { return sub.use.RoutesThrough(sub.path, nil) }
+func (sub subject) routes() []why.Route { return sub.use.RoutesThrough(sub.path, nil) }
 
 // subjectsAt returns the model of a document, and what a position is on in each of its modules.
 func (s *server) subjectsAt(params positionParams) (model, []subject, error) {
@@ -42,47 +42,47 @@ func (s *server) subjectsAt(params positionParams) (model, []subject, error) {
 }
 
 func subjectAt(m *wiring.Module, cursor text.Range) (subject, bool) {
-	on := func(r text.Range) bool { return trace.Meets(r, cursor) }
+	on := func(r text.Range) bool { return why.Meets(r, cursor) }
 	for _, c := range m.Resources {
 		if c.ProviderRef != nil && on(c.Range) {
-			return subject{Range: c.Range, use: trace.OfResource(c), name: c.LocalName}, true
+			return subject{Range: c.Range, use: why.OfResource(c), name: c.LocalName}, true
 		}
 		if c.Config != nil && on(c.Config.Block.Header) {
-			return subject{Range: c.Config.Block.Header, use: trace.OfResource(c)}, true
+			return subject{Range: c.Config.Block.Header, use: why.OfResource(c)}, true
 		}
 	}
 	for _, call := range m.Calls {
-		for _, pass := range call.PassedProviders {
-			if pass.Child != nil && on(pass.InChild.Range()) {
-				sub := named(call.To, pass.InChild.LocalProviderConfig, pass.InChild.Range())
+		for _, passed := range call.PassedProviders {
+			if passed.Child != nil && on(passed.InChild.Range()) {
+				sub := named(call.To, passed.InChild.LocalProviderConfig, passed.InChild.Range())
 				sub.path, sub.isKey = []*wiring.Call{call}, true
 				return sub, true
 			}
-			if pass.Parent != nil && on(pass.InParent.Range()) {
-				return named(m, pass.InParent.LocalProviderConfig, pass.InParent.Range()), true
+			if passed.Parent != nil && on(passed.InParent.Range()) {
+				return named(m, passed.InParent.LocalProviderConfig, passed.InParent.Range()), true
 			}
 		}
 	}
 	for _, r := range m.ProviderConfigRefs {
-		if r.Site != module.PassedKey && on(r.Range()) && m.NamesProviderConfig(r) {
+		if r.Site != configs.PassedKey && on(r.Range()) && m.NamesProviderConfig(r) {
 			return named(m, r.LocalProviderConfig, r.Range()), true
 		}
 	}
 	for _, entry := range m.RequiredProviders {
 		for _, item := range entry.Aliases {
 			if item.Readable() && on(item.Range()) {
-				return named(m, address.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}, item.Range()), true
+				return named(m, addrs.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}, item.Range()), true
 			}
 		}
 	}
 	for _, c := range m.ProviderConfigs {
 		if on(c.Block.Header) {
-			return subject{Range: c.Block.Header, use: trace.OfLocal(m, c.LocalProviderConfig)}, true
+			return subject{Range: c.Block.Header, use: why.OfLocal(m, c.LocalProviderConfig)}, true
 		}
 	}
 	return subject{}, false
 }
 
-func named(m *wiring.Module, local address.LocalProviderConfig, r text.Range) subject {
-	return subject{Range: r, use: trace.OfLocal(m, local), name: m.ResolveLocalName(local.Name)}
+func named(m *wiring.Module, local addrs.LocalProviderConfig, r text.Range) subject {
+	return subject{Range: r, use: why.OfLocal(m, local), name: m.ResolveLocalName(local.Name)}
 }

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // binaryPatch returns a change as a Git binary patch: instructions to copy from the old file, and inserted text.
 // It reports false if that text holds a credential that the old file cannot supply.
-func binaryPatch(change edit.Change, m mask) (string, bool) {
+func binaryPatch(change text.Change, m mask) (string, bool) {
 	before, after := change.Before.Bytes, change.After()
 	instructions := delta(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(before))), uint64(len(after))))
 	done := 0

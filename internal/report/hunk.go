@@ -8,7 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/fatih/color"
 
-	"github.com/tfwire/tfwire/internal/edit"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // A lineKind is the character that starts a line of a patch.
@@ -33,7 +33,7 @@ type patchLine struct {
 type hunk []patchLine
 
 // hunksOf reports false if git apply would need a line that must stay hidden.
-func hunksOf(change edit.Change, m mask) ([]hunk, bool) {
+func hunksOf(change text.Change, m mask) ([]hunk, bool) {
 	lines := linesOf(change, m)
 	var windows []interval
 	for i, line := range lines {
@@ -64,7 +64,7 @@ func hunksOf(change edit.Change, m mask) ([]hunk, bool) {
 	return hunks, true
 }
 
-func linesOf(change edit.Change, m mask) []patchLine {
+func linesOf(change text.Change, m mask) []patchLine {
 	content := string(change.Before.Bytes)
 	var lines []patchLine
 	var offset, before, after int

@@ -7,14 +7,13 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
 // A Patch is changes to files, in the form that git apply takes.
 type Patch struct {
 	Paths
-	Changes []edit.Change
+	Changes []text.Change
 	// Secrets are the credentials in the files as they are before the changes.
 	Secrets []text.Range
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -23,7 +22,7 @@ const secretValue = "hunter2-qz"
 type patchedTree struct {
 	*testing.T
 	Patch
-	edits []edit.Edit
+	edits []text.Edit
 }
 
 func newPatchedTree(t *testing.T) *patchedTree {
@@ -53,7 +52,7 @@ func (p *patchedTree) file(name, content string) *text.File {
 
 func (p *patchedTree) apply() string {
 	p.Helper()
-	p.Changes = edit.Changes(p.edits)
+	p.Changes = text.Changes(p.edits)
 	var out strings.Builder
 	must(p.T, p.Write(&out, Style{}))
 	patch := out.String()
@@ -72,12 +71,12 @@ func (p *patchedTree) apply() string {
 
 func TestPatchFromASubdirectoryWithOddFiles(t *testing.T) {
 	tree := newPatchedTree(t)
-	tree.edits = []edit.Edit{
-		edit.Replace(at(tree.file("sub/a b/é.tf", "one\r\ntwo\r\nthree"), "two"), "2"),
-		edit.CreateFile(filepath.Join(tree.Repository, "sub", "new.tf"), "new\n"),
-		edit.CreateFile(filepath.Join(tree.Repository, "sub", "empty.tf"), ""),
-		edit.DeleteFile(tree.file("sub/old.tf", "old")),
-		edit.Replace(at(tree.file("sub/same.tf", "same"), "same"), "same"),
+	tree.edits = []text.Edit{
+		text.Replace(at(tree.file("sub/a b/é.tf", "one\r\ntwo\r\nthree"), "two"), "2"),
+		text.CreateFile(filepath.Join(tree.Repository, "sub", "new.tf"), "new\n"),
+		text.CreateFile(filepath.Join(tree.Repository, "sub", "empty.tf"), ""),
+		text.DeleteFile(tree.file("sub/old.tf", "old")),
+		text.Replace(at(tree.file("sub/same.tf", "same"), "same"), "same"),
 	}
 	tree.WorkDir = filepath.Join(tree.Repository, "sub")
 	equal(t, tree.apply(), `
@@ -107,18 +106,18 @@ deleted file mode 100644
 
 func TestPatchContextStopsShortOfASecret(t *testing.T) {
 	tree := newPatchedTree(t)
-	tree.edits = []edit.Edit{edit.Replace(at(tree.file("a.tf", "a\n"+secretValue+"\nX\nb\n"+secretValue+"\n"), "X"), "Y")}
+	tree.edits = []text.Edit{text.Replace(at(tree.file("a.tf", "a\n"+secretValue+"\nX\nb\n"+secretValue+"\n"), "X"), "Y")}
 	equal(t, tree.apply(), "diff --git a/a.tf b/a.tf\n--- a/a.tf\n+++ b/a.tf\n@@ -3,2 +3,2 @@\n-X\n+Y\n b\n")
 }
 
 func TestPatchIsBinaryWhereASecretCannotBeAvoided(t *testing.T) {
 	tree := newPatchedTree(t)
 	long := strings.Repeat("padding\n", 20000)
-	tree.edits = []edit.Edit{
-		edit.Replace(at(tree.file("above.tf", long+"X\n"+secretValue+"\n"), "X"), strings.Repeat("Y", 300)),
-		edit.Replace(at(tree.file("beside.tf", "X "+secretValue+"\n"), "X"), "Y"),
-		edit.Replace(at(tree.file("copied.tf", secretValue+"\na\nX\n"), "X"), "("+secretValue+")"),
-		edit.DeleteFile(tree.file("gone.tf", secretValue)),
+	tree.edits = []text.Edit{
+		text.Replace(at(tree.file("above.tf", long+"X\n"+secretValue+"\n"), "X"), strings.Repeat("Y", 300)),
+		text.Replace(at(tree.file("beside.tf", "X "+secretValue+"\n"), "X"), "Y"),
+		text.Replace(at(tree.file("copied.tf", secretValue+"\na\nX\n"), "X"), "("+secretValue+")"),
+		text.DeleteFile(tree.file("gone.tf", secretValue)),
 	}
 	if patch := tree.apply(); strings.Count(patch, "GIT binary patch") != len(tree.edits) || len(patch) > 1500 {
 		t.Error(patch)
@@ -129,7 +128,7 @@ func TestPatchRefusesToCopyASecretIntoAnotherFile(t *testing.T) {
 	var out strings.Builder
 	err := Patch{
 		Paths:   atRepo,
-		Changes: edit.Changes([]edit.Edit{edit.CreateFile("/repo/new.tf", secretValue)}),
+		Changes: text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", secretValue)}),
 		Secrets: []text.Range{at(fileOf("a.tf", secretValue), secretValue)},
 	}.Write(&out, Style{})
 	if err == nil || !strings.Contains(err.Error(), "copies into new.tf") || out.Len() > 0 {
@@ -155,7 +154,7 @@ func TestGitAppliesThePatchOfAnyEdits(t *testing.T) {
 			end := min(start+random.IntN(5), len(file.Bytes))
 			// An edit within a credential is no fix that tfwire makes.
 			if secret := at(file, secretValue); secret.Start < 0 || end <= secret.Start || start >= secret.End {
-				tree.edits = append(tree.edits, edit.Replace(file.Range(start, end), some(2, pieces)))
+				tree.edits = append(tree.edits, text.Replace(file.Range(start, end), some(2, pieces)))
 			}
 			start = end
 		}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A Format is a way to write findings. Its value is its name on the command line.
@@ -81,7 +81,7 @@ func (p Paths) top() string {
 	if p.Repository == "" {
 		return p.WorkDir
 	}
-	if _, err := os.Lstat(filepath.Join(p.Repository, ".git")); err != nil && source.Within(p.WorkDir, p.Repository) {
+	if _, err := os.Lstat(filepath.Join(p.Repository, ".git")); err != nil && vfs.Within(p.WorkDir, p.Repository) {
 		return p.WorkDir
 	}
 	return p.Repository

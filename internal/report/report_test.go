@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -53,7 +52,7 @@ func sample(above string) Report {
 			Range:   at(child, `"openstack_compute_instance_v2"`), Label: "this module declares no source",
 			Related: []finding.Related{{Message: "its caller does, but sources are not inherited", Range: at(root, `"terraform-provider-openstack/openstack"`)}},
 			Help:    "Each module names the providers that it uses, whatever its callers declare for 100% of them:\n  openstack = {}",
-			Fix:     &finding.Fix{Title: "declare that source in modules/compute/versions.tf", Safe: true, Edits: []edit.Edit{edit.CreateFile("/repo/modules/compute/versions.tf", "terraform {}\n")}},
+			Fix:     &finding.Fix{Title: "declare that source in modules/compute/versions.tf", Safe: true, Edits: []text.Edit{text.CreateFile("/repo/modules/compute/versions.tf", "terraform {}\n")}},
 		}},
 		Skipped: []finding.Skipped{{Path: "/repo/old", Kind: finding.SkippedExcluded, Reason: "it is excluded"}},
 		Rules:   []Rule{{Name: "tfwire_implicit_namespace", Summary: "A name with no source.", Gravest: finding.Error, Page: "# Page\n"}},
@@ -145,7 +144,7 @@ func everywhere(r text.Range, words string) Report {
 			Rule: "tfwire_syntax", Severity: finding.Warning, Message: words, Label: words, Subject: words, Range: r,
 			Help:    words + "\n" + words + "\n  " + words,
 			Related: []finding.Related{{Message: words, Range: r}},
-			Fix:     &finding.Fix{Title: words, Safe: true, Edits: []edit.Edit{edit.Replace(r, words)}},
+			Fix:     &finding.Fix{Title: words, Safe: true, Edits: []text.Edit{text.Replace(r, words)}},
 		}},
 		Skipped: []finding.Skipped{{Path: r.File.Path, Reason: words}},
 	}

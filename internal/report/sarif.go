@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
@@ -85,7 +84,7 @@ func (b sarifBuilder) fingerprint(f finding.Finding) string {
 
 func (b sarifBuilder) fix(fix finding.Fix) sarifFix {
 	result := sarifFix{Description: b.message(fix.Title), Properties: sarifFixProperties{Safe: fix.Safe}}
-	for _, change := range edit.Changes(fix.Edits) {
+	for _, change := range text.Changes(fix.Edits) {
 		entry := sarifChange{ArtifactLocation: b.artifact(change.Path()), Properties: sarifChangeProperties{Create: change.Creates(), Delete: change.Deletes()}}
 		for _, e := range change.Edits {
 			entry.Replacements = append(entry.Replacements, sarifReplacement{DeletedRegion: regionOf(e.Range), InsertedContent: sarifText{Text: e.Text}})

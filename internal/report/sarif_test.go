@@ -12,8 +12,8 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // oasisSchema takes the schema from the source of go-sarif. Its own validation
@@ -52,7 +52,7 @@ func TestSARIFIsValid(t *testing.T) {
 	odd := everywhere(file.Range(2, 6), "[click](https://example.com)")
 	odd.Findings[0].Severity = finding.Notice
 	odd.Findings[0].Related = append(odd.Findings[0].Related, odd.Findings[0].Related...)
-	odd.Findings[0].Fix.Edits = append(odd.Findings[0].Fix.Edits, edit.DeleteFile(fileOf("gone.tf", "x")))
+	odd.Findings[0].Fix.Edits = append(odd.Findings[0].Fix.Edits, text.DeleteFile(fileOf("gone.tf", "x")))
 	for _, r := range []Report{{}, sample(""), odd} {
 		must(t, validate(render(t, r, SARIF, Style{})))
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/source"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // How many paths a sentence of the summary names.
@@ -73,7 +73,7 @@ func (s Summary) changes() []string {
 		return []string{"Applied " + fixes + ": " + some(files, mostChanged) + "."}
 	}
 	sentences := []string{"The patch makes " + fixes + ". Nothing was written."}
-	if slices.ContainsFunc(s.Repair.Changes, func(c edit.Change) bool { return !source.Within(s.WorkDir, c.Path()) }) {
+	if slices.ContainsFunc(s.Repair.Changes, func(c text.Change) bool { return !vfs.Within(s.WorkDir, c.Path()) }) {
 		sentences = append(sentences, fmt.Sprintf("Run git apply in %s/: here it would skip the files outside this directory.", s.Relative(s.top())))
 	}
 	return sentences

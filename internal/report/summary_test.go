@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/edit"
-	"github.com/tfwire/tfwire/internal/engine"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 func TestSummaryOfARunWithFixes(t *testing.T) {
 	left := sample("").Findings[0]
-	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: engine.Engines}
+	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: addrs.Engines}
 	for i := range 6 {
 		result.Skipped = append(result.Skipped, finding.Skipped{Path: fmt.Sprintf("/repo/%d.tf", min(i, 4)), Kind: finding.SkippedRemote})
 	}
@@ -21,7 +21,7 @@ func TestSummaryOfARunWithFixes(t *testing.T) {
 		finding.Skipped{Path: "/repo/\x1b[2J", Kind: finding.SkippedExcluded},
 		finding.Skipped{Path: "/repo", Kind: finding.SkippedFailure, Reason: "a rule broke down"})
 	repair := &check.Repair{
-		Changes: edit.Changes([]edit.Edit{edit.CreateFile("/repo/new.tf", ""), edit.DeleteFile(fileOf("old.tf", ""))}),
+		Changes: text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", ""), text.DeleteFile(fileOf("old.tf", ""))}),
 		Applied: []finding.Finding{left}, HeldBack: 2,
 		Refused: []check.Refusal{{Finding: left, Reason: "cannot write /repo/a.tf: it is read-only"}},
 	}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
 

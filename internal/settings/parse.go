@@ -9,8 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/spelling"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -151,7 +150,7 @@ func parseSources(attribute *syntax.Attribute) (map[string]string, error) {
 }
 
 func unknownName(attribute *syntax.Attribute, what string, choices ...string) error {
-	_, err := spelling.ChooseWord(what, attribute.Name, choices)
+	_, err := text.ChooseWord(what, attribute.Name, choices)
 	return faultAt(attribute.NameRange, "%s", err)
 }
 

@@ -2,7 +2,7 @@
 package settings
 
 import (
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 )
 
@@ -20,7 +20,7 @@ const (
 // The zero value means the defaults.
 type Settings struct {
 	Preset Preset
-	Engine engine.Engine
+	Engine addrs.Engine
 	// Exclude holds absolute globs with forward slashes.
 	Exclude []string
 	// Sources maps a local name to the source that it should have.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -43,7 +43,7 @@ func TestFirstFormatAlwaysLoads(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Settings{
-		Preset: All, Engine: engine.OpenTofu,
+		Preset: All, Engine: addrs.OpenTofu,
 		Exclude:  []string{"/repo/mixins/**", "/repo/legacy"},
 		Sources:  map[string]string{"acme": "registry.example.com/platform/acme", "my-cloud": "example/cloud"},
 		Mirrored: []string{"hashicorp/internal"},
@@ -126,14 +126,14 @@ func TestReadNamesWhatItCannotRead(t *testing.T) {
 func TestMergeLetsOptionsWinAndChangesNeitherSide(t *testing.T) {
 	file := func() Settings {
 		return Settings{
-			Preset: All, Engine: engine.OpenTofu, Exclude: []string{"/a"}, Sources: map[string]string{"a": "x/a", "b": "x/b"},
+			Preset: All, Engine: addrs.OpenTofu, Exclude: []string{"/a"}, Sources: map[string]string{"a": "x/a", "b": "x/b"},
 			Rules: map[finding.RuleName]Rule{"tfwire_syntax": {Enabled: new(true), Severity: finding.Warning}},
 		}
 	}
 	base := file()
-	got := base.Merge(Settings{Engine: engine.AutoEngine, Exclude: []string{"/b"}, Sources: map[string]string{"b": "y/b"}}.WithRule("tfwire_syntax", Rule{Enabled: new(false)}))
+	got := base.Merge(Settings{Engine: addrs.AutoEngine, Exclude: []string{"/b"}, Sources: map[string]string{"b": "y/b"}}.WithRule("tfwire_syntax", Rule{Enabled: new(false)}))
 	want := Settings{
-		Preset: All, Engine: engine.AutoEngine, Exclude: []string{"/a", "/b"}, Sources: map[string]string{"a": "x/a", "b": "y/b"},
+		Preset: All, Engine: addrs.AutoEngine, Exclude: []string{"/a", "/b"}, Sources: map[string]string{"a": "x/a", "b": "y/b"},
 		Rules: map[finding.RuleName]Rule{"tfwire_syntax": {Enabled: new(false), Severity: finding.Warning}},
 	}
 	if diff := cmp.Diff(want, got) + cmp.Diff(file(), base); diff != "" {

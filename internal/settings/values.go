@@ -10,25 +10,24 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/spelling"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
 
 // The words that a preset and an engine may be.
 var (
 	Presets = []Preset{Recommended, All}
-	Engines = []engine.Engine{engine.AutoEngine, engine.Terraform, engine.OpenTofu}
+	Engines = []addrs.Engine{addrs.AutoEngine, addrs.Terraform, addrs.OpenTofu}
 )
 
 // ParsePreset reads the name of a preset.
-func ParsePreset(word string) (Preset, error) { return spelling.ChooseWord("preset", word, Presets) }
+func ParsePreset(word string) (Preset, error) { return text.ChooseWord("preset", word, Presets) }
 
 // ParseEngine reads the name of an engine, or "auto".
-func ParseEngine(word string) (engine.Engine, error) {
-	return spelling.ChooseWord("engine", word, Engines)
+func ParseEngine(word string) (addrs.Engine, error) {
+	return text.ChooseWord("engine", word, Engines)
 }
 
 // SeverityNames lists the words that ParseSeverity takes, gravest first.
@@ -43,7 +42,7 @@ func SeverityNames() []string {
 // ParseSeverity reads the name of a severity.
 func ParseSeverity(word string) (finding.Severity, error) {
 	names := SeverityNames()
-	if _, err := spelling.ChooseWord("severity", word, names); err != nil {
+	if _, err := text.ChooseWord("severity", word, names); err != nil {
 		return 0, err
 	}
 	return finding.Severities[slices.Index(names, word)], nil
@@ -60,7 +59,7 @@ func ParseRuleName(word string, known []finding.RuleName) (finding.RuleName, err
 	for i, name := range known {
 		shortNames[i] = strings.TrimPrefix(string(name), prefix)
 	}
-	return "", fmt.Errorf("unknown rule %.80q; did you mean %q?", word, prefix+spelling.SuggestWord(short, shortNames))
+	return "", fmt.Errorf("unknown rule %.80q; did you mean %q?", word, prefix+text.SuggestWord(short, shortNames))
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
@@ -82,7 +81,7 @@ func ParseGlob(dir, glob string) (string, error) {
 
 // ParseSource returns an entry of Settings.Mirrored, or a value of Settings.Sources, if it is well formed.
 func ParseSource(source string) (string, error) {
-	if _, err := address.ParseProvider(source, engine.Terraform); err != nil {
+	if _, err := addrs.ParseProvider(source, addrs.Terraform); err != nil {
 		return "", fmt.Errorf("%.80q is not a provider source: %w", source, err)
 	}
 	return source, nil
@@ -90,7 +89,7 @@ func ParseSource(source string) (string, error) {
 
 // ParseLocalName returns a key of Settings.Sources, if it is well formed.
 func ParseLocalName(name string) (string, error) {
-	if !address.ValidLocalName(name) {
+	if !addrs.ValidLocalName(name) {
 		return "", fmt.Errorf("%.80q is not a provider's local name: it may have only lower-case letters, digits and single dashes between them", name)
 	}
 	return name, nil

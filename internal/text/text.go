@@ -1,4 +1,4 @@
-// Package text holds file contents and positions in them.
+// Package text holds file contents, positions in them and edits of them, and finds the word behind a misspelling.
 package text
 
 import (

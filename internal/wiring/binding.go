@@ -1,8 +1,8 @@
 package wiring
 
 import (
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/workspace"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/load"
 )
 
 // An BindingKind is what serves a slot in the end.
@@ -26,7 +26,7 @@ type Binding struct {
 	ProviderConfig *ProviderConfig
 	// Module and Slot say where the search ended.
 	Module *Module
-	Key    address.ProviderConfigKey
+	Key    addrs.ProviderConfigKey
 	// Root is set when it ended at the top of a root.
 	Root *Root
 	// Path is one way from the module up to there. It is nil if the search ended at once.
@@ -44,8 +44,8 @@ type Hop struct {
 
 // Resolve returns every distinct end of a slot, over all the ways in which the module is run.
 // The caller must not change the result.
-func (m *Module) Resolve(slot address.ProviderConfigKey) []Binding {
-	if bindings, seen := m.bindings[slot]; seen {
+func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
+	if bindings, seen := m.bindings[key]; seen {
 		return bindings
 	}
 	var bindings []Binding
@@ -58,10 +58,10 @@ func (m *Module) Resolve(slot address.ProviderConfigKey) []Binding {
 		}
 	}
 	for _, root := range m.RootOf {
-		add(root.Binding(slot), nil)
+		add(root.Binding(key), nil)
 	}
 	for _, call := range m.Callers {
-		step := call.Step(slot)
+		step := call.Step(key)
 		if !step.Continues {
 			add(step.End, nil)
 			continue
@@ -71,21 +71,21 @@ func (m *Module) Resolve(slot address.ProviderConfigKey) []Binding {
 		}
 	}
 	if m.bindings == nil {
-		m.bindings = map[address.ProviderConfigKey][]Binding{}
+		m.bindings = map[addrs.ProviderConfigKey][]Binding{}
 	}
-	m.bindings[slot] = bindings
+	m.bindings[key] = bindings
 	return bindings
 }
 
 // Binding returns what serves a slot of the root's top module.
-func (r *Root) Binding(slot address.ProviderConfigKey) Binding {
-	b := Binding{Module: r.RootModule, Key: slot, Root: r, ProviderConfig: r.RootModule.ProviderConfig(slot)}
+func (r *Root) Binding(key addrs.ProviderConfigKey) Binding {
+	b := Binding{Module: r.RootModule, Key: key, Root: r, ProviderConfig: r.RootModule.ProviderConfig(key)}
 	switch {
 	case b.ProviderConfig != nil:
 		b.Kind = Configured
-	case r.RootModule.mayConfigure(slot) || (r.Kind != workspace.Deployable || r.MainlyCalled()) && (slot.Alias == "" || r.supplies(slot)):
+	case r.RootModule.mayConfigure(key) || (r.Kind != load.Deployable || r.MainlyCalled()) && (key.Alias == "" || r.supplies(key)):
 		b.Kind = Unseen
-	case slot.Alias == "":
+	case key.Alias == "":
 		b.Kind = Implicit
 	default:
 		b.Kind = Absent
@@ -97,25 +97,25 @@ func (r *Root) Binding(slot address.ProviderConfigKey) Binding {
 type Step struct {
 	// Continues is set when the caller's Slot serves it, through Pass or, if that is nil, by inheritance.
 	Continues bool
-	Key       address.ProviderConfigKey
+	Key       addrs.ProviderConfigKey
 	Passed    *PassedProvider
 	// End is what serves it otherwise.
 	End Binding
 }
 
 // Step follows a slot of the callee through the call.
-func (c *Call) Step(slot address.ProviderConfigKey) Step {
-	own, pass := c.To.ProviderConfig(slot), c.PassedFor(slot)
-	end := Binding{Module: c.To, Key: slot, Kind: Unseen}
+func (c *Call) Step(key addrs.ProviderConfigKey) Step {
+	own, passed := c.To.ProviderConfig(key), c.PassedFor(key)
+	end := Binding{Module: c.To, Key: key, Kind: Unseen}
 	switch {
-	case own != nil && (pass == nil || !own.Empty()):
+	case own != nil && (passed == nil || !own.Empty()):
 		end.Kind, end.ProviderConfig = Configured, own
-	case !slot.Provider.Known() || pass != nil && pass.Parent == nil:
-	case pass != nil:
-		return Step{Continues: true, Key: pass.ParentKey(), Passed: pass}
-	case c.ProvidersUnknown || c.To.mayConfigure(slot):
-	case slot.Alias == "":
-		return Step{Continues: true, Key: slot}
+	case !key.Provider.Known() || passed != nil && passed.Parent == nil:
+	case passed != nil:
+		return Step{Continues: true, Key: passed.ParentKey(), Passed: passed}
+	case c.ProvidersUnknown || c.To.mayConfigure(key):
+	case key.Alias == "":
+		return Step{Continues: true, Key: key}
 	default:
 		end.Kind = Absent
 	}

@@ -1,6 +1,8 @@
 package wiring
 
-import "github.com/tfwire/tfwire/internal/constraint"
+import (
+	"github.com/tfwire/tfwire/internal/addrs"
+)
 
 // EngineAdmits reports whether every tree that holds the module may be run by an engine release from first on.
 func (m *Module) EngineAdmits(first string) bool {
@@ -11,7 +13,7 @@ func (m *Module) EngineAdmits(first string) bool {
 				required = append(required, setting.Text)
 			}
 		}
-		if !constraint.EngineAdmits(required, first) {
+		if !addrs.EngineAdmits(required, first) {
 			return false
 		}
 	}

@@ -3,7 +3,7 @@ package wiring
 import (
 	"hash/maphash"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 )
 
 // A Fingerprint stands for which configuration serves each consumer of a tree, on every path to it.
@@ -20,7 +20,7 @@ func hash[T comparable](value T) Fingerprint {
 // stand for all paths through the module, so none is walked.
 type demand struct {
 	// open is what each of the module's slots has to serve; settled is what is bound already.
-	open    map[address.ProviderConfigKey]Fingerprint
+	open    map[addrs.ProviderConfigKey]Fingerprint
 	settled Fingerprint
 }
 
@@ -28,8 +28,8 @@ type demand struct {
 func (r *Root) Fingerprint() Fingerprint {
 	d := r.RootModule.demand()
 	total := d.settled
-	for slot, consumers := range d.open {
-		total += consumers * endHash(r.Binding(slot))
+	for key, resources := range d.open {
+		total += resources * endHash(r.Binding(key))
 	}
 	return total
 }
@@ -37,7 +37,7 @@ func (r *Root) Fingerprint() Fingerprint {
 func endHash(b Binding) Fingerprint {
 	type end struct {
 		dir     string
-		slot    address.ProviderConfigKey
+		slot    addrs.ProviderConfigKey
 		outcome BindingKind
 	}
 	if b.ProviderConfig != nil && !b.ProviderConfig.HasArguments() {
@@ -50,25 +50,25 @@ func (m *Module) demand() *demand {
 	if m.summed != nil {
 		return m.summed
 	}
-	d := &demand{open: map[address.ProviderConfigKey]Fingerprint{}}
+	d := &demand{open: map[addrs.ProviderConfigKey]Fingerprint{}}
 	for _, c := range m.Resources {
 		d.open[c.ProviderKey] += hash(c.Address())
 	}
 	for _, call := range m.Calls {
 		if call.To == nil {
-			for _, pass := range call.PassedProviders {
-				d.open[pass.ParentKey()] += hash(call.Name) * hash(pass.InChild.LocalProviderConfig)
+			for _, passed := range call.PassedProviders {
+				d.open[passed.ParentKey()] += hash(call.Name) * hash(passed.InChild.LocalProviderConfig)
 			}
 			continue
 		}
 		// The directory goes in too, so that two calls in a row differ from the same two in reverse.
 		below, factor := call.To.demand(), hash([2]string{m.Dir, call.Name})
 		d.settled += factor * below.settled
-		for slot, consumers := range below.open {
-			if step := call.Step(slot); step.Continues {
-				d.open[step.Key] += factor * consumers
+		for key, resources := range below.open {
+			if step := call.Step(key); step.Continues {
+				d.open[step.Key] += factor * resources
 			} else {
-				d.settled += factor * consumers * endHash(step.End)
+				d.settled += factor * resources * endHash(step.End)
 			}
 		}
 	}

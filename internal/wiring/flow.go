@@ -4,10 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -31,7 +30,7 @@ const (
 type node struct {
 	kind nodeKind
 	name string
-	key  address.ProviderConfigKey
+	key  addrs.ProviderConfigKey
 	call *Call
 }
 
@@ -113,7 +112,7 @@ func (f *flow) resourceEdges(c *Resource) []edge {
 	}
 	edges = slices.Concat(edges, f.blockEdges(c.Config.Block), f.keyEdges(c.ProviderRef))
 	for _, i := range f.module.Imports {
-		if len(i.Modules) == 0 && c.Config.Mode == module.Managed && i.Name == c.Config.Name && i.Type == c.Config.Type {
+		if len(i.Modules) == 0 && c.Config.Mode == configs.Managed && i.Name == c.Config.Name && i.Type == c.Config.Type {
 			edges = append(edges, f.blockEdges(i.Block)...)
 		}
 	}
@@ -151,7 +150,7 @@ func (f *flow) wholeEdges() []edge {
 }
 
 func (f *flow) needsResource(c *Resource, where text.Range) Dependency {
-	return Dependency{Needs: c.Address(), Range: where, Managed: c.Config != nil && c.Config.Mode == module.Managed}
+	return Dependency{Needs: c.Address(), Range: where, Managed: c.Config != nil && c.Config.Mode == configs.Managed}
 }
 
 func (f *flow) callEdges(call *Call, inner node) []edge {
@@ -160,8 +159,8 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 		edges = append(edges, edge{to: node{kind: argumentNode, call: call, name: name}})
 	}
 	edges = append(edges, f.blockEdges(call.Block.Block("lifecycle"))...)
-	for _, pass := range call.PassedProviders {
-		edges = append(edges, f.keyEdges(pass.InParent)...)
+	for _, passed := range call.PassedProviders {
+		edges = append(edges, f.keyEdges(passed.InParent)...)
 	}
 	if call.To == nil {
 		return edges
@@ -182,7 +181,7 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 
 func (f *flow) blockEdges(block *syntax.Block) []edge {
 	var edges []edge
-	for _, argument := range module.Arguments(block) {
+	for _, argument := range configs.Arguments(block) {
 		// The graph that validate builds has no edge for a trigger.
 		if !argument.In("action_trigger") && argument.Attribute != block.Attribute("provider") {
 			edges = append(edges, f.valueEdges(&argument.Value, argument.References())...)
@@ -195,34 +194,34 @@ func (f *flow) attributeEdges(attribute *syntax.Attribute) []edge {
 	if attribute == nil {
 		return nil
 	}
-	return f.valueEdges(&attribute.Value, module.References(attribute))
+	return f.valueEdges(&attribute.Value, configs.References(attribute))
 }
 
 // keyEdges is for the instance key of a reference, which OpenTofu evaluates.
-func (f *flow) keyEdges(r *module.ProviderConfigRef) []edge {
-	if r == nil || r.InstanceKey == nil || f.module.Engine != engine.OpenTofu {
+func (f *flow) keyEdges(r *configs.ProviderConfigRef) []edge {
+	if r == nil || r.InstanceKey == nil || f.module.Engine != addrs.OpenTofu {
 		return nil
 	}
-	return f.valueEdges(r.InstanceKey, module.ReferencesIn(r.InstanceKey))
+	return f.valueEdges(r.InstanceKey, configs.ReferencesIn(r.InstanceKey))
 }
 
-func (f *flow) valueEdges(value *syntax.Expr, mentions []module.Reference) []edge {
+func (f *flow) valueEdges(value *syntax.Expr, mentions []configs.Reference) []edge {
 	var edges []edge
 	for _, mention := range mentions {
 		if to, dependency, ok := f.target(mention); ok {
 			edges = append(edges, edge{to, []Dependency{dependency}})
 		}
 	}
-	if f.module.Engine == engine.OpenTofu {
-		for _, function := range module.ProviderFunctionCalls(value) {
-			slot := address.ProviderConfigKey{Provider: f.module.ResolveLocalName(function.Name).Provider, Alias: function.Alias}
-			edges = append(edges, edge{node{kind: providerConfigNode, key: slot}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
+	if f.module.Engine == addrs.OpenTofu {
+		for _, function := range configs.ProviderFunctionCalls(value) {
+			key := addrs.ProviderConfigKey{Provider: f.module.ResolveLocalName(function.Name).Provider, Alias: function.Alias}
+			edges = append(edges, edge{node{kind: providerConfigNode, key: key}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
 		}
 	}
 	return edges
 }
 
-func (f *flow) target(mention module.Reference) (node, Dependency, bool) {
+func (f *flow) target(mention configs.Reference) (node, Dependency, bool) {
 	dependency := Dependency{Needs: mention.Address(), Range: mention.Range}
 	switch mention.Root {
 	case "var":

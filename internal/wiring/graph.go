@@ -4,32 +4,31 @@
 package wiring
 
 import (
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
-	"github.com/tfwire/tfwire/internal/eval"
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
-	"github.com/tfwire/tfwire/internal/workspace"
 )
 
 // A Graph is every loaded module tree.
 type Graph struct {
-	*workspace.Workspace
+	*load.Workspace
 	Settings settings.Settings
 	Roots    []*Root
 	// Modules lists each module after all that it calls.
 	Modules []*Module
 
-	built       map[*workspace.Module]*Module
+	built       map[*load.Module]*Module
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
 	satisfiable map[string]bool
-	byType      map[string][]address.Provider
+	byType      map[string][]addrs.Provider
 }
 
 // A Root is one module tree under one engine.
 type Root struct {
-	*workspace.Root
+	*load.Root
 	RootModule *Module
 	// Modules holds the top, all below it, and the trees that its tests run.
 	Modules []*Module
@@ -39,11 +38,11 @@ type Root struct {
 }
 
 // Engine returns the engine that the root is judged for.
-func (r *Root) Engine() engine.Engine { return r.RootModule.Engine }
+func (r *Root) Engine() addrs.Engine { return r.RootModule.Engine }
 
 // A Module is a module in its surroundings.
 type Module struct {
-	*workspace.Module
+	*load.Module
 	Graph *Graph
 	// LocalNames holds every local name that the module declares or uses, in order of first use.
 	LocalNames      []*LocalName
@@ -54,10 +53,10 @@ type Module struct {
 	// RootOf holds the roots that have this module as their top; Roots those that have it anywhere.
 	RootOf, Roots []*Root
 
-	bindings map[address.ProviderConfigKey][]Binding
+	bindings map[addrs.ProviderConfigKey][]Binding
 	scopes   map[string]*eval.Scope
 	account  eval.Account
-	byKey    map[address.ProviderConfigKey]*ProviderConfig
+	byKey    map[addrs.ProviderConfigKey]*ProviderConfig
 	flow     *flow
 	// configuresAtOrBelow is set when the module, or one that it leads to, has a provider block.
 	configuresAtOrBelow bool
@@ -66,21 +65,21 @@ type Module struct {
 
 // A ProviderConfig is a provider block in its module.
 type ProviderConfig struct {
-	*module.ProviderConfig
+	*configs.ProviderConfig
 	Module *Module
-	Key    address.ProviderConfigKey
+	Key    addrs.ProviderConfigKey
 }
 
 // A Test is a test file of a root.
 type Test struct {
-	*workspace.Test
+	*load.Test
 	// Targets has the module of each of Runs, or nil where it cannot be seen.
 	Targets []*Module
 }
 
 // Build resolves a workspace.
-func Build(w *workspace.Workspace, s settings.Settings) *Graph {
-	g := &Graph{Workspace: w, Settings: s, built: map[*workspace.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{}}
+func Build(w *load.Workspace, s settings.Settings) *Graph {
+	g := &Graph{Workspace: w, Settings: s, built: map[*load.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{}}
 	for _, loaded := range w.RootModules {
 		root := &Root{Root: loaded, RootModule: g.module(loaded.Module)}
 		g.Roots = append(g.Roots, root)
@@ -93,7 +92,7 @@ func Build(w *workspace.Workspace, s settings.Settings) *Graph {
 	return g
 }
 
-func (g *Graph) module(loaded *workspace.Module) *Module {
+func (g *Graph) module(loaded *load.Module) *Module {
 	if m := g.built[loaded]; m != nil {
 		return m
 	}
@@ -129,7 +128,7 @@ func (r *Root) add(m *Module) {
 	}
 }
 
-func (r *Root) addTest(g *Graph, loaded *workspace.Test) {
+func (r *Root) addTest(g *Graph, loaded *load.Test) {
 	test := &Test{Test: loaded, Targets: make([]*Module, len(loaded.Links))}
 	r.Tests = append(r.Tests, test)
 	for i, link := range loaded.Links {
@@ -138,7 +137,7 @@ func (r *Root) addTest(g *Graph, loaded *workspace.Test) {
 			r.add(test.Targets[i])
 		}
 	}
-	if r.Engine() != engine.OpenTofu {
+	if r.Engine() != addrs.OpenTofu {
 		return
 	}
 	for _, c := range test.ProviderConfigs {

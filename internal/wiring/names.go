@@ -3,9 +3,8 @@ package wiring
 import (
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
-	"github.com/tfwire/tfwire/internal/engine"
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -14,9 +13,9 @@ type LocalName struct {
 	Name   string
 	Module *Module
 	// Entry is nil when the module has none of this name.
-	Entry *module.RequiredProvider
+	Entry *configs.RequiredProvider
 	// Provider is unknown when the source is malformed or an entry could be hidden.
-	Provider address.Provider
+	Provider addrs.Provider
 	Uses     []Use
 }
 
@@ -46,13 +45,13 @@ type Use struct {
 type Resource struct {
 	Module *Module
 	// Config is nil for an import.
-	Config *module.Resource
-	Import *module.Import
+	Config *configs.Resource
+	Import *configs.Import
 	// ProviderRef is nil when the type's prefix decides.
-	ProviderRef *module.ProviderConfigRef
+	ProviderRef *configs.ProviderConfigRef
 	// LocalName is nil, and Slot unknown, when the reference cannot be read.
 	LocalName   *LocalName
-	ProviderKey address.ProviderConfigKey
+	ProviderKey addrs.ProviderConfigKey
 	// Range is the reference, or else the type.
 	Range text.Range
 }
@@ -70,7 +69,7 @@ func (n *LocalName) Explicit() bool { return n.Entry != nil && n.Entry.Source !=
 
 // Implied reports whether the name surely falls to hashicorp/NAME for want of a source.
 func (n *LocalName) Implied() bool {
-	return !n.Explicit() && n.Provider.Known() && n.Provider != address.BuiltIn
+	return !n.Explicit() && n.Provider.Known() && n.Provider != addrs.BuiltIn
 }
 
 // Required reports whether init installs the name's provider.
@@ -119,13 +118,13 @@ func (m *Module) ResolveLocalName(local string) *LocalName {
 	switch {
 	case n.Explicit():
 		if n.Entry.Source.Constant {
-			n.Provider, _ = address.ParseProvider(n.Entry.Source.Text, m.Engine)
+			n.Provider, _ = addrs.ParseProvider(n.Entry.Source.Text, m.Engine)
 		}
-	case n.Entry != nil && (n.Entry.Form == module.MalformedEntry || len(n.Entry.UnknownKeys) > 0 || n.Entry.HasSourceForVersion()):
-	case slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *module.ProviderConfig) bool { return c.Name == local && c.Block.Attribute("source") != nil }):
+	case n.Entry != nil && (n.Entry.Form == configs.MalformedEntry || len(n.Entry.UnknownKeys) > 0 || n.Entry.HasSourceForVersion()):
+	case slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *configs.ProviderConfig) bool { return c.Name == local && c.Block.Attribute("source") != nil }):
 		// The source is there, in the wrong place.
-	case address.ValidProviderPart(local) && !m.MayLack("required_providers"):
-		n.Provider = address.ImpliedProvider(local, m.Engine)
+	case addrs.ValidProviderPart(local) && !m.MayLack("required_providers"):
+		n.Provider = addrs.ImpliedProvider(local, m.Engine)
 	}
 	return n
 }
@@ -151,9 +150,9 @@ func (m *Module) resolveNames() {
 	}
 	for _, c := range m.Module.MergedProviderBlocks {
 		n := m.use(c.Name, Use{Kind: ByProviderBlock, Range: c.Block.Labels[0].Range})
-		m.ProviderConfigs = append(m.ProviderConfigs, &ProviderConfig{ProviderConfig: c, Module: m, Key: address.ProviderConfigKey{Provider: n.Provider, Alias: c.Alias}})
+		m.ProviderConfigs = append(m.ProviderConfigs, &ProviderConfig{ProviderConfig: c, Module: m, Key: addrs.ProviderConfigKey{Provider: n.Provider, Alias: c.Alias}})
 	}
-	m.byKey = make(map[address.ProviderConfigKey]*ProviderConfig, len(m.ProviderConfigs))
+	m.byKey = make(map[addrs.ProviderConfigKey]*ProviderConfig, len(m.ProviderConfigs))
 	for _, c := range slices.Backward(m.ProviderConfigs) {
 		if !c.BadAlias {
 			m.byKey[c.Key] = c
@@ -176,23 +175,23 @@ func (m *Module) resolveNames() {
 func (m *Module) addResource(c *Resource, resourceType string) {
 	c.Module = m
 	m.Resources = append(m.Resources, c)
-	local := address.LocalProviderConfig{Name: module.ImpliedLocalName(resourceType)}
+	local := addrs.LocalProviderConfig{Name: configs.ImpliedLocalName(resourceType)}
 	if c.ProviderRef != nil {
 		local, c.Range = c.ProviderRef.LocalProviderConfig, c.ProviderRef.Range()
 	}
 	if c.ProviderRef == nil || m.NamesProviderConfig(c.ProviderRef) {
 		c.LocalName = m.use(local.Name, Use{Kind: ByResource, Range: c.Range, Resource: c})
-		c.ProviderKey = address.ProviderConfigKey{Provider: c.LocalName.Provider, Alias: local.Alias}
+		c.ProviderKey = addrs.ProviderConfigKey{Provider: c.LocalName.Provider, Alias: local.Alias}
 	}
 }
 
-func (m *Module) addImport(i *module.Import) {
+func (m *Module) addImport(i *configs.Import) {
 	switch {
-	case len(i.Modules) == 0 && m.ResourceBlock(module.Managed, i.Type, i.Name) == nil && !m.MayLack(i.Name):
+	case len(i.Modules) == 0 && m.ResourceBlock(configs.Managed, i.Type, i.Name) == nil && !m.MayLack(i.Name):
 		m.addResource(&Resource{Import: i, ProviderRef: i.Provider, Range: i.To.Value.Range}, i.Type)
-	case m.Engine != engine.OpenTofu:
+	case m.Engine != addrs.OpenTofu:
 	case i.Provider == nil:
-		m.use(module.ImpliedLocalName(i.Type), Use{Kind: ByImport, Range: i.To.Value.Range})
+		m.use(configs.ImpliedLocalName(i.Type), Use{Kind: ByImport, Range: i.To.Value.Range})
 	case m.NamesProviderConfig(i.Provider):
 		m.use(i.Provider.Name, Use{Kind: ByImport, Range: i.Provider.Range()})
 	}
@@ -200,7 +199,7 @@ func (m *Module) addImport(i *module.Import) {
 
 // NamesProviderConfig reports whether a reference is meant as the name of a configuration. One such as var.x is
 // meant as a value, although the engines read it as an alias of hashicorp/var.
-func (m *Module) NamesProviderConfig(r *module.ProviderConfigRef) bool {
+func (m *Module) NamesProviderConfig(r *configs.ProviderConfigRef) bool {
 	if !r.Readable() {
 		return false
 	}
@@ -212,9 +211,9 @@ func (m *Module) NamesProviderConfig(r *module.ProviderConfigRef) bool {
 		return false
 	case "local":
 		return m.Locals[r.Alias] == nil ||
-			slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *module.ProviderConfig) bool { return c.LocalProviderConfig == r.LocalProviderConfig }) ||
-			slices.ContainsFunc(m.ResourceBlocks, func(resource *module.Resource) bool {
-				return resource.Provider == r && module.ImpliedLocalName(resource.Type) == r.Name
+			slices.ContainsFunc(m.Module.MergedProviderBlocks, func(c *configs.ProviderConfig) bool { return c.LocalProviderConfig == r.LocalProviderConfig }) ||
+			slices.ContainsFunc(m.ResourceBlocks, func(resource *configs.Resource) bool {
+				return resource.Provider == r && configs.ImpliedLocalName(resource.Type) == r.Name
 			})
 	}
 	return true

@@ -3,16 +3,14 @@ package wiring
 import (
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/address"
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
-	"github.com/tfwire/tfwire/internal/constraint"
-	"github.com/tfwire/tfwire/internal/engine"
-	"github.com/tfwire/tfwire/internal/module"
+	"github.com/tfwire/tfwire/internal/configs"
 )
 
 // A Requirement is one provider that a root's init installs.
 type Requirement struct {
-	Provider address.Provider
+	Provider addrs.Provider
 	// LocalNames holds who requires it, the root first.
 	LocalNames  []*LocalName
 	Constraints []VersionConstraint
@@ -21,15 +19,15 @@ type Requirement struct {
 // A VersionConstraint is one valid version constraint.
 type VersionConstraint struct {
 	Module     *Module
-	Argument   *module.StringArgument
-	Constraint constraint.Constraint
+	Argument   *configs.StringArgument
+	Constraint addrs.Constraint
 }
 
 // Constraint returns all limits as one.
-func (r *Requirement) Constraint() constraint.Constraint {
-	var all constraint.Constraint
-	for _, limit := range r.Constraints {
-		all = append(all, limit.Constraint...)
+func (r *Requirement) Constraint() addrs.Constraint {
+	var all addrs.Constraint
+	for _, constraint := range r.Constraints {
+		all = append(all, constraint.Constraint...)
 	}
 	return all
 }
@@ -39,7 +37,7 @@ func (r *Root) Requirements() []*Requirement {
 	if r.requirements != nil {
 		return r.requirements
 	}
-	byProvider := map[address.Provider]*Requirement{}
+	byProvider := map[addrs.Provider]*Requirement{}
 	for _, m := range r.Modules {
 		for _, n := range m.LocalNames {
 			if !n.Provider.Known() || n.Provider.IsBuiltIn() || !n.Required() {
@@ -55,16 +53,16 @@ func (r *Root) Requirements() []*Requirement {
 			requirement.Constraints = append(requirement.Constraints, n.constraints()...)
 		}
 	}
-	if r.Engine() == engine.OpenTofu {
+	if r.Engine() == addrs.OpenTofu {
 		r.addTestConstraints(byProvider)
 	}
 	return r.requirements
 }
 
-func (r *Root) addTestConstraints(byProvider map[address.Provider]*Requirement) {
+func (r *Root) addTestConstraints(byProvider map[addrs.Provider]*Requirement) {
 	for _, test := range r.Tests {
 		for i, c := range test.ProviderConfigs {
-			replaced := slices.ContainsFunc(test.ProviderConfigs[i+1:], func(later *module.ProviderConfig) bool {
+			replaced := slices.ContainsFunc(test.ProviderConfigs[i+1:], func(later *configs.ProviderConfig) bool {
 				return later.LocalProviderConfig == c.LocalProviderConfig && !later.Mock()
 			})
 			if requirement := byProvider[r.RootModule.ResolveLocalName(c.Name).Provider]; requirement != nil && !c.Mock() && !replaced {
@@ -75,51 +73,51 @@ func (r *Root) addTestConstraints(byProvider map[address.Provider]*Requirement) 
 }
 
 func (n *LocalName) constraints() []VersionConstraint {
-	var limits []VersionConstraint
+	var constraints []VersionConstraint
 	if n.Entry != nil && !n.Module.Incomplete { // an override file that is still to come may replace the entry
-		limits = n.Module.appendConstraint(limits, n.Entry.Version)
+		constraints = n.Module.appendConstraint(constraints, n.Entry.Version)
 	}
 	for _, c := range n.Module.ProviderConfigs {
 		if c.Name == n.Name {
-			limits = n.Module.appendConstraint(limits, c.Version)
+			constraints = n.Module.appendConstraint(constraints, c.Version)
 		}
 	}
-	return limits
+	return constraints
 }
 
-func (m *Module) appendConstraint(limits []VersionConstraint, version *module.StringArgument) []VersionConstraint {
+func (m *Module) appendConstraint(constraints []VersionConstraint, version *configs.StringArgument) []VersionConstraint {
 	if version == nil || !version.Constant {
-		return limits
+		return constraints
 	}
 	parsed, err := m.Graph.Constraint(version.Text)
 	if err != nil {
-		return limits
+		return constraints
 	}
-	return append(limits, VersionConstraint{Module: m, Argument: version, Constraint: parsed})
+	return append(constraints, VersionConstraint{Module: m, Argument: version, Constraint: parsed})
 }
 
 type parsedConstraint struct {
-	constraint constraint.Constraint
+	constraint addrs.Constraint
 	err        error
 }
 
 // Constraint parses a constraint once, however many modules repeat it.
-func (g *Graph) Constraint(written string) (constraint.Constraint, error) {
+func (g *Graph) Constraint(written string) (addrs.Constraint, error) {
 	parsed, seen := g.constraints[written]
 	if !seen {
-		parsed.constraint, parsed.err = constraint.ParseConstraint(written)
+		parsed.constraint, parsed.err = addrs.ParseConstraint(written)
 		g.constraints[written] = parsed
 	}
 	return parsed.constraint, parsed.err
 }
 
 // NotInRegistry reports whether init surely cannot find a provider for this module.
-func (m *Module) NotInRegistry(p address.Provider) bool {
+func (m *Module) NotInRegistry(p addrs.Provider) bool {
 	return catalog.Missing(p) && !m.KnownToExist(p)
 }
 
 // KnownToExist reports whether the settings or a lock entry with hashes prove that a provider can be had.
-func (m *Module) KnownToExist(p address.Provider) bool {
+func (m *Module) KnownToExist(p addrs.Provider) bool {
 	return m.Mirrored(p) || slices.ContainsFunc(m.Roots, func(r *Root) bool {
 		entry := r.Lock.Entry(p)
 		return entry != nil && entry.Hashes != nil
@@ -127,17 +125,17 @@ func (m *Module) KnownToExist(p address.Provider) bool {
 }
 
 // Mirrored reports whether the settings say that a mirror serves the provider.
-func (m *Module) Mirrored(p address.Provider) bool {
+func (m *Module) Mirrored(p addrs.Provider) bool {
 	return slices.ContainsFunc(m.Graph.Settings.Mirrored, func(source string) bool {
-		mirrored, err := address.ParseProvider(source, m.Engine)
+		mirrored, err := addrs.ParseProvider(source, m.Engine)
 		return err == nil && mirrored == p
 	})
 }
 
 // HasOtherOfType reports whether any loaded module means another provider of the same type.
-func (g *Graph) HasOtherOfType(p address.Provider) bool {
+func (g *Graph) HasOtherOfType(p addrs.Provider) bool {
 	if g.byType == nil {
-		g.byType = map[string][]address.Provider{}
+		g.byType = map[string][]addrs.Provider{}
 		for _, m := range g.Modules {
 			for _, n := range m.LocalNames {
 				if same := g.byType[n.Provider.Type]; !slices.Contains(same, n.Provider) {
@@ -146,25 +144,25 @@ func (g *Graph) HasOtherOfType(p address.Provider) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(g.byType[p.Type], func(other address.Provider) bool { return other != p })
+	return slices.ContainsFunc(g.byType[p.Type], func(other addrs.Provider) bool { return other != p })
 }
 
 // DistinctConstraints returns the first limit of each wording.
-func DistinctConstraints(limits []VersionConstraint) []VersionConstraint {
+func DistinctConstraints(constraints []VersionConstraint) []VersionConstraint {
 	var distinct []VersionConstraint
-	for _, limit := range limits {
-		if !slices.ContainsFunc(distinct, func(other VersionConstraint) bool { return other.Argument.Text == limit.Argument.Text }) {
-			distinct = append(distinct, limit)
+	for _, constraint := range constraints {
+		if !slices.ContainsFunc(distinct, func(other VersionConstraint) bool { return other.Argument.Text == constraint.Argument.Text }) {
+			distinct = append(distinct, constraint)
 		}
 	}
 	return distinct
 }
 
 // Satisfiable reports whether some version meets all the limits. Roots tend to repeat each other, so answers are kept.
-func (g *Graph) Satisfiable(limits []VersionConstraint) bool {
-	distinct, key := DistinctConstraints(limits), ""
-	for _, limit := range distinct {
-		key += limit.Argument.Text + ","
+func (g *Graph) Satisfiable(constraints []VersionConstraint) bool {
+	distinct, key := DistinctConstraints(constraints), ""
+	for _, constraint := range distinct {
+		key += constraint.Argument.Text + ","
 	}
 	answer, seen := g.satisfiable[key]
 	if !seen {

@@ -1,8 +1,8 @@
 package wiring
 
 import (
-	"github.com/tfwire/tfwire/internal/module"
-	"github.com/tfwire/tfwire/internal/syntax"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
 // NotStatic returns the first thing that an argument needs and that OpenTofu cannot know as it loads the tree,
@@ -16,10 +16,10 @@ func (m *Module) notStatic(argument *syntax.Attribute, seen map[*syntax.Attribut
 		return nil
 	}
 	seen[argument] = true
-	for _, function := range module.ProviderFunctionCalls(&argument.Value) {
+	for _, function := range configs.ProviderFunctionCalls(&argument.Value) {
 		return &Dependency{Needs: "a provider function", Range: function.Range}
 	}
-	for _, mention := range module.References(argument) {
+	for _, mention := range configs.References(argument) {
 		var found *Dependency
 		switch mention.Root {
 		case "path", "terraform", "tofu":

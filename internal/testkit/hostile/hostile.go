@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tfwire/tfwire/internal/source"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // An Input is one bad thing in the directory "bad" of a repository.
@@ -97,7 +97,7 @@ const (
 // All returns every input.
 func All() []Input {
 	return []Input{
-		{Name: "too large", Cause: "limit of 32 MiB", files: repeated("main.tf", source.MaxFileSize, "#", " ")},
+		{Name: "too large", Cause: "limit of 32 MiB", files: repeated("main.tf", vfs.MaxFileSize, "#", " ")},
 		{Name: "large", files: repeated("main.tf", 150_000, "", "moved {\n  from = a.b\n  to   = a.c\n}\n")},
 		{Name: "dense", Cause: "tokens", files: repeated("main.tf", 15<<20, attribute+"[", "1,", "]"+end)},
 		{Name: "dense JSON", Cause: "tokens", files: repeated("main.tf.json", 15<<20, `{"locals":{"a":[`, "1,", "1]}}")},

@@ -27,9 +27,9 @@ func (g *generator) render() cases.Tree {
 func (g *generator) renderModule(tree cases.Tree, m *module) {
 	settings, settingOverrides := g.settingsBlocks(m)
 	configs, configOverrides := configBlocks("provider", m.configs)
-	consumers, consumerOverrides := consumerBlocks(m)
+	resources, consumerOverrides := consumerBlocks(m)
 	calls, callOverrides := g.callBlocks(m)
-	main := slices.Concat(consumers, calls, g.otherBlocks(m))
+	main := slices.Concat(resources, calls, g.otherBlocks(m))
 
 	write := func(stem string, blocks []block) {
 		// The stub providers do not look into check blocks in JSON.

@@ -1,0 +1,167 @@
+// Package configs turns a set of files and an engine into the facts that matter for wiring, with their ranges.
+// It keeps what is malformed, for the rules to judge. A Module never changes once it is built.
+package configs
+
+import (
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+)
+
+// A Module is one file set as one engine reads it, with override files applied.
+type Module struct {
+	Dir    string
+	Engine addrs.Engine
+	Files  []ParsedFile
+
+	// TerraformBlocks holds the terraform blocks outside override files.
+	TerraformBlocks []*syntax.Block
+	// RequiredProvidersBlocks holds the required_providers blocks, in the order that the engine meets them.
+	RequiredProvidersBlocks []*RequiredProviders
+	// RequiredProviders holds the entries in force, one for each local name.
+	RequiredProviders []*RequiredProvider
+	// ProviderMetas holds the provider_meta blocks outside override files.
+	ProviderMetas []*syntax.Block
+	// RequiredVersions holds the required_version arguments.
+	RequiredVersions []*StringArgument
+	HasBackend       bool
+
+	// MergedProviderBlocks holds the provider blocks in force. Duplicates are kept.
+	MergedProviderBlocks []*ProviderConfig
+	// ProviderBlocks holds every provider block as written, those of override files too.
+	ProviderBlocks []*ProviderConfig
+
+	ResourceBlocks []*Resource
+	Imports        []*Import
+	ModuleCalls    []*ModuleCall
+	// ProviderConfigRefs holds every reference to a configuration, even where an override replaces it.
+	ProviderConfigRefs    []*ProviderConfigRef
+	ProviderFunctionCalls []ProviderFunctionCall
+
+	Locals    map[string]*syntax.Attribute
+	Variables map[string]*syntax.Block
+	Outputs   map[string]*syntax.Block
+
+	// HasLegacySyntax is set when a file uses what only Terraform before 0.13 accepts in full.
+	HasLegacySyntax bool
+}
+
+// A ParsedFile is a member and its content as HCL.
+type ParsedFile struct {
+	File
+	Doc *syntax.Document
+}
+
+// NewModule reads the members that Select chose for the engine.
+func NewModule(dir string, files []File, e addrs.Engine) *Module {
+	m := &Module{
+		Dir: dir, Engine: e,
+		Locals: map[string]*syntax.Attribute{}, Variables: map[string]*syntax.Block{}, Outputs: map[string]*syntax.Block{},
+	}
+	for _, file := range files {
+		m.Files = append(m.Files, ParsedFile{File: file, Doc: file.Parse()})
+	}
+	for _, overrides := range []bool{false, true} {
+		for _, file := range m.Files {
+			if IsOverride(file.Name) == overrides {
+				m.addFile(file.Doc, overrides)
+			}
+		}
+	}
+	return m
+}
+
+func (m *Module) addFile(doc *syntax.Document, override bool) {
+	if doc.Fault != nil && doc.Fault.Legacy {
+		m.HasLegacySyntax = true
+	}
+	for _, block := range doc.Blocks {
+		m.addBlock(block, override)
+	}
+	m.addFunctions(doc)
+}
+
+func (m *Module) addBlock(block *syntax.Block, override bool) {
+	switch block.Type {
+	case "terraform":
+		m.addTerraformBlock(block, override)
+	case "required_providers":
+		m.addRequiredProviders(&RequiredProviders{Block: block, Override: override})
+	case "provider":
+		m.addProviderConfig(block, override)
+	case string(Managed), string(Data), string(Ephemeral), string(Action):
+		m.addResource(block, override)
+		m.HasLegacySyntax = m.HasLegacySyntax || hasMapAsBlock(block)
+	case "check":
+		for data := range block.BlocksOf(string(Data)) {
+			m.addResource(data, override)
+		}
+	case "import":
+		m.addImport(block)
+	case "module":
+		m.addCall(block, override)
+		m.HasLegacySyntax = m.HasLegacySyntax || isCallOf011(block)
+	case "locals":
+		for _, local := range block.Attributes {
+			m.dropFunctionsOf(m.Locals[local.Name])
+			m.Locals[local.Name] = local
+		}
+	case "variable":
+		m.Variables[block.Label(0)] = m.merge(m.Variables[block.Label(0)], block)
+		m.HasLegacySyntax = m.HasLegacySyntax || isVariableOf011(block)
+	case "output":
+		m.Outputs[block.Label(0)] = m.merge(m.Outputs[block.Label(0)], block)
+	}
+}
+
+func (m *Module) addTerraformBlock(block *syntax.Block, override bool) {
+	if !override {
+		m.TerraformBlocks = append(m.TerraformBlocks, block)
+	}
+	if version := readStringArgument(block, "required_version"); version != nil {
+		if override {
+			m.RequiredVersions = nil
+		}
+		m.RequiredVersions = append(m.RequiredVersions, version)
+	}
+	m.addAssignedRequiredProviders(block, override)
+	for _, inner := range block.Blocks {
+		switch inner.Type {
+		case "required_providers":
+			m.addRequiredProviders(&RequiredProviders{Block: inner, Parent: block, Override: override})
+		case "backend", "cloud":
+			m.HasBackend = true
+		case "provider_meta":
+			if !override {
+				m.ProviderMetas = append(m.ProviderMetas, inner)
+			}
+		}
+	}
+}
+
+// MayHide reports whether a file that cannot be read or parsed could hold the word.
+func (m *Module) MayHide(word string) bool {
+	return slices.ContainsFunc(m.Files, func(f ParsedFile) bool {
+		return f.Doc.Fault != nil && (f.Source == nil || f.Source.Contains(word) || f.Source.Contains("\x00"))
+	})
+}
+
+// RequiredVersionTexts returns the module's constraints on the engine's version.
+func (m *Module) RequiredVersionTexts() []string {
+	var texts []string
+	for _, version := range m.RequiredVersions {
+		texts = append(texts, version.Text)
+	}
+	return texts
+}
+
+// Entry returns the entry in force for a local name, or nil.
+func (m *Module) Entry(name string) *RequiredProvider {
+	for _, entry := range m.RequiredProviders {
+		if entry.Name == name {
+			return entry
+		}
+	}
+	return nil
+}

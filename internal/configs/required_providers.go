@@ -1,0 +1,153 @@
+package configs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// RequiredProviders is one required_providers block.
+type RequiredProviders struct {
+	Block *syntax.Block
+	// Parent is the terraform block round it, or nil if it stands at the top level.
+	Parent   *syntax.Block
+	Override bool
+	// Assigned is set when it is written as an argument, with an equals sign. Block then stands for that.
+	Assigned bool
+	Entries  []*RequiredProvider
+}
+
+// An EntryForm is how an entry is written.
+type EntryForm int
+
+const (
+	// ObjectEntry is the usual name = { ... }.
+	ObjectEntry EntryForm = iota
+	// StringEntry is the old name = "constraint".
+	StringEntry
+	// BlockEntry lacks its equals sign.
+	BlockEntry
+	// MalformedEntry has a value of any other kind.
+	MalformedEntry
+)
+
+// An RequiredProvider binds a local name to a provider in one module.
+type RequiredProvider struct {
+	Name      string
+	NameRange text.Range
+	Range     text.Range
+	Form      EntryForm
+	// Value is nil for a BlockEntry.
+	Value *syntax.Expr
+	In    *RequiredProviders
+
+	// Source, Version and AliasList are nil when absent.
+	Source, Version, ConfigurationAliases *StringArgument
+	// Aliases holds the items of configuration_aliases.
+	Aliases []*ProviderConfigRef
+	// UnknownKeys holds the items that do not belong in an entry.
+	UnknownKeys []syntax.Item
+
+	// Replaces is the entry that this one, from an override file, takes the place of.
+	Replaces *RequiredProvider
+	// Repeats is the earlier entry of this name that makes this one a fault.
+	Repeats *RequiredProvider
+}
+
+// addAssignedRequiredProviders reads required_providers = { ... } as the block that it was meant to be.
+func (m *Module) addAssignedRequiredProviders(parent *syntax.Block, override bool) {
+	argument := parent.Attribute("required_providers")
+	if argument == nil {
+		return
+	}
+	items, isObject := argument.Value.Items()
+	if !isObject {
+		return
+	}
+	block := &syntax.Block{Type: argument.Name, Header: argument.NameRange, Braces: argument.Value.Range}
+	for _, item := range items {
+		name, _ := item.Key.String()
+		block.Attributes = append(block.Attributes, &syntax.Attribute{Name: name, NameRange: item.Key.Range, Value: syntax.Expr{Range: item.Value.Range}})
+	}
+	m.addRequiredProviders(&RequiredProviders{Block: block, Parent: parent, Override: override, Assigned: true})
+}
+
+func (m *Module) addRequiredProviders(r *RequiredProviders) {
+	for _, attribute := range r.Block.Attributes {
+		r.Entries = append(r.Entries, m.readEntry(attribute))
+	}
+	for _, block := range r.Block.Blocks {
+		entry := &RequiredProvider{Name: block.Type, NameRange: block.Header, Range: block.Range(), Form: BlockEntry}
+		for _, attribute := range block.Attributes {
+			m.addEntryItem(entry, attribute.Name, syntax.Item{Key: &syntax.Expr{Range: attribute.NameRange}, Value: &attribute.Value})
+		}
+		r.Entries = append(r.Entries, entry)
+	}
+	m.RequiredProvidersBlocks = append(m.RequiredProvidersBlocks, r)
+	for _, entry := range r.Entries {
+		entry.In = r
+		switch i := slices.IndexFunc(m.RequiredProviders, func(e *RequiredProvider) bool { return e.Name == entry.Name }); {
+		case i < 0:
+			m.RequiredProviders = append(m.RequiredProviders, entry)
+		case r.Override && m.RequiredProviders[i].In != r:
+			entry.Replaces, m.RequiredProviders[i] = m.RequiredProviders[i], entry
+		default:
+			entry.Repeats = m.RequiredProviders[i]
+		}
+	}
+}
+
+func (m *Module) readEntry(attribute *syntax.Attribute) *RequiredProvider {
+	entry := &RequiredProvider{Name: attribute.Name, NameRange: attribute.NameRange, Range: attribute.Range(), Value: &attribute.Value}
+	items, isObject := attribute.Value.Items()
+	for _, item := range items {
+		key, _ := item.Key.String()
+		m.addEntryItem(entry, key, item)
+	}
+	if !isObject {
+		entry.Form = MalformedEntry
+		if version := primitiveArgument(attribute.Range(), &attribute.Value); version.Constant {
+			entry.Form, entry.Version = StringEntry, version
+		}
+	}
+	return entry
+}
+
+func (m *Module) addEntryItem(entry *RequiredProvider, key string, item syntax.Item) {
+	switch key {
+	case "source":
+		entry.Source = itemArgument(item)
+	case "version":
+		entry.Version = itemArgument(item)
+	case "configuration_aliases":
+		// Constant says here that the list is written out.
+		elements, isList := item.Value.Elements()
+		entry.ConfigurationAliases = &StringArgument{Range: item.Range(), Value: item.Value, Constant: isList}
+		for _, element := range elements {
+			entry.Aliases = append(entry.Aliases, m.addProviderConfigRef(element, AliasItem, nil))
+		}
+	default:
+		entry.UnknownKeys = append(entry.UnknownKeys, item)
+	}
+}
+
+// ListsAlias reports whether configuration_aliases has the alias. The empty alias is the bare name.
+func (e *RequiredProvider) ListsAlias(alias string) bool {
+	return slices.ContainsFunc(e.Aliases, func(r *ProviderConfigRef) bool { return r.Readable() && e.AliasOf(r) == alias })
+}
+
+// AliasOf returns the alias that an item of configuration_aliases stands for,
+// forgiving one that lacks the entry's name in front.
+func (e *RequiredProvider) AliasOf(item *ProviderConfigRef) string {
+	if item.Alias == "" && item.Name != e.Name {
+		return item.Name
+	}
+	return item.Alias
+}
+
+// HasSourceForVersion reports whether the entry is a string that holds a source, where a constraint belongs.
+func (e *RequiredProvider) HasSourceForVersion() bool {
+	return e.Form == StringEntry && strings.Contains(e.Version.Text, "/")
+}

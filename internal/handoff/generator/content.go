@@ -1,0 +1,75 @@
+package generator
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// Wiring is what a generated file holds that matters to tfwire, as a sentence names it.
+type Wiring string
+
+// The kinds.
+const (
+	Configurations Wiring = "provider blocks"
+	Requirements   Wiring = "required_providers"
+	Passing        Wiring = "a providers map"
+)
+
+var (
+	extension = regexp.MustCompile(`\.(tf|tofu)\b`)
+	comment   = regexp.MustCompile(`(?m)^\s*(#|//).*$|(?s:^\s*/\*.*?\*/)`)
+)
+
+// Text with holes does not parse, so wiring is told by its opening words.
+var openings = []struct {
+	wiring       Wiring
+	native, json *regexp.Regexp
+}{
+	{Configurations, regexp.MustCompile(`(?m)(^|\\n|` + eval.Hole + `)\s*provider\s+\\?"?[\w` + eval.Hole + `%-]+\\?"?\s*\{`), regexp.MustCompile(`\bprovider"?\s*[:=]\s*[\[{]`)},
+	{Requirements, regexp.MustCompile(`(\b|\\n)required_providers\s*\{`), regexp.MustCompile(`\brequired_providers"?\s*[:=]`)},
+	{Passing, regexp.MustCompile(`(?s)\bmodule\s+\S+\s*\{.*\sproviders\s*=\s*\{`), regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`)},
+}
+
+func wiringIn(content string, isJSON bool) Wiring {
+	if onlyQuotesWiring(content, isJSON) {
+		return ""
+	}
+	written := comment.ReplaceAllString(content, "")
+	for _, opening := range openings {
+		if isJSON && opening.json.MatchString(written) || !isJSON && opening.native.MatchString(written) {
+			return opening.wiring
+		}
+	}
+	return ""
+}
+
+// onlyQuotesWiring reports whether content parses, and has no block in which wiring could stand.
+func onlyQuotesWiring(content string, isJSON bool) bool {
+	if strings.Contains(content, eval.Hole) {
+		return false
+	}
+	dialect := syntax.Native
+	if isJSON {
+		dialect = syntax.JSON
+	}
+	doc := syntax.Parse(&text.File{Bytes: []byte(content)}, dialect)
+	return doc.Fault == nil && doc.Block("provider") == nil && doc.Block("terraform") == nil && doc.Block("module") == nil
+}
+
+var aliasArgument = regexp.MustCompile(`\balias"?\s*[=:]\s*\\?"?([\w` + eval.Hole + `-]+)`)
+
+// mayDefine reports whether text names the provider, and has an alias that is or could become the one wanted.
+func mayDefine(content string, configuration addrs.LocalProviderConfig) bool {
+	for _, match := range aliasArgument.FindAllStringSubmatch(content, -1) {
+		alias := regexp.MustCompile("^" + strings.ReplaceAll(match[1], eval.Hole, ".*") + "$")
+		if alias.MatchString(configuration.Alias) && strings.Contains(content, configuration.Name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,88 @@
+package generator
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// ingredients returns the text that the unknown parts of a file are made from: the strings and templates in them
+// and in the locals that they use. For a JSON file it is their code, since objects give its keys.
+func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON bool) string {
+	var pieces []string
+	pending, seen := slices.Clone(holes), map[text.Range]bool{}
+	for _, hole := range holes {
+		seen[hole.Range] = true
+	}
+	for i := 0; i < len(pending); i++ {
+		expr := pending[i]
+		if isJSON {
+			pieces = append(pieces, expr.Range.Text())
+		}
+		_ = hclsyntax.VisitAll(expr.Node(), func(node hclsyntax.Node) hcl.Diagnostics {
+			switch node := node.(type) {
+			case *hclsyntax.TemplateExpr:
+				pieces = append(pieces, scope.Text(expr.Part(node)).Value)
+			case *hclsyntax.FunctionCallExpr:
+				if node.Name == "file" || node.Name == "templatefile" {
+					pieces = append(pieces, scope.Text(expr.Part(node)).Value)
+				}
+			case *hclsyntax.ScopeTraversalExpr:
+				if origin := g.origin(scope, node.Traversal); origin != nil && !seen[origin.Range] {
+					pending, seen[origin.Range] = append(pending, origin), true
+				}
+			}
+			return nil
+		})
+	}
+	return strings.Join(pieces, "\n")
+}
+
+// origin returns the expression behind local.NAME, data.template_file.NAME or each.value, or nil.
+func (g *Generator) origin(scope *eval.Scope, traversal hcl.Traversal) *syntax.Expr {
+	switch root, name := traversal.RootName(), eval.Step(traversal, 1); {
+	case root == "local" && len(traversal) == 2:
+		return valueOf(g.Module.Locals[name])
+	case root == "data" && name == "template_file":
+		if template := g.Module.ResourceBlock(configs.Data, name, eval.Step(traversal, 2)); template != nil {
+			return valueOf(template.Block.Attribute("template"))
+		}
+	case root == "each" && name == "value" && len(traversal) == 2:
+		return g.eachValue(scope)
+	}
+	return nil
+}
+
+func valueOf(argument *syntax.Attribute) *syntax.Expr {
+	if argument == nil {
+		return nil
+	}
+	return &argument.Value
+}
+
+// eachValue returns the instance's item of a for_each that is written out, in place or as a local, or nil.
+func (g *Generator) eachValue(scope *eval.Scope) *syntax.Expr {
+	collection := valueOf(g.Resource.Block.Attribute("for_each"))
+	if collection == nil {
+		return nil
+	}
+	if named, ok := collection.Node().(*hclsyntax.ScopeTraversalExpr); ok && named.Traversal.RootName() == "local" {
+		collection = cmp.Or(g.origin(scope, named.Traversal), collection)
+	}
+	wanted, known := scope.String(syntax.ParseExpression(&text.File{Bytes: []byte("each.key")}))
+	items, _ := collection.Items()
+	for _, item := range items {
+		if key, _ := scope.String(item.Key); known && key == wanted {
+			return item.Value
+		}
+	}
+	return nil
+}

@@ -1,0 +1,23 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/catalog"
+)
+
+func TestEachRowHasACurrentSourceAKindAndAnOrigin(t *testing.T) {
+	for row := range catalog.Rows(argumentsTable) {
+		if len(row) != 5 || row[4] == "" || !slices.Contains([]Kind{Value, ValueViaFile, PathOrKey}, Kind(row[2])) {
+			t.Fatalf("%q", row)
+		}
+		for source := range strings.SplitSeq(row[0], ",") {
+			if p, _ := addrs.ParseProvider(source, addrs.Terraform); catalog.Lookup(p).Source == "" || catalog.Current(p) != source {
+				t.Errorf("%s is no current source", source)
+			}
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+)
+
+// Hole stands in a Text for each part that is unknown.
+const Hole = "\uFFFC"
+
+// Text is a string of which only parts may be known.
+type Text struct {
+	// Value has one Hole for each unknown part.
+	Value string
+	// Holes holds the expression behind each of them, in order.
+	Holes []*syntax.Expr
+}
+
+// Known reports whether nothing is unknown.
+func (t Text) Known() bool { return len(t.Holes) == 0 }
+
+// Prefix returns the text up to the first unknown part.
+func (t Text) Prefix() string {
+	prefix, _, _ := strings.Cut(t.Value, Hole)
+	return prefix
+}
+
+// Text returns as much of a string as is known. It looks into templates, locals, format(), join()
+// and templatefile(). A loop or a condition that is unknown gives a hole and then each of its bodies once.
+func (s *Scope) Text(expr *syntax.Expr) Text {
+	var b textBuilder
+	s.addText(&b, expr)
+	return Text{Value: b.value.String(), Holes: b.holes}
+}
+
+type textBuilder struct {
+	value strings.Builder
+	holes []*syntax.Expr
+}
+
+func (b *textBuilder) addKnown(known string) {
+	b.value.WriteString(strings.ReplaceAll(known, Hole, "\uFFFD"))
+}
+
+func (b *textBuilder) addHole(expr *syntax.Expr) {
+	b.value.WriteString(Hole)
+	b.holes = append(b.holes, expr)
+}
+
+func (s *Scope) addText(b *textBuilder, expr *syntax.Expr) {
+	s.depth++
+	defer func() { s.depth-- }()
+	if known, ok := s.String(expr); ok && b.value.Len() < MaxValueSize {
+		b.addKnown(known)
+	} else if ok || s.depth > syntax.MaxNesting || s.budget.exhausted() || !s.addParts(b, expr) {
+		b.addHole(expr)
+	}
+}
+
+// addParts adds an unknown string piece by piece, if it is made of pieces.
+func (s *Scope) addParts(b *textBuilder, expr *syntax.Expr) bool {
+	switch node := syntax.Unwrap(expr.Node()).(type) {
+	case *hclsyntax.TemplateExpr:
+		for _, part := range node.Parts {
+			s.addText(b, expr.Part(part))
+		}
+	case *hclsyntax.TemplateJoinExpr:
+		s.addElements(b, expr.Part(node.Tuple), "")
+	case *hclsyntax.ConditionalExpr:
+		return s.addBranches(b, expr, node)
+	case *hclsyntax.ScopeTraversalExpr:
+		local := s.env.Locals[Step(node.Traversal, 1)]
+		if _, shadowed := s.bound["local"]; shadowed || local == nil || len(node.Traversal) != 2 || node.Traversal.RootName() != "local" {
+			return false
+		}
+		(&Scope{shared: s.shared}).addText(b, &local.Value)
+	case *hclsyntax.FunctionCallExpr:
+		return s.addCall(b, expr, node)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Scope) addBranches(b *textBuilder, expr *syntax.Expr, node *hclsyntax.ConditionalExpr) bool {
+	switch holds, known := s.Bool(expr.Part(node.Condition)); {
+	case known && holds:
+		s.addText(b, expr.Part(node.TrueResult))
+	case known:
+		s.addText(b, expr.Part(node.FalseResult))
+	case strings.HasPrefix(expr.Range.Text(), "%{"):
+		for _, branch := range []hclsyntax.Expression{node.TrueResult, node.FalseResult} {
+			b.addHole(expr)
+			s.addText(b, expr.Part(branch))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Scope) addElements(b *textBuilder, list *syntax.Expr, separator string) {
+	switch node := syntax.Unwrap(list.Node()).(type) {
+	case *hclsyntax.TupleConsExpr:
+		for i, element := range node.Exprs {
+			if i > 0 {
+				b.addKnown(separator)
+			}
+			s.addText(b, list.Part(element))
+		}
+	case *hclsyntax.ForExpr:
+		b.addHole(list)
+		s.With(node.KeyVar, cty.DynamicVal).With(node.ValVar, cty.DynamicVal).addText(b, list.Part(node.ValExpr))
+	default:
+		b.addHole(list)
+	}
+}
+
+func showsElements(list hclsyntax.Expression) bool {
+	switch syntax.Unwrap(list).(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr:
+		return true
+	}
+	return false
+}
+
+func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.FunctionCallExpr) bool {
+	if len(call.Args) == 0 || call.ExpandFinal {
+		return false
+	}
+	first, firstKnown := asString(s.value(call.Args[0]))
+	switch {
+	case call.Name == "templatefile" && len(call.Args) == 2:
+		template, inner := s.Template(s.value(call.Args[0]), s.value(call.Args[1]))
+		if template == nil {
+			return false
+		}
+		inner.addText(b, template)
+	case call.Name == "join" && firstKnown && len(call.Args) == 2 && (first == "" || showsElements(call.Args[1])):
+		s.addElements(b, expr.Part(call.Args[1]), first)
+	case call.Name == "format" && firstKnown:
+		return s.addFormatted(b, expr, first, call.Args[1:])
+	case call.Name == "chomp" || call.Name == "tostring":
+		s.addText(b, expr.Part(call.Args[0]))
+	default:
+		return false
+	}
+	return true
+}
+
+// addFormatted handles a format whose verbs all insert their argument as it is.
+func (s *Scope) addFormatted(b *textBuilder, expr *syntax.Expr, format string, args []hclsyntax.Expression) bool {
+	literals := strings.Split(strings.NewReplacer("%d", "%s", "%v", "%s").Replace(format), "%s")
+	if len(literals) != len(args)+1 || strings.Contains(strings.Join(literals, ""), "%") {
+		return false
+	}
+	for i, literal := range literals {
+		b.addKnown(literal)
+		if i < len(args) {
+			s.addText(b, expr.Part(args[i]))
+		}
+	}
+	return true
+}

@@ -1,0 +1,112 @@
+// Package load finds the modules that a run is about, their callers and callees, and the roots among them.
+package load
+
+import (
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/terragrunt"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/vfs"
+)
+
+// A Request says what to load. Paths are absolute.
+type Request struct {
+	Store    *vfs.Store
+	Cache    *Cache
+	Settings settings.Settings
+	WorkDir  string
+	// Paths holds directories, which are walked, and files, which stand for their modules.
+	Paths []string
+	// Dirs holds directories that stand for their own module only.
+	Dirs []string
+	// Alone looks for no callers: the rest of the repository is not even listed.
+	Alone bool
+	// Edited holds files that a fix changes. Every root that reads one is loaded, but adds nothing to the scope.
+	Edited []string
+}
+
+// A Workspace is the loaded part of a repository.
+type Workspace struct {
+	Store       *vfs.Store
+	Repository  string
+	RootModules []*Root
+	// Units holds the Terragrunt units among the roots, and AllUnits every unit of the repository.
+	Units, AllUnits []*terragrunt.Unit
+	// Scope holds the directories whose findings are reported: the selected ones and all that they call.
+	Scope map[string]bool
+	// Named holds the files that the request names, with links resolved.
+	Named   map[string]bool
+	Skipped []finding.Skipped
+	// Whole is set when every module of the repository is selected.
+	Whole bool
+
+	index  *index
+	survey *survey
+}
+
+// A Module is a module with its calls resolved. Calls never form a loop.
+type Module struct {
+	*configs.Module
+	// Links has one element for each of Calls.
+	Links []Link
+	// Incomplete is set when another tool may add files later, so that absence proves nothing.
+	Incomplete bool
+	// Installed is set for a copy of a remote module, which is never edited.
+	Installed bool
+}
+
+// A Link is where a source leads.
+type Link struct {
+	// Target is nil when the module cannot be seen.
+	Target *Module
+	// Dir is the local directory that the source names, if it names one.
+	Dir   string
+	Fault LinkFault
+}
+
+// A LinkFault is why the engine cannot follow a local source.
+type LinkFault int
+
+// The faults.
+const (
+	NoFault LinkFault = iota
+	MissingDirectory
+	MissingDotSlash
+	Loop
+)
+
+// A RootKind says who supplies the configurations of a tree.
+type RootKind int
+
+const (
+	// Deployable is run as it stands.
+	Deployable RootKind = iota
+	// Reusable declares configuration_aliases that a future caller will supply.
+	Reusable
+	// Tested is run by a root's test file.
+	Tested
+	// CallerUnknown has a caller that cannot be seen.
+	CallerUnknown
+)
+
+// A Root is the top of one module tree under one engine.
+type Root struct {
+	// Dir is where the engine is started: for a Terragrunt unit, the unit's directory.
+	Dir    string
+	Kind   RootKind
+	Module *Module
+	// Lock and Unit are nil when there is none.
+	Lock      *configs.LockFile
+	Unit      *terragrunt.Unit
+	TestFiles []*Test
+}
+
+// A Test is a test file with its runs resolved.
+type Test struct {
+	*configs.TestFile
+	// Links has one element for each of Runs. A run without a source leads to the root's module.
+	Links []Link
+}
+
+// Dirs returns every directory of the repository that the walk enters, in order.
+func (w *Workspace) Dirs() []string { return w.index.dirs }

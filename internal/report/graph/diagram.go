@@ -1,0 +1,129 @@
+// Package graph draws module trees with their providers: as text, JSON, Mermaid and DOT.
+// Each module is in a diagram once, however many calls reach it. No argument's value is in it.
+package graph
+
+import (
+	"io"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/report"
+)
+
+// A Format is a way to write a diagram. Its value is its name on the command line.
+type Format string
+
+// The formats.
+const (
+	Text    Format = "text"
+	JSON    Format = "json"
+	Mermaid Format = "mermaid"
+	DOT     Format = "dot"
+)
+
+// Formats lists all formats.
+var Formats = []Format{Text, JSON, Mermaid, DOT}
+
+// jsonVersion changes only when a field goes or changes its meaning.
+const jsonVersion = 1
+
+// A Diagram is what every format shows. Its texts quote users' files, so each format escapes them.
+type Diagram struct {
+	Version int    `json:"version"`
+	Roots   []Root `json:"roots"`
+	// Modules is in order of first mention. A module's ID is its index.
+	Modules []*Module `json:"modules"`
+}
+
+// A Root is the top of one tree.
+type Root struct {
+	Dir          string        `json:"dir"`
+	Kind         string        `json:"kind"`
+	Engine       addrs.Engine  `json:"engine"`
+	Module       int           `json:"module"`
+	Requirements []Requirement `json:"requirements"`
+	// Faults holds those of a Terragrunt unit's own files.
+	Faults []Fault `json:"faults"`
+}
+
+// A Requirement is a provider that a root's init installs.
+type Requirement struct {
+	Address string `json:"address"`
+	// Constraint joins those of the whole tree.
+	Constraint string `json:"constraint"`
+	Locked     string `json:"locked,omitempty"`
+}
+
+// A Module is one directory under one engine.
+type Module struct {
+	ID        int        `json:"id"`
+	Dir       string     `json:"dir"`
+	Providers []Provider `json:"providers"`
+	Calls     []Call     `json:"calls"`
+	Faults    []Fault    `json:"faults"`
+}
+
+// A Provider is one local name of a module.
+type Provider struct {
+	Name string `json:"name"`
+	// Address is empty when it cannot be read.
+	Address string `json:"address"`
+	// Implied is set when the address comes from the name, for want of a source.
+	Implied     bool     `json:"implied"`
+	Constraints []string `json:"constraints"`
+	// Configures names the module's provider blocks; Expects its configuration_aliases.
+	Configures []string `json:"configures"`
+	Expects    []string `json:"expects"`
+	Faults     []Fault  `json:"faults"`
+
+	// source is the address as a person writes it.
+	source string
+}
+
+// A Call is a module block.
+type Call struct {
+	Name string `json:"name"`
+	// Module is nil when Unseen says why the module cannot be seen.
+	Module          *int             `json:"module"`
+	Unseen          string           `json:"unseen,omitempty"`
+	PassedProviders []PassedProvider `json:"passes"`
+	// Inherits names the defaults that the callee needs and is not passed; Lacks the aliases.
+	Inherits []string `json:"inherits"`
+	Lacks    []string `json:"lacks"`
+	Faults   []Fault  `json:"faults"`
+}
+
+// A PassedProvider is one item of a providers map. A side that is no plain reference is "?".
+type PassedProvider struct {
+	Child  string `json:"child"`
+	Parent string `json:"parent"`
+}
+
+// A Fault is a finding, in short.
+type Fault struct {
+	Rule     finding.RuleName `json:"rule"`
+	Severity string           `json:"severity"`
+	Message  string           `json:"message"`
+	File     string           `json:"file"`
+	Line     int              `json:"line"`
+
+	severity finding.Severity
+}
+
+// Write renders the diagram. Only the text format has a style.
+func (d *Diagram) Write(w io.Writer, format Format, style report.Style) error {
+	var lines []string
+	switch format {
+	case JSON:
+		return report.WriteJSON(w, d)
+	case Text:
+		lines = d.text(style)
+	case Mermaid:
+		lines = d.picture().mermaid()
+	case DOT:
+		lines = d.picture().dot()
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}

@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+
+	"github.com/tfwire/tfwire/internal/report"
+)
+
+// A branch is one entry of the text tree.
+type branch struct {
+	title   string
+	bold    bool
+	details []string
+	faults  []Fault
+	below   []branch
+}
+
+type textWriter struct {
+	diagram *Diagram
+	style   report.Style
+	// expanded holds the modules that are in the tree already.
+	expanded map[int]bool
+	lines    []string
+}
+
+func (d *Diagram) text(style report.Style) []string {
+	w := textWriter{diagram: d, style: style, expanded: map[int]bool{}}
+	for i, root := range d.Roots {
+		if i > 0 {
+			w.lines = append(w.lines, "")
+		}
+		top := branch{title: root.title(), bold: true, faults: root.Faults}
+		if dir := d.Modules[root.Module].Dir; dir != root.Dir {
+			top.title += " → " + dirName(dir)
+		}
+		w.write(w.expand(top, root.Module, root.Requirements), "", "")
+	}
+	return w.lines
+}
+
+// expand gives a branch the module's content, the first time that the module is met.
+func (w *textWriter) expand(b branch, id int, requirements []Requirement) branch {
+	m := w.diagram.Modules[id]
+	if w.expanded[id] {
+		if len(m.Providers)+len(m.Calls)+len(m.Faults) > 0 {
+			b.title += " (see above)"
+		}
+		return b
+	}
+	w.expanded[id] = true
+	b.faults = slices.Concat(b.faults, m.Faults)
+	for _, p := range m.Providers {
+		b.below = append(b.below, branch{title: p.title(requirements), details: p.details(), faults: p.Faults})
+	}
+	for _, call := range m.Calls {
+		below := branch{title: "module." + call.Name, bold: true, details: call.details(), faults: call.Faults}
+		if call.Module == nil {
+			below.title += " (" + call.Unseen + ")"
+		} else {
+			below.title += " → " + dirName(w.diagram.Modules[*call.Module].Dir)
+			below = w.expand(below, *call.Module, nil)
+		}
+		b.below = append(b.below, below)
+	}
+	return b
+}
+
+// write prints a branch's first line after lead, and all else after margin.
+func (w *textWriter) write(b branch, lead, margin string) {
+	inner := margin + "  "
+	if len(b.below) > 0 {
+		inner = margin + "│ "
+	}
+	w.sentence(lead, inner, b.title, func(line string) string {
+		if b.bold {
+			return w.style.Paint(line, color.Bold)
+		}
+		return line
+	})
+	for _, detail := range b.details {
+		w.sentence(inner, inner+"  ", detail, func(line string) string { return line })
+	}
+	for _, f := range b.faults {
+		sentence := fmt.Sprintf("! %s[%s]: %s (%s:%d)", f.Severity, f.Rule, f.Message, f.File, f.Line)
+		w.sentence(inner, inner+"  ", sentence, func(line string) string { return w.style.PaintSeverity(line, f.severity) })
+	}
+	for i, below := range b.below {
+		if i < len(b.below)-1 {
+			w.write(below, margin+"├─ ", margin+"│  ")
+		} else {
+			w.write(below, margin+"└─ ", margin+"   ")
+		}
+	}
+}
+
+func (w *textWriter) sentence(lead, margin, sentence string, paint func(string) string) {
+	first := utf8.RuneCountInString(lead)
+	for _, line := range w.style.Wrap(sentence, first, utf8.RuneCountInString(margin)-first) {
+		w.lines = append(w.lines, w.style.Paint(lead, color.FgHiBlue)+paint(line))
+		lead = margin
+	}
+}
+
+// The wording below is shared with the pictures.
+
+func dirName(dir string) string {
+	if dir == "." {
+		return "./"
+	}
+	return dir
+}
+
+func (r Root) title() string {
+	return fmt.Sprintf("%s (%s, %s)", dirName(r.Dir), r.Kind, r.Engine.Title())
+}
+
+// title names the provider. The requirements are those of the root whose top module has it, if any.
+func (p Provider) title(requirements []Requirement) string {
+	title := p.Name + ": " + p.source
+	if p.Address == "" {
+		title += "unknown"
+	}
+	if len(p.Constraints) > 0 {
+		title += " " + strings.Join(p.Constraints, ", ")
+	}
+	if p.Implied {
+		title += " (implied)"
+	}
+	for _, r := range requirements {
+		if r.Address == p.Address && r.Locked != "" {
+			title += ", locked at " + r.Locked
+		}
+	}
+	return title
+}
+
+func (p Provider) details() []string {
+	return slices.Concat(listed("configures", p.Configures), listed("expects", p.Expects))
+}
+
+func (c Call) details() []string {
+	var details []string
+	for _, passed := range c.PassedProviders {
+		details = append(details, "is passed "+passed.Child+" = "+passed.Parent)
+	}
+	return slices.Concat(details, listed("inherits", c.Inherits), listed("lacks", c.Lacks))
+}
+
+func listed(verb string, names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{verb + " " + strings.Join(names, ", ")}
+}

@@ -1,0 +1,113 @@
+package why
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// requirers lists who requires a provider, with which constraint, and where it is configured and locked.
+func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, paths report.Paths) Chain {
+	var chain Chain
+	if !provider.Known() {
+		chain.Verdict = "the files do not show which provider is meant"
+		for _, n := range names {
+			chain.Steps = append(chain.Steps, Meaning(n))
+		}
+		return chain
+	}
+	var together addrs.Constraint
+	var blocks []Step
+	for _, n := range names {
+		for _, written := range Constraints(n) {
+			if parsed, err := n.Module.Graph.Constraint(written); err == nil {
+				together = append(together, parsed...)
+			}
+		}
+		requirer := Meaning(n)
+		requirer.Text = fmt.Sprintf("%s %s", Position(n.Module.Dir, paths), demand(n))
+		chain.Steps = append(chain.Steps, requirer)
+		for _, c := range n.Module.ProviderConfigs {
+			if c.Name == n.Name {
+				blocks = append(blocks, configurationStep(c))
+			}
+		}
+	}
+	chain.Steps = append(chain.Steps, blocks...)
+	if s.Root != nil {
+		if entry := s.Root.Lock.Entry(provider); entry != nil && entry.Version != nil {
+			locked := step(entry.Version.Range, "the lock file selects %s", entry.Version.Text)
+			locked.about = entry.Block.Range()
+			chain.Steps = append(chain.Steps, locked)
+		}
+	}
+	switch source := provider.Source(s.Module.Engine); {
+	case len(together) == 0:
+		chain.Verdict = source + " is required in any version"
+	case together.Satisfiable():
+		chain.Verdict = fmt.Sprintf("%s is required at %s", source, together)
+	default:
+		chain.Verdict = fmt.Sprintf("%s is required at %s, which no version meets", source, together)
+	}
+	return chain
+}
+
+func demand(n *wiring.LocalName) string {
+	words := fmt.Sprintf("declares it as %q", n.Name)
+	if !n.Explicit() {
+		words = fmt.Sprintf("implies it by the name %q", n.Name)
+	}
+	if constraints := Constraints(n); len(constraints) > 0 {
+		words += ", at " + strings.Join(constraints, ", ")
+	}
+	return words
+}
+
+// Constraints returns the version constraints that a module writes for a name, valid or not.
+func Constraints(n *wiring.LocalName) []string {
+	written := []string{}
+	if n.Entry != nil && n.Entry.Version != nil && n.Entry.Version.Constant {
+		written = append(written, n.Entry.Version.Text)
+	}
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name && c.Version != nil && c.Version.Constant && !slices.Contains(written, c.Version.Text) {
+			written = append(written, c.Version.Text)
+		}
+	}
+	return written
+}
+
+// KindOf says what kind of root it is.
+func KindOf(root *wiring.Root) string {
+	switch {
+	case root.Unit != nil:
+		return "Terragrunt unit"
+	case root.Kind == load.Reusable:
+		return "reusable module"
+	case root.Kind == load.Tested:
+		return "test module"
+	case root.Kind == load.CallerUnknown:
+		return "module with an unseen caller"
+	}
+	return "root"
+}
+
+// WhyUnseen says why a call has no module. It leaves out the source, which may hold a token.
+func WhyUnseen(call *wiring.Call) string {
+	switch {
+	case call.Link.Fault == load.Loop:
+		return "part of a loop of calls"
+	case call.Link.Fault == load.MissingDotSlash:
+		return `its source lacks "./"`
+	case call.Link.Dir != "":
+		return "its directory is missing or empty"
+	case call.Source == nil || !call.Source.Constant:
+		return "its source cannot be read"
+	}
+	return "remote, not installed"
+}

@@ -1,0 +1,222 @@
+package why
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// A Start is a module that addresses are relative to.
+type Start struct {
+	Module *wiring.Module
+	// Root is nil for a module that is only called.
+	Root *wiring.Root
+}
+
+// Starts returns the roots in or below a directory, and the directory's own module if others call it.
+// Where there is neither, it returns the roots that call anything there.
+func Starts(g *wiring.Graph, dir string) []Start {
+	var starts, above []Start
+	for _, root := range g.Roots {
+		if start := (Start{root.RootModule, root}); vfs.Within(dir, root.Dir) || root.RootModule.Dir == dir {
+			starts = append(starts, start)
+		} else if slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return vfs.Within(dir, m.Dir) }) {
+			above = append(above, start)
+		}
+	}
+	for _, m := range g.Modules {
+		if m.Dir == dir && len(m.RootOf) == 0 {
+			starts = slices.Insert(starts, 0, Start{Module: m})
+		}
+	}
+	if len(starts) == 0 {
+		return above
+	}
+	return starts
+}
+
+// An Address names a module or a resource, without instance keys: all instances are wired alike.
+type Address struct {
+	Calls []string
+	// Resource is empty for a module.
+	Resource string
+}
+
+var instanceKey = regexp.MustCompile(`\[("(\\.|[^"\\])*"|[^\]]*)\]`)
+
+// ParseAddress reads an address as the engines print it. What is left after the calls counts as the resource.
+func ParseAddress(written string) Address {
+	var a Address
+	parts := strings.Split(instanceKey.ReplaceAllString(written, ""), ".")
+	for len(parts) >= 2 && parts[0] == "module" {
+		a.Calls, parts = append(a.Calls, parts[1]), parts[2:]
+	}
+	if len(parts) == 3 && parts[0] == "resource" {
+		parts = parts[1:]
+	}
+	a.Resource = strings.Join(parts, ".")
+	return a
+}
+
+func (a Address) String() string {
+	var parts []string
+	for _, name := range a.Calls {
+		parts = append(parts, "module."+name)
+	}
+	if a.Resource != "" {
+		parts = append(parts, a.Resource)
+	}
+	return strings.Join(parts, ".")
+}
+
+// Path returns the calls that the address names below a module, as far as they exist and can be seen.
+func (a Address) Path(m *wiring.Module) []*wiring.Call {
+	var path []*wiring.Call
+	for _, name := range a.Calls {
+		if m == nil {
+			break
+		}
+		i := slices.IndexFunc(m.Calls, func(c *wiring.Call) bool { return c.Name == name })
+		if i < 0 {
+			break
+		}
+		path, m = append(path, m.Calls[i]), m.Calls[i].To
+	}
+	return path
+}
+
+// Nearest returns the address below the starts that is most like this one, or "" if they hold none of its kind.
+func (a Address) Nearest(starts []Start) string {
+	var respelt, elsewhere []string
+	seen := map[*wiring.Module]bool{}
+	for _, start := range starts {
+		if near, ok := a.respelt(start.Module); ok {
+			respelt = append(respelt, near.String())
+		}
+		elsewhere = append(elsewhere, a.elsewhere(start.Module, seen)...)
+	}
+	if meant, ok := text.MeantWord(a.String(), slices.Compact(slices.Sorted(slices.Values(respelt)))); ok {
+		return meant
+	}
+	if len(elsewhere) > 0 {
+		return text.NearestWord(a.String(), elsewhere)
+	}
+	if len(respelt) > 0 {
+		return text.NearestWord(a.String(), respelt)
+	}
+	return ""
+}
+
+// respelt takes the nearest name at each level.
+func (a Address) respelt(m *wiring.Module) (Address, bool) {
+	var near Address
+	for _, name := range a.Calls {
+		if m == nil || len(m.Calls) == 0 {
+			break
+		}
+		names := make([]string, len(m.Calls))
+		for i, call := range m.Calls {
+			names[i] = call.Name
+		}
+		name = text.SuggestWord(name, names)
+		near.Calls, m = append(near.Calls, name), m.Calls[slices.Index(names, name)].To
+	}
+	if a.Resource != "" && m != nil && len(m.Resources) > 0 {
+		names := make([]string, len(m.Resources))
+		for i, c := range m.Resources {
+			names[i] = c.Address()
+		}
+		near.Resource = text.SuggestWord(a.Resource, names)
+	}
+	return near, near.String() != ""
+}
+
+// elsewhere finds the address's last part under other calls, by the shortest path to each module.
+func (a Address) elsewhere(top *wiring.Module, seen map[*wiring.Module]bool) []string {
+	type reached struct {
+		module *wiring.Module
+		calls  []string
+	}
+	var found []string
+	for queue := []reached{{module: top}}; len(queue) > 0; queue = queue[1:] {
+		m, calls := queue[0].module, queue[0].calls
+		if resourceAt(m, a.Resource) != nil {
+			found = append(found, Address{calls, a.Resource}.String())
+		}
+		for _, call := range m.Calls {
+			below := append(slices.Clip(calls), call.Name)
+			if call.Name == a.Resource || a.Resource == "" && len(a.Calls) > 0 && call.Name == a.Calls[len(a.Calls)-1] {
+				found = append(found, Address{Calls: below}.String())
+			}
+			if call.To != nil && !seen[call.To] {
+				seen[call.To] = true
+				queue = append(queue, reached{call.To, below})
+			}
+		}
+	}
+	return found
+}
+
+func resourceAt(m *wiring.Module, resource string) *wiring.Resource {
+	for _, c := range m.Resources {
+		if c.Address() == resource {
+			return c
+		}
+	}
+	return nil
+}
+
+// engineSpelling matches a provider as the engines' messages and state files write it.
+var engineSpelling = regexp.MustCompile(`provider\["?([^"\]]+)"?\]`)
+
+// Providers returns the providers that a local name, a type or a source stands for in any of the modules.
+func Providers(written string, modules []*wiring.Module) map[addrs.Provider]bool {
+	if match := engineSpelling.FindStringSubmatch(written); match != nil {
+		written = match[1]
+	}
+	found := map[addrs.Provider]bool{}
+	for _, m := range modules {
+		for _, n := range m.LocalNames {
+			if slices.ContainsFunc(spellings(n), func(s string) bool { return strings.EqualFold(s, written) }) {
+				found[n.Provider] = true
+			}
+		}
+	}
+	return found
+}
+
+// NearestProvider returns the name, type or source in the modules that is most like the word, or "".
+func NearestProvider(written string, modules []*wiring.Module) string {
+	var all []string
+	for _, m := range modules {
+		for _, n := range m.LocalNames {
+			all = append(all, spellings(n)...)
+		}
+	}
+	if len(all) == 0 {
+		return ""
+	}
+	all = slices.Compact(slices.Sorted(slices.Values(all)))
+	if meant, ok := text.MeantWord(written, all); ok {
+		return meant
+	}
+	return text.NearestWord(written, all)
+}
+
+func spellings(n *wiring.LocalName) []string {
+	all := []string{n.Name}
+	if n.Provider.Known() {
+		all = append(all, n.Provider.Type, n.Provider.Short(), n.Provider.String())
+	}
+	for _, c := range n.Module.ProviderConfigs {
+		if c.Name == n.Name && c.Alias != "" {
+			all = append(all, c.String())
+		}
+	}
+	return all
+}

@@ -1,0 +1,158 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+)
+
+// An Edit replaces a range with text.
+type Edit struct {
+	Range Range
+	Text  string
+	// Create says that the file does not exist yet; Range is then empty.
+	Create bool
+	// Delete says that the file goes; Range then covers it.
+	Delete bool
+}
+
+// Replace returns the edit that puts with in the place of r.
+func Replace(r Range, with string) Edit { return Edit{Range: r, Text: with} }
+
+// Remove returns the edit that takes r out.
+func Remove(r Range) Edit { return Edit{Range: r} }
+
+// CreateFile returns the edit that makes a new file.
+func CreateFile(path, content string) Edit {
+	return Edit{Range: Range{File: &File{Path: path}}, Text: content, Create: true}
+}
+
+// DeleteFile returns the edit that removes a file.
+func DeleteFile(file *File) Edit {
+	return Edit{Range: file.Range(0, len(file.Bytes)), Delete: true}
+}
+
+// Path returns the file that the edit changes.
+func (e Edit) Path() string { return e.Range.File.Path }
+
+// Equal reports whether two edits do the same.
+func (e Edit) Equal(other Edit) bool {
+	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text && e.Create == other.Create && e.Delete == other.Delete
+}
+
+// Touches reports whether two edits overlap or meet, so that the result could depend on their order.
+func (e Edit) Touches(other Edit) bool {
+	return e.Path() == other.Path() && e.Range.Start <= other.Range.End && other.Range.Start <= e.Range.End
+}
+
+// A Change is all that happens to one file: edits in order of place, none overlapping another.
+type Change struct {
+	// Before is the file as it was read. It is empty for a new file.
+	Before *File
+	Edits  []Edit
+}
+
+// Changes groups edits by file, in order of path. Equal edits count once;
+// insertions at one place keep their order.
+func Changes(edits []Edit) []Change {
+	sorted := slices.Clone(edits)
+	slices.SortStableFunc(sorted, func(a, b Edit) int { return a.Range.Compare(b.Range) })
+	var changes []Change
+	for _, e := range sorted {
+		if len(changes) == 0 || changes[len(changes)-1].Path() != e.Path() {
+			changes = append(changes, Change{Before: e.Range.File})
+		}
+		last := &changes[len(changes)-1]
+		if !slices.ContainsFunc(last.Edits, e.Equal) {
+			last.Edits = append(last.Edits, e)
+		}
+	}
+	return changes
+}
+
+// Path returns the file that changes.
+func (c Change) Path() string { return c.Before.Path }
+
+// Creates reports whether the file is new.
+func (c Change) Creates() bool { return len(c.Edits) > 0 && c.Edits[0].Create }
+
+// Deletes reports whether the file goes.
+func (c Change) Deletes() bool { return len(c.Edits) > 0 && c.Edits[0].Delete }
+
+// Valid reports whether the edits lie within the file and none overlaps another.
+func (c Change) Valid() bool {
+	done := 0
+	for _, e := range c.Edits {
+		if e.Range.Start < done || e.Range.End < e.Range.Start || (e.Create || e.Delete) && len(c.Edits) > 1 {
+			return false
+		}
+		done = e.Range.End
+	}
+	return done <= len(c.Before.Bytes)
+}
+
+// After returns the file's new content.
+func (c Change) After() []byte {
+	after := make([]byte, 0, len(c.Before.Bytes))
+	done := 0
+	for _, e := range c.Edits {
+		after = append(append(after, c.Before.Bytes[done:e.Range.Start]...), e.Text...)
+		done = e.Range.End
+	}
+	return append(after, c.Before.Bytes[done:]...)
+}
+
+// Then returns the one change that does c and then next, whose ranges refer to c.After().
+// It has no edits if next deletes the file that c creates.
+func (c Change) Then(next Change) Change {
+	switch {
+	case len(c.Edits) == 0 && next.Creates():
+		return next
+	case c.Creates() && next.Deletes():
+		return Change{Before: c.Before}
+	case c.Creates():
+		return Change{Before: c.Before, Edits: []Edit{CreateFile(c.Path(), string(next.After()))}}
+	case next.Deletes():
+		return Change{Before: c.Before, Edits: []Edit{DeleteFile(c.Before)}}
+	case c.Deletes():
+		return Change{Before: c.Before, Edits: []Edit{Replace(c.Edits[0].Range, string(next.After()))}}
+	}
+	return c.compose(next)
+}
+
+// A span is an edit placed in the text between two changes, with how much it makes that text grow.
+type span struct {
+	start, end              int
+	firstGrowth, nextGrowth int
+}
+
+func (c Change) compose(next Change) Change {
+	var spans []span
+	grown := 0
+	for _, e := range c.Edits {
+		start := e.Range.Start + grown
+		spans = append(spans, span{start: start, end: start + len(e.Text), firstGrowth: e.growth()})
+		grown += e.growth()
+	}
+	for _, e := range next.Edits {
+		spans = append(spans, span{start: e.Range.Start, end: e.Range.End, nextGrowth: e.growth()})
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+
+	// Spans that touch become one edit. Its ends lie in text that neither change altered,
+	// so the growth so far places them in the first text and in the last.
+	composed, after := Change{Before: c.Before}, next.After()
+	var first, second int
+	for i := 0; i < len(spans); {
+		end := spans[i].end
+		from, textFrom := spans[i].start-first, spans[i].start+second
+		for ; i < len(spans) && spans[i].start <= end; i++ {
+			end = max(end, spans[i].end)
+			first += spans[i].firstGrowth
+			second += spans[i].nextGrowth
+		}
+		composed.Edits = append(composed.Edits, Replace(c.Before.Range(from, end-first), string(after[textFrom:end+second])))
+	}
+	return composed
+}
+
+func (e Edit) growth() int { return len(e.Text) - (e.Range.End - e.Range.Start) }

@@ -1,0 +1,125 @@
+package tflint
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/project"
+)
+
+// undoRule is the name under which an undone fix is reported. No setting turns it off.
+const undoRule finding.RuleName = project.Name
+
+// A damage is a fix of the bundled ruleset that must not be written.
+type damage struct {
+	// what says what it does, at the place on disk.
+	what finding.Finding
+	// remedy says how to get past it.
+	remedy string
+}
+
+// isIgnored reports whether a comment would make tflint drop the undo. It did not stop the damage
+// because tflint keeps a comment's line number while earlier fixes move the lines.
+func (d damage) isIgnored() bool {
+	d.what.Rule = undoRule
+	return slices.ContainsFunc(finding.IgnoreComments(d.what.Range.File), func(c finding.IgnoreComment) bool { return c.Covers(d.what) })
+}
+
+// guard looks at what other rulesets have fixed so far. At the first damage it takes back all fixes, so that
+// tfwire's come first and leave the others no cause. If damage returns, it fails the run, and tflint writes nothing.
+func (i *inspection) guard(changes fileRewrite) ([]issue, error) {
+	if len(i.request.Overlay) == 0 {
+		return nil, nil
+	}
+	damages, saved, err := i.damages()
+	if err != nil || len(damages) == 0 {
+		return nil, err
+	}
+	if i.undone || slices.ContainsFunc(damages, damage.isIgnored) {
+		message := "nothing was written in this directory, because a fix of the bundled terraform ruleset would do harm."
+		for _, d := range damages {
+			message += "\n  " + report.EscapeLine(report.Masker(saved.Secrets)(fmt.Sprintf("%s: it %s. %s", i.line(d.what.Range), d.what.Message, d.remedy)))
+		}
+		return nil, errors.New(message)
+	}
+	i.undone, i.request.Overlay, i.repaired = true, nil, nil
+	for _, file := range i.files {
+		if file.changed() {
+			changes[file.Path] = rewritten{file, file.disk}
+		}
+	}
+	var issues []issue
+	for _, d := range damages {
+		d.what.Rule, d.what.Severity = undoRule, finding.Notice
+		d.what.Message = "took back a fix of the bundled terraform ruleset that " + d.what.Message
+		issues = append(issues, issue{Finding: d.what, fixable: true, rewrite: changes})
+	}
+	return issues, nil
+}
+
+// damages compares tflint's files with the disk, and also returns the analysis of the disk.
+func (i *inspection) damages() ([]damage, *check.Result, error) {
+	// A wrong source is wrong whichever rules are shown.
+	request := i.request
+	request.Overlay, request.Settings.Only, request.Settings.Rules = nil, nil, nil
+	saved, err := i.session.Check(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	disk := i.session.Store()
+	before, after := readModule(disk, i.entry), readModule(disk.With(i.request.Overlay), i.entry)
+	return slices.Concat(i.wrongSources(before, after, saved), lostBlocks(cmp.Or(i.repaired, before), after)), saved, nil
+}
+
+// readModule returns a module as tflint loads it.
+func readModule(store *vfs.Store, dir string) *configs.Module {
+	return configs.NewModule(dir, configs.SelectFiles(configs.ListFiles(store, dir), addrs.Terraform), addrs.Terraform)
+}
+
+// wrongSources finds the entries that have been given hashicorp/NAME although that is their very fault.
+func (p place) wrongSources(before, after *configs.Module, saved *check.Result) []damage {
+	var damages []damage
+	for _, old := range before.RequiredProviders {
+		guess, now := addrs.HashiCorp+"/"+old.Name, after.Entry(old.Name)
+		if old.Source != nil || now == nil || now.Source == nil || now.Source.Text != guess {
+			continue
+		}
+		at := slices.IndexFunc(saved.Findings, func(f finding.Finding) bool {
+			if f.Rule == "tfwire_implicit_namespace" {
+				return f.Dir == p.entry && f.Subject == old.Name || old.Range.Contains(f.Range)
+			}
+			return old.HasSourceForVersion() && old.Range.Contains(f.Range)
+		})
+		if at >= 0 {
+			damages = append(damages, damage{
+				what:   finding.Finding{Range: old.NameRange, Message: fmt.Sprintf("writes source = %q", guess)},
+				remedy: "Declare the right source first: " + p.message(saved.Findings[at], false),
+			})
+		}
+	}
+	return damages
+}
+
+// lostBlocks finds the provider blocks that were deleted as unused. No file can prove that of a block,
+// since state may need it, and the bundled ruleset misses many of the references that files do have.
+func lostBlocks(before, after *configs.Module) []damage {
+	var damages []damage
+	for _, c := range before.MergedProviderBlocks {
+		if !slices.ContainsFunc(after.MergedProviderBlocks, func(other *configs.ProviderConfig) bool { return other.LocalProviderConfig == c.LocalProviderConfig }) {
+			damages = append(damages, damage{
+				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.LocalProviderConfig)},
+				remedy: "State, or a reference that it cannot see, may need the block. " +
+					"Pass --disable-rule=terraform_unused_declarations, or delete the block yourself.",
+			})
+		}
+	}
+	return damages
+}

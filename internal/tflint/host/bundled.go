@@ -1,0 +1,123 @@
+package host
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/mod/semver"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/text"
+)
+
+// Bundled is the name of the ruleset that comes with tflint and is on by default.
+const Bundled = "terraform"
+
+const (
+	requiredProviders       = "terraform_required_providers"
+	unusedRequiredProviders = "terraform_unused_required_providers"
+
+	// The releases of the bundled ruleset that are known to abort. The last is not included.
+	firstAborting, firstUntried = "v0.10.0", "v0.16.0"
+)
+
+// ProviderRules lists the bundled rules that read provider references, and abort the run on one that they cannot read.
+var ProviderRules = []string{requiredProviders, unusedRequiredProviders}
+
+// ActiveProviderRules returns those of ProviderRules that run.
+func (c Config) ActiveProviderRules() []string {
+	return slices.DeleteFunc(slices.Clone(ProviderRules), func(rule string) bool { return !c.Enables(Bundled) || !c.runs(rule) })
+}
+
+func (c Config) runs(rule string) bool {
+	block, plugin := c.section("rule", rule), c.section("plugin", Bundled)
+	byDefault := !c.section("config").isTrue("disabled_by_default")
+	switch {
+	case len(c.flags.values("--only")) > 0:
+		return c.flags.has("--only", rule)
+	case c.flags.has("--disable-rule", rule):
+		return false
+	case c.flags.has("--enable-rule", rule):
+		return true
+	case block != nil:
+		return block.isTrue("enabled")
+	case plugin.text("preset") == "recommended", plugin == nil && byDefault && !c.flags.has("--enable-plugin", Bundled):
+		return rule == requiredProviders
+	}
+	return plugin.text("preset") == "all" || byDefault
+}
+
+// UnreadableRef returns the first reference of a module that the ProviderRules abort on, or the zero range.
+func UnreadableRef(m *configs.Module) text.Range {
+	var references []*configs.ProviderConfigRef
+	for _, resource := range m.ResourceBlocks {
+		if resource.Provider != nil && resource.Mode != configs.Action {
+			references = append(references, resource.Provider)
+		}
+	}
+	for _, call := range m.ModuleCalls {
+		if call.Providers == nil {
+			continue
+		}
+		if call.Providers.Malformed {
+			return call.Providers.Attribute.Value.Range
+		}
+		for _, item := range call.Providers.Items {
+			references = append(references, item.InParent)
+		}
+	}
+	for _, r := range references {
+		if !isTraversal(r) {
+			return r.Range()
+		}
+	}
+	return text.Range{}
+}
+
+// MayAbort reports whether the ProviderRules could abort on a module: at a Stumble, or at an entry that they cannot read.
+func MayAbort(m *configs.Module) bool {
+	return !UnreadableRef(m).IsZero() || slices.ContainsFunc(m.RequiredProviders, func(e *configs.RequiredProvider) bool {
+		if e.Form == configs.MalformedEntry || e.Form == configs.BlockEntry || len(e.UnknownKeys) > 0 || e.Version != nil && !e.Version.Constant {
+			return true
+		}
+		if e.Source == nil {
+			return false
+		}
+		_, err := addrs.ParseProvider(e.Source.Text, addrs.Terraform)
+		return err != nil
+	})
+}
+
+func isTraversal(r *configs.ProviderConfigRef) bool {
+	if spelt, quoted := r.Expr.String(); quoted {
+		_, diags := hclsyntax.ParseTraversalAbs([]byte(spelt), "", hcl.InitialPos)
+		return !diags.HasErrors()
+	}
+	_, diags := hcl.AbsTraversalForExpr(r.Expr.Node())
+	return !diags.HasErrors()
+}
+
+// KnownToAbort reports whether the run has a release of the bundled ruleset that fails at a Stumble.
+func (r Run) KnownToAbort(c Config) bool {
+	version := "v" + c.section("plugin", Bundled).text("version")
+	if path, _ := c.PluginPath(Bundled); version == "v" {
+		if _, err := os.Stat(path); err == nil {
+			return false // a build of the user's own
+		}
+		version = linkedVersion(r.executable)
+	}
+	return semver.Compare(version, firstAborting) >= 0 && semver.Compare(version, firstUntried) < 0
+}
+
+// linkedVersion searches the list of modules in tflint's binary. Packagers strip what debug/buildinfo finds it by.
+func linkedVersion(executable string) string {
+	binary, _ := os.ReadFile(executable) // then there is no version
+	_, rest, _ := bytes.Cut(binary, []byte("\ndep\tgithub.com/terraform-linters/tflint-ruleset-terraform\t"))
+	version, _, _ := strings.Cut(string(rest[:min(len(rest), 64)]), "\t")
+	return version
+}

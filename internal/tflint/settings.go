@@ -1,0 +1,104 @@
+package tflint
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/terraform-linters/tflint-plugin-sdk/hclext"
+	"github.com/terraform-linters/tflint-plugin-sdk/tflint"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/rules"
+)
+
+// readBlock reads the plugin block. Each argument is spelt out again, so that the settings file's parser judges it.
+func readBlock(content *hclext.BodyContent) (settings.Settings, error) {
+	var block settings.Settings
+	for _, name := range settings.Arguments {
+		attribute := content.Attributes[name]
+		if attribute == nil {
+			continue
+		}
+		value, diags := attribute.Expr.Value(nil)
+		if diags.HasErrors() {
+			return block, faultAt(attribute.Range, name+" must be a constant, with no variables or functions")
+		}
+		dir, err := filepath.Abs(filepath.Dir(attribute.Range.Filename))
+		if err != nil {
+			return block, err
+		}
+		one, err := settings.Parse(&text.File{
+			Path:  filepath.Join(resolved(dir), filepath.Base(attribute.Range.Filename)),
+			Bytes: fmt.Appendf(nil, "%s = %s\n", name, hclwrite.TokensForValue(value).Bytes()),
+		}, nil)
+		if fault, ok := errors.AsType[*settings.Error](err); ok {
+			return block, faultAt(attribute.Range, fault.Message)
+		}
+		block = block.Merge(one)
+	}
+	return block, nil
+}
+
+func faultAt(place hcl.Range, message string) error {
+	return escaped(fmt.Errorf("%s:%d: %s", place.Filename, place.Start.Line, message))
+}
+
+// selection returns the rules that tflint's flags and settings confine a run to, if they confine it.
+func (r *ruleset) selection() (only []finding.RuleName, confined bool) {
+	switch {
+	case len(r.global.Only) > 0:
+		return slices.DeleteFunc(rules.Names(), func(name finding.RuleName) bool { return !slices.Contains(r.global.Only, string(name)) }), true
+	case r.global.DisabledByDefault && r.block.Preset == "":
+		return slices.DeleteFunc(rules.Names(), func(name finding.RuleName) bool {
+			rule := r.global.Rules[string(name)]
+			return rule == nil || !rule.Enabled
+		}), true
+	}
+	return nil, false
+}
+
+func (r *ruleset) anyRuleRuns() bool {
+	only, confined := r.selection()
+	return !confined || len(only) > 0
+}
+
+// settingsIn returns the nearest settings file under all that tflint says, but for severities.
+func (r *ruleset) settingsIn(dir string) (settings.Settings, error) {
+	s, err := settings.Load(dir, rules.Names())
+	s = s.Merge(r.block)
+	s.Only, _ = r.selection()
+	for _, name := range rules.Names() {
+		if rule := r.global.Rules[string(name)]; rule != nil {
+			s = s.WithRule(name, settings.Rule{Enabled: &rule.Enabled})
+		}
+	}
+	return s, err
+}
+
+// withSeverities adds the rest of tflint's rule blocks, which only a runner can read.
+func (r *ruleset) withSeverities(s settings.Settings, runner tflint.Runner) (settings.Settings, error) {
+	for _, name := range rules.Names() {
+		if r.global.Rules[string(name)] == nil {
+			continue
+		}
+		var block struct {
+			Severity string `hclext:"severity,optional"`
+		}
+		err := runner.DecodeRuleConfig(string(name), &block)
+		if err == nil && block.Severity != "" {
+			var severity finding.Severity
+			severity, err = settings.ParseSeverity(block.Severity)
+			s = s.WithRule(name, settings.Rule{Severity: severity})
+		}
+		if err != nil {
+			return s, fmt.Errorf("in the block rule %q: %w", name, err)
+		}
+	}
+	return s, nil
+}

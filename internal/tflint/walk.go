@@ -1,0 +1,177 @@
+package tflint
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/tflint/host"
+	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/project"
+)
+
+// A walk tells from the files what tflint --recursive does in each directory below its base.
+// Every worker asks, so no answer may cost a listing of the whole tree in the usual case.
+type walk struct {
+	run   host.Run
+	store *vfs.Store
+	base  string
+
+	cache   load.Cache
+	workers map[string]worker
+	// usual is the settings of the first directory that has a worker.
+	usual settingsKey
+}
+
+// A worker is what becomes of one directory.
+type worker struct {
+	// finishes is set when tflint runs this plugin there and prints its issues.
+	finishes bool
+	// skipped is set when tfwire's own walk leaves the directory out, so that it counts only if it is called.
+	skipped bool
+}
+
+// A settingsKey is equal for directories with the same settings.
+type settingsKey struct {
+	tflintContent, tfwirePath string
+}
+
+func newWalk(run host.Run, store *vfs.Store, base string) *walk {
+	w := &walk{run: run, store: store, base: base, workers: map[string]worker{}}
+	w.anyIn(base, func(dir string) bool {
+		_, starts := w.startsPlugin(dir)
+		if starts {
+			w.usual = w.settingsKey(dir)
+		}
+		return starts
+	})
+	return w
+}
+
+// reports reports whether a directory's own worker is sure to print findings.
+func (w *walk) reports(dir string) bool { return w.worker(dir).finishes && !w.worker(dir).skipped }
+
+// isRegular reports whether a directory's worker is fit to be the sweeper.
+func (w *walk) isRegular(dir string) bool { return w.worker(dir).finishes && w.hasUsualSettings(dir) }
+
+func (w *walk) hasSweeper() bool { return w.anyIn(w.base, w.isRegular) }
+
+// isSweeper reports whether a directory is the first regular one. It looks backwards from there,
+// since the first is often the largest, and any that comes earlier settles the question.
+func (w *walk) isSweeper(dir string) bool {
+	if !w.isRegular(dir) {
+		return false
+	}
+	for ; dir != w.base; dir = filepath.Dir(dir) {
+		siblings := w.subdirectories(filepath.Dir(dir))
+		for _, earlier := range slices.Backward(siblings[:max(slices.Index(siblings, dir), 0)]) {
+			if w.anyIn(earlier, w.isRegular) {
+				return false
+			}
+		}
+		if w.isRegular(filepath.Dir(dir)) {
+			return false
+		}
+	}
+	return true
+}
+
+// anyIn tries a directory and all below it, in tflint's order.
+func (w *walk) anyIn(dir string, holds func(dir string) bool) bool {
+	return holds(dir) || slices.ContainsFunc(w.subdirectories(dir), func(inner string) bool { return w.anyIn(inner, holds) })
+}
+
+func (w *walk) subdirectories(dir string) []string {
+	var dirs []string
+	entries, _ := w.store.List(dir)
+	for _, entry := range entries {
+		if entry.Dir && !isHidden(entry.Name) {
+			dirs = append(dirs, filepath.Join(dir, entry.Name))
+		}
+	}
+	return dirs
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// steps returns the names that lead from the base to a directory below it.
+func (w *walk) steps(dir string) []string {
+	return strings.Split(strings.TrimPrefix(dir, w.base), string(filepath.Separator))
+}
+
+func (w *walk) hasUsualSettings(dir string) bool { return w.settingsKey(dir) == w.usual }
+
+func (w *walk) settingsKey(dir string) settingsKey {
+	config, _ := w.run.ConfigIn(w.store, dir)
+	path, _ := settings.Find(dir)
+	return settingsKey{config.Content, path}
+}
+
+func (w *walk) startsPlugin(dir string) (host.Config, bool) {
+	entries, _ := w.store.List(dir)
+	if !vfs.Within(w.base, dir) || slices.ContainsFunc(w.steps(dir), isHidden) || !slices.ContainsFunc(entries, func(e vfs.DirEntry) bool {
+		return !e.Dir && configs.IsConfigFile(e.Name) && configs.SharedName(e.Name) == ""
+	}) {
+		return host.Config{}, false
+	}
+	config, err := w.run.ConfigIn(w.store, dir)
+	return config, err == nil && config.Enables(project.Name)
+}
+
+func (w *walk) worker(dir string) worker {
+	found, known := w.workers[dir]
+	if !known {
+		found = w.foresee(dir)
+		w.workers[dir] = found
+	}
+	return found
+}
+
+func (w *walk) foresee(dir string) worker {
+	config, starts := w.startsPlugin(dir)
+	if !starts || len(config.ActiveProviderRules()) > 0 && host.MayAbort(readModule(w.store, dir)) {
+		return worker{}
+	}
+	tree, err := load.Load(load.Request{
+		Store: w.store, Cache: &w.cache, Settings: settings.Settings{Engine: addrs.Terraform},
+		WorkDir: w.base, Dirs: []string{dir}, Alone: true,
+	})
+	if err != nil {
+		return worker{}
+	}
+	found := worker{
+		skipped: slices.ContainsFunc(w.steps(dir), load.SkipsDir) || tree.GitIgnores(dir, true) && !tree.GitIgnores(w.base, true),
+	}
+	if at := slices.IndexFunc(tree.RootModules, func(root *load.Root) bool { return root.Module.Dir == dir }); at >= 0 {
+		found.finishes = loads(tree.RootModules[at].Module, map[*load.Module]bool{})
+	} else {
+		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not judge
+	}
+	return found
+}
+
+// loads reports whether tflint's loader accepts a module and all that it calls.
+func loads(m *load.Module, seen map[*load.Module]bool) bool {
+	if seen[m] {
+		return true
+	}
+	seen[m] = true
+	return parses(m.Module) && !slices.ContainsFunc(m.Links, func(link load.Link) bool {
+		if link.Target != nil {
+			return !loads(link.Target, seen)
+		}
+		_, err := os.Stat(link.Dir)
+		return link.Fault == load.Loop || link.Dir != "" && err != nil
+	})
+}
+
+func parses(m *configs.Module) bool {
+	repeatsKey := func(e *configs.RequiredProvider) bool { return e.Repeats != nil && e.Repeats.In == e.In }
+	return !slices.ContainsFunc(m.Files, func(f configs.ParsedFile) bool { return f.Doc.Fault != nil }) &&
+		!slices.ContainsFunc(m.RequiredProvidersBlocks, func(r *configs.RequiredProviders) bool { return slices.ContainsFunc(r.Entries, repeatsKey) })
+}
