@@ -37,6 +37,21 @@ type Related struct {
 	Range   text.Range
 }
 
+// FewRelated returns the related ranges that an output for people shows: the first five with each message,
+// and ten in all. A module with hundreds of callers can have a related range in each of them.
+func (f Finding) FewRelated() []Related {
+	const mostAlike, mostInAll = 5, 10
+	var few []Related
+	alike := map[string]int{}
+	for _, related := range f.Related {
+		alike[related.Message]++
+		if alike[related.Message] <= mostAlike && len(few) < mostInAll {
+			few = append(few, related)
+		}
+	}
+	return few
+}
+
 // A Fix is a repair as data. Unsafe is the zero value.
 type Fix struct {
 	Title string

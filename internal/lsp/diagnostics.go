@@ -83,7 +83,7 @@ func (s *server) diagnostic(f finding.Finding, mask func(string) string) diagnos
 	if f.Rule != "" {
 		d.CodeDescription.Href = project.RuleLink(string(f.Rule))
 	}
-	for _, related := range f.Related {
+	for _, related := range f.FewRelated() {
 		d.RelatedInformation = append(d.RelatedInformation, relatedInformation{s.files.location(related.Range), report.Escape(mask(related.Message))})
 	}
 	return d

@@ -34,7 +34,7 @@ func (r Report) writeAnnotations(out *bufio.Writer, m mask) {
 // annotationLines starts with the place, since the job's log shows only the text of an annotation.
 func annotationLines(f finding.Finding, top string, m mask) []string {
 	lines := []string{location(relative(top, f.Range.File.Path), f.Range) + ": " + m.text(f.Message)}
-	for _, other := range f.Related {
+	for _, other := range f.FewRelated() {
 		lines = append(lines, location(relative(top, other.Range.File.Path), other.Range)+": "+m.text(other.Message))
 	}
 	if f.Help != "" {

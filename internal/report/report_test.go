@@ -2,6 +2,8 @@ package report
 
 import (
 	"encoding/json"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -204,4 +206,23 @@ func TestAPasswordThatIsAPlainWordGarblesNoName(t *testing.T) {
 	want := render(t, r, Text, Style{})
 	r.Secrets = []text.Range{at(fileOf("secret.tf", `password = "openstack"`), `"openstack"`)}
 	equal(t, render(t, r, Text, Style{}), want)
+}
+
+func TestOnlyJSONListsEveryRelatedRange(t *testing.T) {
+	r := sample("")
+	f := &r.Findings[0]
+	caller := finding.Related{Message: "one of many callers", Range: f.Range}
+	f.Related = append(slices.Repeat([]finding.Related{caller}, 300), f.Related...)
+	for format, want := range map[Format]int{Text: 5, GitHub: 5, SARIF: 5, JSON: 300} {
+		got := render(t, r, format, Style{})
+		if strings.Count(got, caller.Message) != want || !strings.Contains(got, "its caller does") {
+			t.Errorf("%s:\n%.3000s", format, got)
+		}
+	}
+	for i := range f.Related {
+		f.Related[i].Message = strconv.Itoa(i)
+	}
+	if got := render(t, r, Text, Style{}); !strings.Contains(got, "note: 291 more related places") {
+		t.Error(got)
+	}
 }

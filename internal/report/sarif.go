@@ -65,7 +65,7 @@ func (b sarifBuilder) result(f finding.Finding) sarifResult {
 		Locations:           []sarifLocation{b.location(0, f.Range, f.Label)},
 		PartialFingerprints: map[string]string{fingerprintKey: b.fingerprint(f)},
 	}
-	for i, other := range f.Related {
+	for i, other := range f.FewRelated() {
 		result.RelatedLocations = append(result.RelatedLocations, b.location(i+1, other.Range, other.Message))
 	}
 	if f.Fix != nil && len(f.Fix.Edits) > 0 {

@@ -14,9 +14,6 @@ import (
 	"github.com/tfwire/tfwire/project"
 )
 
-// mostRelated is how many related places a finding shows in the text format.
-const mostRelated = 6
-
 // FixCommand returns the command that applies a safe or an unsafe fix.
 func FixCommand(safe bool) string {
 	if safe {
@@ -37,7 +34,7 @@ type textWriter struct {
 
 func (w textWriter) findings(findings []finding.Finding) {
 	for _, f := range findings {
-		related := f.Related[:min(len(f.Related), mostRelated)]
+		related := f.FewRelated()
 		w.gutter = gutterFor(f.Range, related)
 		w.headline(f)
 		w.place("-->", f.Range, f.Label, "^", func(s string) string { return w.style.PaintSeverity(s, f.Severity) })

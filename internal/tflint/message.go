@@ -37,7 +37,7 @@ func (p place) message(f finding.Finding, hostFixes bool) string {
 func (p place) relatedPlaces(f finding.Finding) []string {
 	const most = 3
 	var places []string
-	for _, related := range f.Related {
+	for _, related := range f.FewRelated() {
 		if at := p.line(related.Range); at != p.line(f.Range) && !slices.Contains(places, at) && len(places) < most {
 			places = append(places, at)
 		}
