@@ -23,8 +23,11 @@ type Session struct {
 }
 
 // NewSession returns a session that has read nothing. It runs tfwire's rules and any others given.
-func NewSession(others ...*rules.Rule) *Session {
-	return &Session{store: vfs.NewStore(), rules: append(rules.All(), others...)}
+func NewSession(others ...*rules.Rule) *Session { return NewSessionOver(vfs.NewStore(), others...) }
+
+// NewSessionOver is NewSession for a store that need not be the disk.
+func NewSessionOver(store *vfs.Store, others ...*rules.Rule) *Session {
+	return &Session{store: store, rules: append(rules.All(), others...)}
 }
 
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.

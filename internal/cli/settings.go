@@ -70,9 +70,9 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 		return request, err
 	}
 	if f.file != "" {
-		request.Settings, err = settings.Read(absolute(request.WorkDir, f.file), rules.Names())
+		request.Settings, err = settings.Read(vfs.NewStore(), absolute(request.WorkDir, f.file), rules.Names())
 	} else {
-		request.Settings, err = settings.Load(vfs.CommonDir(request.Paths), rules.Names())
+		request.Settings, err = settings.Load(vfs.NewStore(), vfs.CommonDir(request.Paths), rules.Names())
 	}
 	request.Settings = request.Settings.Merge(over)
 	return request, err

@@ -41,7 +41,10 @@ type moduleKey struct {
 }
 
 func (c *Cache) walk(store *vfs.Store, top string) *index {
-	layout := store.Layout()
+	layout, known := store.TreeVersion()
+	if !known {
+		return walk(store, top)
+	}
 	return remember(c, &c.walks, top, func(cached cachedWalk) bool { return cached.layout == layout }, func() cachedWalk {
 		return cachedWalk{layout, walk(store, top)}
 	}).index
@@ -55,7 +58,7 @@ func (c *Cache) localSources(file *vfs.File) []string {
 
 // files is module.List. The caller must not change the result.
 func (c *Cache) files(store *vfs.Store, dir string) []configs.File {
-	edition, known := store.Edition(dir)
+	edition, known := store.DirVersion(dir)
 	if !known {
 		return configs.ListFiles(store, dir)
 	}

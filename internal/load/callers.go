@@ -93,7 +93,7 @@ func (l *loader) mentionedDirs(dir string, member configs.File) []string {
 	var dirs []string
 	for _, written := range l.request.Cache.localSources(member.Source) {
 		if written != fromLocals {
-			dirs = append(dirs, l.resolveAsFarAsPossible(localPath(dir, written)))
+			dirs = append(dirs, l.Store.ResolveAsFarAsPossible(localPath(dir, written)))
 		}
 	}
 	return dirs

@@ -122,12 +122,12 @@ func (l *loader) locate(m *configs.Module, source *configs.StringArgument) Link 
 	}
 	path := localPath(m.Dir, written)
 	if !isLocal(written) {
-		if !looksRemote(written) && l.holdsModule(l.resolveAsFarAsPossible(path)) {
-			return Link{Dir: l.resolveAsFarAsPossible(path), Fault: MissingDotSlash}
+		if !looksRemote(written) && l.holdsModule(l.Store.ResolveAsFarAsPossible(path)) {
+			return Link{Dir: l.Store.ResolveAsFarAsPossible(path), Fault: MissingDotSlash}
 		}
 		return Link{}
 	}
-	link := Link{Dir: l.resolveAsFarAsPossible(path)}
+	link := Link{Dir: l.Store.ResolveAsFarAsPossible(path)}
 	if _, err := l.Store.List(link.Dir); err != nil {
 		link.Fault = MissingDirectory
 	}

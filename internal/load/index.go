@@ -56,7 +56,7 @@ type walker struct {
 func walk(store *vfs.Store, top string) *index {
 	w := &walker{store: store}
 	w.group.SetLimit(runtime.GOMAXPROCS(0))
-	w.enter(top, nil, readPatterns(store, filepath.Join(top, ".git", "info", "exclude"), nil))
+	w.enter(top, store.GitIgnoreAt(top))
 	_ = w.group.Wait()
 	slices.Sort(w.found.dirs)
 	slices.Sort(w.found.templates)
@@ -68,23 +68,20 @@ func SkipsDir(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "fixtures" || name == "testdata"
 }
 
-func (w *walker) enter(dir string, steps []string, patterns ignorePatterns) {
+func (w *walker) enter(dir string, ignore vfs.GitIgnore) {
 	w.record(&w.found.dirs, dir)
 	entries, _ := w.store.List(dir)
-	if w.store.Has(dir, ".gitignore") {
-		patterns = slices.Concat(patterns, readPatterns(w.store, filepath.Join(dir, ".gitignore"), steps))
-	}
 	for _, entry := range entries {
 		if !entry.Dir || SkipsDir(entry.Name) {
 			continue
 		}
-		inner, innerSteps := filepath.Join(dir, entry.Name), append(slices.Clip(steps), entry.Name)
+		inner := filepath.Join(dir, entry.Name)
 		descend := func() error {
-			w.enter(inner, innerSteps, patterns)
+			w.enter(inner, ignore.Enter(entry.Name))
 			return nil
 		}
 		switch {
-		case patterns.match(innerSteps, true):
+		case ignore.Ignores(entry.Name, true):
 		case strings.Contains(entry.Name, "{{"):
 			w.record(&w.found.templates, inner)
 		case !w.group.TryGo(descend):

@@ -52,7 +52,7 @@ func (l *loader) linkInstalled(root *Root) {
 }
 
 func (l *loader) installedCopy(caller *Module, store, dir string) *Module {
-	resolved := l.resolveAsFarAsPossible(dir)
+	resolved := l.Store.ResolveAsFarAsPossible(dir)
 	if !vfs.Within(store, dir) || !l.holdsModule(resolved) {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (l *loader) installedCopy(caller *Module, store, dir string) *Module {
 		return nil
 	}
 	for m := range below {
-		m.Installed = m.Installed || vfs.Within(l.resolveAsFarAsPossible(store), m.Dir)
+		m.Installed = m.Installed || vfs.Within(l.Store.ResolveAsFarAsPossible(store), m.Dir)
 	}
 	return copied
 }

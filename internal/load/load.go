@@ -57,7 +57,7 @@ func Load(request Request) (*Workspace, error) {
 		return nil, err
 	}
 	var searchable bool
-	l.Repository, searchable = findRepository(l.resolveAsFarAsPossible(request.WorkDir), selected.bases())
+	l.Repository, searchable = findRepository(l.Store, l.Store.ResolveAsFarAsPossible(request.WorkDir), selected.bases())
 	l.buildIndex(selected, searchable)
 	l.survey = &survey{Workspace: l.Workspace, settings: request.Settings, cache: request.Cache}
 	l.findUnits()

@@ -177,7 +177,7 @@ func (l *loader) runsFromAbove(dir string, test *configs.TestFile) bool {
 			return false
 		}
 		leadsToModule := func(from string) bool {
-			return l.holdsModule(l.resolveAsFarAsPossible(localPath(from, run.Source.Text)))
+			return l.holdsModule(l.Store.ResolveAsFarAsPossible(localPath(from, run.Source.Text)))
 		}
 		return !leadsToModule(dir) && slices.ContainsFunc(l.upwards(dir), leadsToModule)
 	})

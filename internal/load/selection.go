@@ -2,7 +2,6 @@ package load
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,18 +29,18 @@ func (s selection) bases() []string {
 func (l *loader) resolveSelection() (selection, error) {
 	var s selection
 	for _, dir := range l.request.Dirs {
-		s.dirs = append(s.dirs, l.resolveAsFarAsPossible(dir))
+		s.dirs = append(s.dirs, l.Store.ResolveAsFarAsPossible(dir))
 	}
 	for _, path := range l.request.Paths {
-		switch info, err := os.Stat(path); {
-		case err == nil && info.IsDir():
-			s.trees = append(s.trees, l.resolveAsFarAsPossible(path))
-		case err != nil && !mayBeDeleted(filepath.Base(path)) && !l.Store.Exists(path):
+		switch {
+		case l.Store.IsDir(path):
+			s.trees = append(s.trees, l.Store.ResolveAsFarAsPossible(path))
+		case !mayBeDeleted(filepath.Base(path)) && !l.Store.Exists(path):
 			return s, fmt.Errorf("%s: no such file or directory", displayPath(l.request.WorkDir, path))
 		case filepath.Base(path) == settings.FileName:
-			s.trees = append(s.trees, l.resolveAsFarAsPossible(filepath.Dir(path)))
+			s.trees = append(s.trees, l.Store.ResolveAsFarAsPossible(filepath.Dir(path)))
 		default:
-			s.files = append(s.files, filepath.Join(l.resolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path)))
+			s.files = append(s.files, filepath.Join(l.Store.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path)))
 		}
 	}
 	return s, nil
@@ -58,16 +57,6 @@ func displayPath(workDir, path string) string {
 		return relative
 	}
 	return path
-}
-
-func (l *loader) resolveAsFarAsPossible(path string) string {
-	if resolved, err := l.Store.Resolve(path); err == nil {
-		return resolved
-	}
-	if filepath.Dir(path) == path {
-		return path
-	}
-	return filepath.Join(l.resolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path))
 }
 
 // buildIndex walks the repository, and any selected directory that the walk would leave out.
@@ -117,7 +106,7 @@ func (l *loader) targets(s selection) map[string]bool {
 		add(dir)
 	}
 	for _, file := range s.files {
-		l.Named[l.resolveAsFarAsPossible(file)] = true
+		l.Named[l.Store.ResolveAsFarAsPossible(file)] = true
 		if !l.request.Settings.Excludes(file) {
 			for _, dir := range l.modulesOf(file) {
 				add(dir)

@@ -110,3 +110,8 @@ type Test struct {
 
 // Dirs returns every directory of the repository that the walk enters, in order.
 func (w *Workspace) Dirs() []string { return w.index.dirs }
+
+// GitIgnores reports whether Git would leave out a path of the repository. The path need not exist.
+func (w *Workspace) GitIgnores(path string, isDir bool) bool {
+	return w.Store.GitIgnores(w.Repository, path, isDir)
+}

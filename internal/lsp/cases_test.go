@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -22,7 +23,7 @@ func TestTheQuickFixOfEachCaseLeavesTheTextThatTheCommandLineWould(t *testing.T)
 			files := cases.Tree{settings.FileName: fmt.Sprintf("engine = %q\n", c.Engine.Flag())}
 			maps.Copy(files, c.Files)
 			dir := cases.Unpack(t, files)
-			chosen, err := settings.Load(dir, rules.Names())
+			chosen, err := settings.Load(vfs.NewStore(), dir, rules.Names())
 			if err != nil {
 				t.Fatal(err)
 			}

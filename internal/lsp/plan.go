@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -70,9 +69,9 @@ func (s *server) homeOf(dir string, folders []string) home {
 	if known {
 		return h
 	}
-	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+	if s.session.Store().IsDir(dir) {
 		h.top = s.topOf(dir, folders)
-		h.settingsFile, _ = settings.Find(dir)
+		h.settingsFile, _ = settings.Find(s.session.Store(), dir)
 	}
 	s.homes[dir] = h
 	return h
@@ -87,7 +86,7 @@ func isDownloaded(path string) bool {
 
 // topOf returns the directory in which callers are looked for.
 func (s *server) topOf(dir string, folders []string) string {
-	if top, inGit := load.GitTop(dir); inGit {
+	if top, inGit := s.session.Store().GitTop(dir); inGit {
 		return top
 	}
 	userHome, _ := os.UserHomeDir()
@@ -108,7 +107,7 @@ func (s *server) newScope(h home) scope {
 	if doc := s.files.at(settingsFile); doc != nil {
 		sc.settings, err = settings.Parse(doc.file.File, rules.Names())
 	} else {
-		sc.settings, err = settings.Read(settingsFile, rules.Names())
+		sc.settings, err = settings.Read(s.session.Store(), settingsFile, rules.Names())
 	}
 	if err == nil {
 		s.goodSettings[settingsFile] = sc.settings

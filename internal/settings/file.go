@@ -3,13 +3,11 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // FileName is the name of the settings file.
@@ -26,10 +24,10 @@ func (e *Error) Error() string {
 }
 
 // Find returns the path of the nearest settings file in an absolute directory or above it.
-func Find(dir string) (string, bool) {
+func Find(store *vfs.Store, dir string) (string, bool) {
 	for ; ; dir = filepath.Dir(dir) {
 		path := filepath.Join(dir, FileName)
-		if _, err := os.Lstat(path); err == nil {
+		if _, err := store.Resolve(path); err == nil || errors.Is(err, vfs.ErrBrokenLink) {
 			return path, true
 		}
 		if dir == filepath.Dir(dir) {
@@ -39,41 +37,21 @@ func Find(dir string) (string, bool) {
 }
 
 // Load reads the nearest settings file of an absolute directory. Without one it returns the defaults.
-func Load(dir string, rules []finding.RuleName) (Settings, error) {
-	path, found := Find(dir)
+func Load(store *vfs.Store, dir string, rules []finding.RuleName) (Settings, error) {
+	path, found := Find(store, dir)
 	if !found {
 		return Settings{}, nil
 	}
-	return Read(path, rules)
+	return Read(store, path, rules)
 }
 
 // Read reads the settings file at an absolute path. A fault in its content is an *Error.
-func Read(path string, rules []finding.RuleName) (Settings, error) {
-	file, err := readFile(path)
+func Read(store *vfs.Store, path string, rules []finding.RuleName) (Settings, error) {
+	file, err := store.Read(path)
 	if err != nil {
-		if pathError := new(fs.PathError); errors.As(err, &pathError) {
-			err = pathError.Err
-		}
 		return Settings{}, fmt.Errorf("cannot read the settings in %s: %w", path, err)
 	}
-	return Parse(file, rules)
-}
-
-// readFile resolves only the directory: a link to shared settings keeps its globs relative to the link.
-func readFile(path string) (*text.File, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > syntax.MaxFileSize:
-		return nil, fmt.Errorf("it is larger than tfwire's limit of %d MiB", syntax.MaxFileSize>>20)
-	}
-	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
-	content, err := os.ReadFile(path)
-	return &text.File{Path: filepath.Join(dir, filepath.Base(path)), Bytes: content}, err
+	// Only the directory is resolved: a link to shared settings keeps its globs relative to the link.
+	path = filepath.Join(store.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path))
+	return Parse(&text.File{Path: path, Bytes: file.Bytes}, rules)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 var known = []finding.RuleName{"tfwire_child_configuration", "tfwire_lock_file", "tfwire_syntax"}
@@ -98,7 +99,7 @@ func TestLoadTakesNearestFileAndEscapesItsDirectory(t *testing.T) {
 	inner := filepath.Join(top, "a[1]{x}")
 	write(t, filepath.Join(top, FileName), `preset = "all"`)
 	write(t, filepath.Join(inner, FileName), `exclude = ["old", "../other/*.tf"]`)
-	got, err := Load(filepath.Join(inner, "deep", "er"), known)
+	got, err := Load(vfs.NewStore(), filepath.Join(inner, "deep", "er"), known)
 	if err != nil || got.Preset != "" {
 		t.Fatalf("got %+v, %v", got, err)
 	}
@@ -117,7 +118,7 @@ func TestReadNamesWhatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{dir: "not a regular file", large: "32 MiB", filepath.Join(dir, "gone"): "cannot read the settings"} {
-		if _, err := Read(path, known); err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), path) != 1 {
+		if _, err := Read(vfs.NewStore(), path, known); err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), path) != 1 {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}

@@ -70,7 +70,7 @@ func (r *ruleset) anyRuleRuns() bool {
 
 // settingsIn returns the nearest settings file under all that tflint says, but for severities.
 func (r *ruleset) settingsIn(dir string) (settings.Settings, error) {
-	s, err := settings.Load(dir, rules.Names())
+	s, err := settings.Load(r.session.Store(), dir, rules.Names())
 	s = s.Merge(r.block)
 	s.Only, _ = r.selection()
 	for _, name := range rules.Names() {

@@ -1,7 +1,6 @@
 package tflint
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,7 +107,7 @@ func (w *walk) hasUsualSettings(dir string) bool { return w.settingsKey(dir) == 
 
 func (w *walk) settingsKey(dir string) settingsKey {
 	config, _ := w.run.ConfigIn(w.store, dir)
-	path, _ := settings.Find(dir)
+	path, _ := settings.Find(w.store, dir)
 	return settingsKey{config.Content, path}
 }
 
@@ -148,7 +147,7 @@ func (w *walk) foresee(dir string) worker {
 		skipped: slices.ContainsFunc(w.steps(dir), load.SkipsDir) || tree.GitIgnores(dir, true) && !tree.GitIgnores(w.base, true),
 	}
 	if at := slices.IndexFunc(tree.RootModules, func(root *load.Root) bool { return root.Module.Dir == dir }); at >= 0 {
-		found.finishes = loads(tree.RootModules[at].Module, map[*load.Module]bool{})
+		found.finishes = w.loads(tree.RootModules[at].Module, map[*load.Module]bool{})
 	} else {
 		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not judge
 	}
@@ -156,17 +155,16 @@ func (w *walk) foresee(dir string) worker {
 }
 
 // loads reports whether tflint's loader accepts a module and all that it calls.
-func loads(m *load.Module, seen map[*load.Module]bool) bool {
+func (w *walk) loads(m *load.Module, seen map[*load.Module]bool) bool {
 	if seen[m] {
 		return true
 	}
 	seen[m] = true
 	return parses(m.Module) && !slices.ContainsFunc(m.Links, func(link load.Link) bool {
 		if link.Target != nil {
-			return !loads(link.Target, seen)
+			return !w.loads(link.Target, seen)
 		}
-		_, err := os.Stat(link.Dir)
-		return link.Fault == load.Loop || link.Dir != "" && err != nil
+		return link.Fault == load.Loop || link.Dir != "" && !w.store.Exists(link.Dir)
 	})
 }
 

@@ -3,11 +3,7 @@ package vfs
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"sync"
-	"syscall"
 
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
@@ -29,7 +25,7 @@ type File struct {
 
 	// original is an earlier file with the same content, whose parse this one copies.
 	original *File
-	// earlier is the native parse of an earlier text of this file, or nil.
+	// earlier is the parse of this file before an edit, or nil.
 	earlier *syntax.Document
 	parses  [2]struct {
 		once sync.Once
@@ -42,7 +38,7 @@ func NewFile(path string, content []byte) *File {
 	return &File{File: &text.File{Path: path, Bytes: content}}
 }
 
-// Revised returns a later text of a file of native HCL. Parsing it reads only what has changed.
+// Revised returns a file of native HCL after an edit. Parsing it reads only what has changed.
 func (f *File) Revised(content []byte) *File {
 	revised := NewFile(f.Path, content)
 	revised.earlier = f.Parse(syntax.Native)
@@ -63,45 +59,4 @@ func (f *File) Parse(dialect syntax.Dialect) *syntax.Document {
 		}
 	})
 	return parse.doc
-}
-
-// open does not wait for a writer if the path is a named pipe.
-func open(path string) (*os.File, fs.FileInfo, error) {
-	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, nil, cause(err)
-	}
-	info, err := handle.Stat()
-	if err != nil {
-		return nil, nil, errors.Join(cause(err), handle.Close())
-	}
-	return handle, info, nil
-}
-
-func (d *disk) readFile(path string) (*File, stamp, error) {
-	handle, info, err := open(path)
-	if err != nil {
-		return nil, stampAt(path), err
-	}
-	defer func() { _ = handle.Close() }()
-	switch {
-	case !info.Mode().IsRegular():
-		return nil, stampOf(info), ErrNotRegular
-	case info.Size() > MaxFileSize:
-		return nil, stampOf(info), ErrTooLarge
-	}
-	content := make([]byte, info.Size())
-	count, err := io.ReadFull(handle, content)
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
-		return nil, stampOf(info), cause(err)
-	}
-	return d.originals.file(path, content[:count]), stampOf(info), nil
-}
-
-// cause drops the operation and the path from an error, since findings name the file themselves.
-func cause(err error) error {
-	if pathError := new(fs.PathError); errors.As(err, &pathError) {
-		return pathError.Err
-	}
-	return err
 }

@@ -1,8 +1,9 @@
-// Package vfs reads and writes files. It reads each once a run, within limits, through an overlay of unsaved text.
-// All paths are absolute. Everything here is safe for concurrent use.
+// Package vfs reads and writes files. Each file is read once, and unsaved text can be laid over what was read.
+// All paths are absolute, and a resolved path is one without symbolic links. Everything is safe for concurrent use.
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -10,49 +11,75 @@ import (
 	"strings"
 )
 
-// An Overlay stands in for files by their resolved paths. A nil file is deleted.
+// An Overlay replaces or adds files, by resolved path, and adds the directories they need. A nil file is deleted.
 type Overlay map[string]*File
 
-// A Store is a view of the file system.
+// A Store is a cached view of a FileSystem under an Overlay.
 type Store struct {
-	disk    *disk
+	base    *reader
 	overlay Overlay
-	// overlaid lists the overlay's names by directory.
-	overlaid map[string][]string
+	// overlaid lists, by directory, the entries that the overlay adds, replaces or deletes.
+	overlaid map[string][]DirEntry
+	// addedDirs holds the directories that exist only in the overlay.
+	addedDirs map[string]bool
 }
 
 // NewStore returns a view of the disk.
-func NewStore() *Store { return &Store{disk: &disk{}} }
+func NewStore() *Store { return NewStoreOf(disk{}) }
 
-// With returns this view under a further overlay. Both share what is read from disk.
+// NewStoreOf returns a view of any file system.
+func NewStoreOf(system FileSystem) *Store { return &Store{base: &reader{system: system}} }
+
+// With returns this view under a further overlay. Both share what is read from the file system.
 func (s *Store) With(overlay Overlay) *Store {
-	next := &Store{disk: s.disk, overlay: Overlay{}, overlaid: map[string][]string{}}
+	next := &Store{base: s.base, overlay: Overlay{}, overlaid: map[string][]DirEntry{}, addedDirs: map[string]bool{}}
 	maps.Copy(next.overlay, s.overlay)
 	maps.Copy(next.overlay, overlay)
-	for path := range next.overlay {
-		dir := filepath.Dir(path)
-		next.overlaid[dir] = append(next.overlaid[dir], filepath.Base(path))
+	for path, file := range next.overlay {
+		next.addEntry(path, false, file != nil)
 	}
 	return next
 }
 
+// addEntry lists a path of the overlay in its directory. If the path exists, a missing directory is added too.
+func (s *Store) addEntry(path string, isDir, exists bool) {
+	dir := filepath.Dir(path)
+	s.overlaid[dir] = append(s.overlaid[dir], DirEntry{Name: filepath.Base(path), Dir: isDir})
+	if _, err := s.base.resolve(dir); exists && errors.Is(err, fs.ErrNotExist) && !s.addedDirs[dir] {
+		s.addedDirs[dir] = true
+		s.addEntry(dir, true, true)
+	}
+}
+
 // Resolve returns the path without symbolic links. It fails if nothing is there.
 func (s *Store) Resolve(path string) (string, error) {
-	resolved, err := s.disk.resolve(path)
+	resolved, err := s.base.resolve(path)
 	if err != nil {
-		// A new file in the overlay has only its directory on disk.
-		if dir, dirErr := s.disk.resolve(filepath.Dir(path)); dirErr == nil {
-			resolved = filepath.Join(dir, filepath.Base(path))
-		}
+		resolved = s.ResolveAsFarAsPossible(path)
 	}
-	if file, overlaid := s.overlay[resolved]; overlaid && file == nil {
+	file, overlaid := s.overlay[resolved]
+	switch {
+	case overlaid && file == nil:
 		return "", fs.ErrNotExist
-	} else if overlaid {
-		return resolved, nil
-	} else if err != nil {
+	case err != nil && !overlaid && !s.addedDirs[resolved]:
 		return "", err
 	}
 	return resolved, nil
+}
+
+// ResolveAsFarAsPossible resolves the part of a path that exists, and appends the rest as it is.
+func (s *Store) ResolveAsFarAsPossible(path string) string {
+	if resolved, err := s.base.resolve(path); err == nil {
+		return resolved
+	}
+	return filepath.Join(s.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path))
+}
+
+// IsDir reports whether the path leads to a directory.
+func (s *Store) IsDir(path string) bool {
+	resolved := s.ResolveAsFarAsPossible(path)
+	info, err := s.base.system.Lstat(resolved)
+	return s.addedDirs[resolved] || err == nil && info.IsDir()
 }
 
 // Exists reports whether a file or directory is at the path.
@@ -70,22 +97,23 @@ func (s *Store) Read(path string) (*File, error) {
 	if file := s.overlay[resolved]; file != nil {
 		return file, nil
 	}
-	return s.disk.files.get(resolved, s.disk.readFile)
+	return s.base.files.get(resolved, s.base.readFile)
 }
 
 // List returns the entries of a resolved directory, by name. The caller must not change them.
 func (s *Store) List(dir string) ([]DirEntry, error) {
-	entries, err := s.disk.listings.get(dir, listDirectory)
-	if err != nil || s.overlaid[dir] == nil {
+	entries, err := s.base.listings.get(dir, s.base.readDir)
+	if s.overlaid[dir] == nil || err != nil && !s.addedDirs[dir] {
 		return entries, err
 	}
 	entries = slices.Clone(entries)
-	for _, name := range s.overlaid[dir] {
-		i, found := findEntry(entries, name)
-		if deleted := s.overlay[filepath.Join(dir, name)] == nil; deleted && found {
+	for _, entry := range s.overlaid[dir] {
+		i, found := findEntry(entries, entry.Name)
+		deleted := !entry.Dir && s.overlay[filepath.Join(dir, entry.Name)] == nil
+		if deleted && found {
 			entries = slices.Delete(entries, i, i+1)
 		} else if !deleted && !found {
-			entries = slices.Insert(entries, i, DirEntry{Name: name})
+			entries = slices.Insert(entries, i, entry)
 		}
 	}
 	return entries, nil
@@ -98,30 +126,44 @@ func (s *Store) Has(dir, name string) bool {
 	return found
 }
 
-// Refresh forgets whatever changed on disk since it was read, and reports whether anything did.
+// Refresh forgets whatever changed in the file system since it was read, and reports whether anything did.
 func (s *Store) Refresh() bool {
-	files := s.disk.files.dropChanged()
-	moved := len(s.disk.listings.dropChanged())+len(s.disk.resolved.dropChanged()) > 0
-	if moved || len(files) > 0 {
-		s.disk.resolved.clear()
-		s.disk.originals.clear()
-		s.disk.edition.Add(1)
+	r := s.base
+	files := r.files.dropChanged(r.system)
+	moved := len(r.listings.dropChanged(r.system))+len(r.resolved.dropChanged(r.system)) > 0
+	if !moved && len(files) == 0 {
+		return false
 	}
+	r.resolved.results.Clear()
+	r.byContent.Clear()
+	r.fileVersion.Add(1)
 	if moved || slices.ContainsFunc(files, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
-		s.disk.layout.Add(1)
+		r.treeVersion.Add(1)
 	}
-	return moved || len(files) > 0
+	return true
 }
 
-// Layout returns a number that grows whenever Refresh finds that a walk could give another result.
-func (s *Store) Layout() uint64 { return s.disk.layout.Load() }
+// TreeVersion returns a number that stays the same as long as the directories and the .gitignore files do.
+// It reports false if it cannot tell, because the overlay adds a directory.
+func (s *Store) TreeVersion() (uint64, bool) { return s.base.treeVersion.Load(), len(s.addedDirs) == 0 }
 
-// Edition returns a number that stays the same as long as the files in a resolved directory do.
-// It reports false if it cannot tell, because an overlay or a link supplies some of them.
-func (s *Store) Edition(dir string) (uint64, bool) {
-	edition := s.disk.edition.Load()
+// DirVersion returns a number that stays the same as long as the files in a resolved directory do.
+// It reports false if it cannot tell, because the overlay or a link supplies some of them.
+func (s *Store) DirVersion(dir string) (uint64, bool) {
+	version := s.base.fileVersion.Load()
 	entries, _ := s.List(dir)
-	return edition, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
+	return version, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
+}
+
+// Upwards returns a directory and those above it, nearest first, as far as top.
+// A directory that is not within top has none above it.
+func Upwards(top, dir string) []string {
+	dirs := []string{dir}
+	for dir != top && Within(top, dir) {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }
 
 // Within reports whether path is dir or lies below it. Both must be clean.

@@ -31,7 +31,7 @@ func (e *WriteError) Error() string { return "cannot write " + e.Path + ": " + e
 
 func (e *WriteError) Unwrap() error { return e.Cause }
 
-// failure words an error of the system for the file that the user knows, not for a temporary one.
+// failure turns an error into a *WriteError that names the user's file, not a temporary one.
 func failure(path string, err error) error {
 	if err == nil {
 		return nil
@@ -51,7 +51,8 @@ func Writable(repository, path string) error { return failure(path, refusal(repo
 
 func refusal(repository, path string) error {
 	inside, err := filepath.Rel(repository, path)
-	if err != nil || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(inside), string(filepath.Separator)), ".git") {
+	steps := strings.Split(strings.ToLower(inside), string(filepath.Separator))
+	if err != nil || !filepath.IsLocal(inside) || slices.Contains(steps, ".git") {
 		return ErrOutside
 	}
 	dir := filepath.Dir(path)
@@ -81,5 +82,5 @@ func refusal(repository, path string) error {
 	return nil
 }
 
-// ownerWrite is honoured even for root, and although a rename would not ask for it: its lack is the owner's word.
+// ownerWrite is the owner's permission to write. A file without it is left alone, even by root, who could replace it.
 const ownerWrite = 0o200

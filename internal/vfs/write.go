@@ -68,7 +68,7 @@ func (t *transaction) end() {
 	signal.Stop(t.signals)
 }
 
-// stage does all that needs room on the disk.
+// stage writes the temporary files, so that a full disk shows before any file is replaced.
 func (t *transaction) stage() error {
 	for _, file := range t.files {
 		if err := t.verify(file); err != nil {
@@ -121,10 +121,10 @@ func rollBack(replaced []*stagedFile, cause error) error {
 	for _, file := range slices.Backward(replaced) {
 		if file.Creates() {
 			if os.Remove(file.Path()) != nil {
-				left = append(left, fmt.Sprintf("the new file %s could not be removed again", file.Path()))
+				left = append(left, "the new file "+file.Path()+" could not be removed again")
 			}
 		} else if os.Rename(file.backup, file.Path()) != nil {
-			left = append(left, fmt.Sprintf("%s could not be put back, and its old content is in %s", file.Path(), file.backup))
+			left = append(left, file.Path()+" could not be put back, and its old content is in "+file.backup)
 			file.backup = "" // so that it is kept
 		}
 	}
@@ -145,7 +145,8 @@ func (f *stagedFile) stage() error {
 		return err
 	}
 	if !f.Creates() {
-		if f.backup = temporaryName(f.Path()); os.Link(f.Path(), f.backup) != nil {
+		f.backup = temporaryName(f.Path())
+		if os.Link(f.Path(), f.backup) != nil {
 			err = writeNew(f.backup, f.Before.Bytes, like) // some file systems have no hard links
 		}
 	}
@@ -160,7 +161,7 @@ func (f *stagedFile) replace() error {
 	if f.Deletes() {
 		return os.Remove(f.Path())
 	}
-	if f.Creates() { // unlike a rename, a link never takes the place of another file
+	if f.Creates() { // unlike a rename, a link fails if the file has appeared meanwhile
 		if err := os.Link(f.next, f.Path()); err == nil {
 			return nil
 		} else if errors.Is(err, fs.ErrExist) {
@@ -170,7 +171,7 @@ func (f *stagedFile) replace() error {
 	return os.Rename(f.next, f.Path())
 }
 
-// temporaryName is hidden, so that no engine reads the file meanwhile.
+// temporaryName returns a hidden name, so that no engine reads the file meanwhile.
 func temporaryName(beside string) string {
 	return filepath.Join(filepath.Dir(beside), ".tfwire-"+rand.Text()+".tmp")
 }

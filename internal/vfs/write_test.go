@@ -151,6 +151,7 @@ func TestFailedRenameRollsBackEveryKindOfChange(t *testing.T) {
 	s.holds(sceneBefore)
 }
 
+// raise returns once this signal has been delivered, so that none is on its way when the transaction stops listening.
 func (s scene) raise(tx *transaction, signal syscall.Signal) {
 	s.must(syscall.Kill(os.Getpid(), signal))
 	for len(tx.signals) == 0 {
@@ -170,13 +171,14 @@ func TestSignalBeforeTheCommitLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-func TestSignalDuringTheCommitIsHeldOff(t *testing.T) {
+func TestSignalDuringTheCommitIsDropped(t *testing.T) {
 	s := newScene(t)
 	tx := begin(s.dir, s.changes)
 	s.must(tx.stage())
 	for _, file := range tx.files {
 		s.must(file.replace())
 		s.raise(tx, syscall.SIGTERM)
+		<-tx.signals // or the next raise would take this signal for its own
 	}
 	tx.end()
 	s.holds(sceneAfter)

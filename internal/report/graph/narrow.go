@@ -115,13 +115,11 @@ func (s *selection) keepModule(request Request) error {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(request.Paths.WorkDir, dir)
 	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
 	var choices []string
 	below := selection{calls: map[*wiring.Call]bool{}}
 	named := map[*wiring.Module]bool{}
 	for _, m := range s.modules() {
+		dir := m.Graph.Store.ResolveAsFarAsPossible(dir)
 		choices = append(choices, request.Paths.Relative(m.Dir))
 		if named[m] = m.Dir == dir || slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Dir == dir }); named[m] {
 			below.addBelow(m)
