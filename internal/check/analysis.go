@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,18 +15,18 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
-// An analysis is one pass over one state of the files.
+// An analysis is what the rules found in one version of the files.
 type analysis struct {
 	graph   *wiring.Graph
 	outcome rules.Outcome
-	// shown holds what the request reports. Its fixes are neither vetted nor tidied.
+	// shown has the findings that the request asks for. They are not yet masked, and their fixes not yet tried.
 	shown []finding.Finding
 
 	comments   map[*text.File][]finding.IgnoreComment
 	scopeFiles map[string]bool
 }
 
-// analyse judges what the request selects, and every root that reads one of the edited files.
+// analyse checks what the request selects, and every root that reads one of the edited files.
 func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (*analysis, error) {
 	loaded, err := load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: request.Settings,
@@ -55,7 +56,8 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 
 func (a *analysis) shows(v rules.Verdict) bool {
 	s := a.graph.Settings
-	return s.Shows(v.Rule, v.Severity) && a.inScope(v) && !s.Excludes(v.Range.File.Path) && !s.Excludes(v.Dir) && !a.ignored(v.Finding)
+	return s.Shows(v.Rule, v.Severity) && a.inScope(v) &&
+		!s.Excludes(v.Range.File.Path) && !s.Excludes(v.Dir) && !a.ignored(v.Finding)
 }
 
 // inScope reports whether a finding lies in a selected module or one that it calls, or has an end there.
@@ -89,29 +91,33 @@ func (a *analysis) ignored(f finding.Finding) bool {
 	return slices.ContainsFunc(comments, func(c finding.IgnoreComment) bool { return c.Covers(f) })
 }
 
-// mayApply reports whether a fix is well formed and edits only what is the repository's own.
+// mayApply reports whether a fix is well formed, and edits only files that the repository's authors maintain.
 func (a *analysis) mayApply(fix *finding.Fix) bool {
-	separator := string(filepath.Separator)
-	return !slices.ContainsFunc(text.Changes(fix.Edits), func(c text.Change) bool {
-		below := strings.TrimPrefix(c.Path(), a.graph.Repository)
-		return !c.Valid() || configs.IsGenerated(c.Before) || !vfs.Within(a.graph.Repository, c.Path()) || a.graph.Settings.Excludes(c.Path()) ||
-			strings.Contains(below, separator+".terraform"+separator) || strings.Contains(below, separator+".git"+separator)
-	}) && !slices.ContainsFunc(fix.Edits, func(e text.Edit) bool { return e.Range.Generated() })
+	for _, change := range text.Changes(fix.Edits) {
+		path := change.Path()
+		if !change.Valid() || configs.IsGenerated(change.Before) || a.graph.Settings.Excludes(path) {
+			return false
+		}
+		below := filepath.ToSlash(strings.TrimPrefix(path, a.graph.Repository))
+		ownedByTool := strings.Contains(below, "/.terraform/") || strings.Contains(below, "/.git/")
+		if ownedByTool || !vfs.Within(a.graph.Repository, path) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(fix.Edits, func(e text.Edit) bool { return e.Range.Generated() })
 }
 
 // merge sorts findings and keeps each fault once, however many modules, roots or engines have it.
-// The gravest wording stays, and the fixes are joined: twins and linked files need an edit each.
+// The gravest wording stays. The fixes are joined, because x.tf and x.tofu, or modules that
+// share a file through a link, each need an edit of their own.
 func merge(findings []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		a.Message, b.Message = "", ""
-		if order := finding.Compare(a, b); order != 0 {
-			return order
-		}
-		return int(b.Severity - a.Severity)
+		return cmp.Or(finding.Compare(a, b), int(b.Severity-a.Severity))
 	})
 	merged := findings[:0]
 	for _, f := range findings {
-		if last := len(merged) - 1; last >= 0 && sameFault(merged[last], f) {
+		if last := len(merged) - 1; last >= 0 && merged[last].Occurrence() == f.Occurrence() {
 			merged[last].Fix = joinFixes(merged[last].Fix, f.Fix)
 		} else {
 			merged = append(merged, f)
@@ -120,32 +126,12 @@ func merge(findings []finding.Finding) []finding.Finding {
 	return merged
 }
 
-func sameFault(a, b finding.Finding) bool {
-	return a.Rule == b.Rule && a.Subject == b.Subject && a.Range.Compare(b.Range) == 0
-}
-
 func joinFixes(first, second *finding.Fix) *finding.Fix {
 	if first == nil || second == nil {
 		return first
 	}
-	edits, compatible := joinEdits(first.Edits, second.Edits)
-	if !compatible {
-		edits = first.Edits
-	}
-	return &finding.Fix{Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits}
-}
-
-// joinEdits returns both lists as one, unless an edit of one meets a different edit of the other.
-func joinEdits(first, second []text.Edit) ([]text.Edit, bool) {
-	joined := slices.Clip(first)
-	for _, e := range second {
-		if slices.ContainsFunc(first, e.Equal) {
-			continue
-		}
-		if slices.ContainsFunc(first, e.Touches) {
-			return nil, false
-		}
-		joined = append(joined, e)
-	}
-	return joined, true
+	var edits editSet
+	edits.add(first.Edits)
+	edits.add(second.Edits)
+	return &finding.Fix{Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits.all}
 }

@@ -1,4 +1,4 @@
-// Package check is one run: load, resolve, apply the rules and ignore comments, and fix to the fixed point.
+// Package check loads and resolves modules, applies the rules and ignore comments, and works out the fixes.
 // It only reads; a front end writes the changes.
 package check
 
@@ -39,40 +39,43 @@ func (s *Session) Store() *vfs.Store { return s.store }
 // A Request says what to check. Paths are absolute.
 type Request struct {
 	WorkDir string
-	// Paths holds directories, which are walked, and files, which stand for their modules.
+	// Paths lists directories, which are searched for modules, and files, which select their own module.
 	Paths []string
-	// Dirs holds directories that stand for their own module only.
+	// Dirs lists directories that select their own module only.
 	Dirs     []string
 	Settings settings.Settings
-	// Overlay holds text that is not on disk. Keep a file's value between runs to keep its parse.
+	// Overlay has text that is not on disk. A file is not parsed again if the next run is given the same value.
 	Overlay vfs.Overlay
-	// Alone looks for no callers and takes what is selected for roots, under every engine that they could have.
+	// Alone looks for no callers: each selected module is checked as a root, under every engine that it could have.
 	Alone bool
-	// Unverified skips trying the fixes in memory. A finding's Fix then only shows that Fix is worth asking.
+	// Unverified saves the time of trying each fix. Session.Fix may then refuse a fix that a finding offers.
 	Unverified bool
+	// Secrets lists credentials that are known from other runs, to be masked like those that this run finds.
+	Secrets []text.Range
 }
 
-// A Result is what a run found.
+// A Result is what a run found. Credentials are already masked in its findings, reasons and failures.
 type Result struct {
 	Repository string
 	// Findings is in a stable order and has each fault once.
 	Findings []finding.Finding
 	Skipped  []finding.Skipped
-	// Secrets holds the ranges that no output may show.
-	Secrets []text.Range
+	// Mask must be applied to whatever else an output takes from the files: lines, names and patches.
+	Mask finding.Mask
 	// Failures has a sentence for each rule that broke down. They are in Skipped too.
 	Failures []string
 	Engines  []addrs.Engine
-	// Modules counts the directories that were reported on, and Roots those that they were judged under.
+	// Modules counts the directories that were reported on, and Roots the roots that they were checked in.
 	Modules, Roots int
 	Graph          *wiring.Graph
 }
 
 // AddFailures records rules that broke down.
 func (r *Result) AddFailures(failures []string) {
-	r.Failures = append(r.Failures, failures...)
 	for _, failure := range failures {
-		r.Skipped = append(r.Skipped, finding.Skipped{Path: r.Repository, Kind: finding.SkippedFailure, Reason: failure})
+		reason := r.Mask.Text(failure)
+		r.Failures = append(r.Failures, reason)
+		r.Skipped = append(r.Skipped, finding.Skipped{Path: r.Repository, Kind: finding.SkippedFailure, Reason: reason})
 	}
 }
 
@@ -82,24 +85,27 @@ func (s *Session) Check(request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.publish(request, a), nil
+	return s.result(request, a, finding.NewMask(slices.Concat(request.Secrets, a.outcome.Secrets))), nil
 }
 
-func (s *Session) publish(request Request, a *analysis) *Result {
-	result := &Result{
-		Repository: a.graph.Repository, Findings: slices.Clone(a.shown), Skipped: slices.Clone(a.graph.Skipped),
-		Secrets: a.outcome.Secrets, Graph: a.graph,
-	}
-	result.AddFailures(a.outcome.Failures)
+// result prepares an analysis for the front ends. All that they get is masked here.
+func (s *Session) result(request Request, a *analysis, mask finding.Mask) *Result {
+	result := &Result{Repository: a.graph.Repository, Findings: slices.Clone(a.shown), Mask: mask, Graph: a.graph}
 	if !request.Unverified {
 		s.verify(request, a, result.Findings)
 	}
-	modules, roots := map[string]bool{}, map[string]bool{}
+	for i, f := range result.Findings {
+		result.Findings[i] = mask.Finding(f)
+	}
+	for _, skipped := range a.graph.Skipped {
+		skipped.Reason = mask.Text(skipped.Reason)
+		result.Skipped = append(result.Skipped, skipped)
+	}
+	result.AddFailures(a.outcome.Failures)
+
+	modules, roots, engines := map[string]bool{}, map[string]bool{}, map[addrs.Engine]bool{}
 	for _, root := range a.graph.Roots {
-		roots[root.Dir] = true
-		if !slices.Contains(result.Engines, root.Engine()) {
-			result.Engines = append(result.Engines, root.Engine())
-		}
+		roots[root.Dir], engines[root.Engine()] = true, true
 	}
 	for _, m := range a.graph.Modules {
 		if a.graph.Scope[m.Dir] {
@@ -107,6 +113,6 @@ func (s *Session) publish(request Request, a *analysis) *Result {
 		}
 	}
 	result.Modules, result.Roots = len(modules), len(roots)
-	slices.SortFunc(result.Engines, func(a, b addrs.Engine) int { return slices.Index(addrs.Engines, a) - slices.Index(addrs.Engines, b) })
+	result.Engines = slices.DeleteFunc(slices.Clone(addrs.Engines), func(e addrs.Engine) bool { return !engines[e] })
 	return result
 }

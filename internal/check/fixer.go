@@ -3,7 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -14,34 +14,36 @@ import (
 const (
 	// mostFollowUps bounds the rounds in which later fixes may repair what a fix has broken.
 	mostFollowUps = 12
-	// mostReturns bounds how often a fault may come back, should two fixes undo each other.
-	mostReturns = 2
+	// mostRepeats bounds how often one fault is fixed, in case two fixes undo each other.
+	mostRepeats = 2
 )
 
-// A fixer applies fixes in memory until none is left that does no harm.
+// A fixer applies fixes in memory. It tries a batch of them, analyses the files again, and keeps the batch
+// if no root is harmed. Otherwise it splits the batch until it finds the fix to leave out.
 type fixer struct {
 	session *Session
 	request Request
 	options FixOptions
-	current *state
-	// edited holds the files of the fixes tried so far. Every root that reads one is judged, however little the request selects.
+	current *draft
+	// edited lists the files of the fixes tried so far. Each root that reads one is analysed, even if not selected.
 	edited []string
+	// trialsLeft counts the analyses that may still be made.
+	trialsLeft int
 
-	// unsafe is set once the safe fixes have reached their fixed point and the others may follow.
+	// unsafe is set once no safe fix is left and the unsafe ones may follow.
 	unsafe bool
-	// demoted holds the fixes that claim to be safe and proved not to be; refused those that cannot be applied.
-	demoted map[identity]bool
-	refused map[identity]Refusal
-	fixed   map[identity]int
-	// trials counts down the analyses that may still be made. It is negative when there is no limit.
-	trials int
+	// provedUnsafe has the fixes that claim to be safe, but did harm when only safe fixes were allowed.
+	provedUnsafe map[finding.ID]bool
+	// refused says why a fix cannot be applied.
+	refused    map[finding.ID]string
+	timesFixed map[finding.ID]int
 }
 
 func (s *Session) newFixer(request Request, options FixOptions, start *analysis) *fixer {
 	return &fixer{
-		session: s, request: request, options: options, trials: -1,
-		current: &state{analysis: start, changes: map[string]text.Change{}},
-		demoted: map[identity]bool{}, refused: map[identity]Refusal{}, fixed: map[identity]int{},
+		session: s, request: request, options: options, trialsLeft: math.MaxInt,
+		current:      &draft{analysis: start, changes: map[string]text.Change{}},
+		provedUnsafe: map[finding.ID]bool{}, refused: map[finding.ID]string{}, timesFixed: map[finding.ID]int{},
 	}
 }
 
@@ -51,10 +53,10 @@ func (x *fixer) run() error {
 			return (x.options.Only == nil || x.options.Only(f)) && x.eligible(f)
 		})
 		switch {
-		case len(batch) > 0 && x.trials != 0:
+		case len(batch) > 0 && x.trialsLeft > 0:
 			err := x.try(batch)
-			if errors.Is(err, errUnjudged) {
-				err = x.widen()
+			if errors.Is(err, errMoreRoots) {
+				err = x.loadMoreRoots()
 			}
 			if err != nil {
 				return err
@@ -67,19 +69,20 @@ func (x *fixer) run() error {
 	}
 }
 
+// eligible reports whether a finding's fix may be tried now. If it never may, it records why.
 func (x *fixer) eligible(f finding.Finding) bool {
-	id := identityOf(f)
-	if _, refused := x.refused[id]; refused || !x.unsafe && (!f.Fix.Safe || x.demoted[id]) {
+	id := f.ID()
+	if _, refused := x.refused[id]; refused || !x.unsafe && (!f.Fix.Safe || x.provedUnsafe[id]) {
 		return false
 	}
-	if x.fixed[id] >= mostReturns {
-		x.refused[id] = Refusal{f, "another fix undoes it"}
+	if x.timesFixed[id] >= mostRepeats {
+		x.refused[id] = "another fix undoes it"
 		return false
 	}
 	for _, e := range f.Fix.Edits {
-		if _, created := x.current.changes[e.Path()]; x.options.Writable != nil && !created {
+		if _, changed := x.current.changes[e.Path()]; x.options.Writable != nil && !changed {
 			if err := x.options.Writable(x.current.graph.Repository, e.Path()); err != nil {
-				x.refused[id] = Refusal{f, err.Error()}
+				x.refused[id] = err.Error()
 				return false
 			}
 		}
@@ -93,38 +96,45 @@ func (x *fixer) try(batch []finding.Finding) error {
 	if err != nil {
 		return err
 	}
-	before, after := countIdentities(x.current.shown), countIdentities(next.shown)
-	idle := slices.DeleteFunc(slices.Clone(batch), func(f finding.Finding) bool { return after[identityOf(f)] < before[identityOf(f)] })
-	if len(idle) > 0 && len(batch) > 1 {
-		return x.try(idle[:1])
-	} else if len(idle) > 0 {
-		x.refused[identityOf(idle[0])] = Refusal{idle[0], "it would not remove the fault"}
+	before, after := countByID(x.current.shown), countByID(next.shown)
+	useless := finding.Filter(batch, func(f finding.Finding) bool { return after[f.ID()] >= before[f.ID()] })
+	if len(useless) > 0 && len(batch) > 1 {
+		return x.try(useless[:1])
+	} else if len(useless) > 0 {
+		x.refused[useless[0].ID()] = "it would not remove the fault"
 		return nil
 	}
 	next, harmed, err := x.followUp(next, before)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if len(harmed) == 0 {
+	case len(harmed) == 0:
 		x.accept(next, before)
-		return nil
+	case !x.blame(batch, harmed):
+		return x.try(batch[:(len(batch)+1)/2])
 	}
-	if x.blame(batch, harmed) {
-		return nil
-	}
-	return x.try(batch[:(len(batch)+1)/2])
+	return nil
 }
 
-// followUp goes on fixing what a batch has newly broken, since only the fixed point counts.
-func (x *fixer) followUp(next *state, before map[identity]int) (*state, []harm, error) {
+func countByID(findings []finding.Finding) map[finding.ID]int {
+	counts := map[finding.ID]int{}
+	for _, f := range findings {
+		counts[f.ID()]++
+	}
+	return counts
+}
+
+// followUp fixes the errors that a batch has caused, since only the end result counts. It returns the harm that stays.
+func (x *fixer) followUp(next *draft, before map[finding.ID]int) (*draft, []harm, error) {
 	for round := 0; ; round++ {
 		harmed := harms(x.current.analysis, next.analysis, !x.unsafe)
-		if !slices.ContainsFunc(harmed, func(h harm) bool { return !h.rebound }) || round == mostFollowUps {
+		if !slices.ContainsFunc(harmed, func(h harm) bool { return h.moreErrors }) || round == mostFollowUps {
 			return next, harmed, nil
 		}
 		batch := pickBatch(next.shown, func(f finding.Finding) bool {
-			isNew := before[identityOf(f)] == 0 || f.Severity == finding.Error
-			return isNew && x.eligible(f) && slices.ContainsFunc(harmed, func(h harm) bool { return reaches(h.root, f.Fix) })
+			mayHelp := before[f.ID()] == 0 || f.Severity == finding.Error
+			editsRoot := func(h harm) bool { return reaches(h.root, f.Fix) }
+			return mayHelp && x.eligible(f) && slices.ContainsFunc(harmed, editsRoot)
 		})
 		if len(batch) == 0 {
 			return next, harmed, nil
@@ -136,18 +146,20 @@ func (x *fixer) followUp(next *state, before map[identity]int) (*state, []harm, 
 	}
 }
 
-// errUnjudged ends a trial that edits a file whose roots the current state may lack.
-var errUnjudged = errors.New("more roots must be judged first")
+// errMoreRoots ends a trial early: it edits a file that may belong to roots which are not loaded yet.
+var errMoreRoots = errors.New("more roots must be loaded first")
 
-// editsMore notes the files that the findings' fixes edit, and reports whether the current state may lack a root of one.
-func (x *fixer) editsMore(findings []finding.Finding) bool {
+// addEditedFiles notes the files that the findings' fixes edit, and reports whether more roots must be loaded for them.
+func (x *fixer) addEditedFiles(findings []finding.Finding) bool {
 	if x.request.Alone || x.current.graph.Whole {
 		return false
 	}
 	known := len(x.edited)
 	for _, f := range findings {
-		for i := 0; f.Fix != nil && i < len(f.Fix.Edits); i++ {
-			x.edited = append(x.edited, f.Fix.Edits[i].Path())
+		if f.Fix != nil {
+			for _, e := range f.Fix.Edits {
+				x.edited = append(x.edited, e.Path())
+			}
 		}
 	}
 	slices.Sort(x.edited)
@@ -155,56 +167,52 @@ func (x *fixer) editsMore(findings []finding.Finding) bool {
 	return len(x.edited) > known
 }
 
-func (x *fixer) widen() (err error) {
+func (x *fixer) loadMoreRoots() (err error) {
 	x.current.analysis, err = x.session.analyse(x.request, x.current.graph.Store, x.edited...)
 	return err
 }
 
-func (x *fixer) apply(from *state, batch []finding.Finding) (*state, error) {
-	if x.editsMore(batch) {
-		return nil, errUnjudged
+func (x *fixer) apply(from *draft, batch []finding.Finding) (*draft, error) {
+	if x.addEditedFiles(batch) {
+		return nil, errMoreRoots
 	}
-	if x.trials > 0 {
-		x.trials--
-	}
+	x.trialsLeft--
 	next, store := from.with(batch)
 	var err error
 	next.analysis, err = x.session.analyse(x.request, store, x.edited...)
 	return next, err
 }
 
-func (x *fixer) accept(next *state, before map[identity]int) {
-	after := countIdentities(next.shown)
-	for id := range maps.Keys(before) {
+func (x *fixer) accept(next *draft, before map[finding.ID]int) {
+	after := countByID(next.shown)
+	for id := range before {
 		if after[id] == 0 {
-			x.fixed[id]++
+			x.timesFixed[id]++
 		}
 	}
 	for i := len(x.current.applied); i < len(next.applied); i++ {
-		if f := &next.applied[i]; x.demoted[identityOf(*f)] {
+		if f := &next.applied[i]; x.provedUnsafe[f.ID()] {
 			f.Fix = &finding.Fix{Title: f.Fix.Title, Edits: f.Fix.Edits}
 		}
 	}
 	x.current = next
 }
 
-// blame rules out each fix that alone can have harmed a root, and reports whether there was one.
+// blame rules out each fix that is the only one of its batch to edit a harmed root, and reports whether there was one.
 func (x *fixer) blame(batch []finding.Finding, harmed []harm) bool {
 	blamed := false
 	for _, h := range harmed {
-		suspects := batch
-		if len(batch) > 1 {
-			suspects = slices.DeleteFunc(slices.Clone(batch), func(f finding.Finding) bool { return !reaches(h.root, f.Fix) })
-		}
+		suspects := finding.Filter(batch, func(f finding.Finding) bool { return len(batch) == 1 || reaches(h.root, f.Fix) })
 		if len(suspects) != 1 {
 			continue
 		}
-		if blamed = true; !x.unsafe {
-			x.demoted[identityOf(suspects[0])] = true
-			continue
+		blamed = true
+		if id := suspects[0].ID(); x.unsafe {
+			dir, _ := filepath.Rel(x.current.graph.Repository, h.root.Dir)
+			x.refused[id] = fmt.Sprintf("it would leave the root %q with more errors", filepath.ToSlash(dir))
+		} else {
+			x.provedUnsafe[id] = true
 		}
-		dir, _ := filepath.Rel(x.current.graph.Repository, h.root.Dir)
-		x.refused[identityOf(suspects[0])] = Refusal{suspects[0], fmt.Sprintf("it would leave the root %q with more errors", filepath.ToSlash(dir))}
 	}
 	return blamed
 }

@@ -9,69 +9,53 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// An identity names a fault across edits, which move its place.
-type identity struct {
-	rule          finding.RuleName
-	path, subject string
-}
-
-func identityOf(f finding.Finding) identity { return identity{f.Rule, f.Range.File.Path, f.Subject} }
-
-func countIdentities(findings []finding.Finding) map[identity]int {
-	counts := map[identity]int{}
-	for _, f := range findings {
-		counts[identityOf(f)]++
-	}
-	return counts
-}
-
+// A rootKey finds the same root in two analyses.
 type rootKey struct {
 	dir    string
 	engine addrs.Engine
 }
 
-func keyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} }
+func rootKeyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} }
 
-// errorsByRoot counts every error, also those that the request does not show.
-func (a *analysis) errorsByRoot() map[rootKey]int {
-	type fault struct {
-		occurrence
-		root rootKey
+// errorsByRoot returns every error of each root, also those that the request does not show.
+func (a *analysis) errorsByRoot() map[rootKey]map[finding.Occurrence]bool {
+	found := map[rootKey]map[finding.Occurrence]bool{}
+	for _, root := range a.graph.Roots {
+		found[rootKeyOf(root)] = map[finding.Occurrence]bool{}
 	}
-	counts, seen := map[rootKey]int{}, map[fault]bool{}
 	for _, v := range a.outcome.Verdicts {
 		for _, root := range v.Roots {
-			if key := (fault{occurrenceOf(v.Finding), keyOf(root)}); v.Severity == finding.Error && !seen[key] {
-				seen[key] = true
-				counts[key.root]++
+			if errors := found[rootKeyOf(root)]; errors != nil && v.Severity == finding.Error {
+				errors[v.Occurrence()] = true
 			}
 		}
 	}
-	return counts
+	return found
 }
 
 // A harm is a root that a change has left worse off.
 type harm struct {
 	root *wiring.Root
-	// rebound is set when it has no more errors, but worked and now binds a consumer otherwise.
-	rebound bool
+	// moreErrors is false if the only harm is that a resource gets another provider configuration.
+	moreErrors bool
 }
 
-// harms compares two analyses. Bindings count only if they must stay.
-func harms(before, after *analysis, keepBindings bool) []harm {
+// harms compares two analyses. With keepConfigs, a root that had no error must also keep the provider
+// configuration of every resource.
+func harms(before, after *analysis, keepConfigs bool) []harm {
 	had, has := before.errorsByRoot(), after.errorsByRoot()
 	earlier := map[rootKey]*wiring.Root{}
 	for _, root := range before.graph.Roots {
-		earlier[keyOf(root)] = root
+		earlier[rootKeyOf(root)] = root
 	}
 	var found []harm
 	for _, root := range after.graph.Roots {
-		switch key := keyOf(root); {
+		switch key := rootKeyOf(root); {
 		case earlier[key] == nil:
-		case has[key] > had[key], unparsed(root) > unparsed(earlier[key]):
+		case len(has[key]) > len(had[key]), unparsed(root) > unparsed(earlier[key]):
+			found = append(found, harm{root: root, moreErrors: true})
+		case keepConfigs && len(had[key]) == 0 && earlier[key].Fingerprint() != root.Fingerprint():
 			found = append(found, harm{root: root})
-		case keepBindings && had[key] == 0 && earlier[key].Fingerprint() != root.Fingerprint():
-			found = append(found, harm{root: root, rebound: true})
 		}
 	}
 	return found
@@ -94,8 +78,8 @@ func unparsed(root *wiring.Root) int {
 func reaches(root *wiring.Root, fix *finding.Fix) bool {
 	for _, e := range fix.Edits {
 		dir := filepath.Dir(e.Path())
-		if dir == root.Dir || dir == filepath.Join(root.Dir, "tests") || holdsPath(root, e.Path()) ||
-			root.Unit != nil && slices.Contains(root.Unit.Reads, e.Path()) {
+		readByTerragrunt := root.Unit != nil && slices.Contains(root.Unit.Reads, e.Path())
+		if dir == root.Dir || dir == filepath.Join(root.Dir, "tests") || readByTerragrunt || holdsPath(root, e.Path()) {
 			return true
 		}
 	}

@@ -42,8 +42,9 @@ does, and 2 if tfwire could not do its job.`,
   tfwire check --fix                        apply the safe fixes
   tfwire check --diff --unsafe-fixes        show every fix as a patch
   tfwire check --output sarif=tfwire.sarif  write a report file too`,
-		Args: cobra.ArbitraryArgs,
-		RunE: flags.run,
+		Args:   cobra.ArbitraryArgs,
+		PreRun: reserveHeadroom,
+		RunE:   flags.run,
 	}
 	command.Flags().SortFlags = false
 	command.Flags().BoolVar(&flags.fix, "fix", false, "apply the safe fixes, and report what is left")
@@ -62,13 +63,14 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if f.unsafe && !f.fix && !f.diff {
 		return errors.New("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them")
 	}
-	var call hook
+	var hook hookCall
 	if f.preCommit {
 		var err error
-		if call, err = newHook(args); err != nil || len(call.paths) == 0 {
+		hook, err = newHookCall(args)
+		if err != nil || len(hook.paths) == 0 {
 			return err
 		}
-		args = call.paths
+		args = hook.paths
 	}
 	request, err := f.settings.request(args)
 	if err != nil {
@@ -78,7 +80,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	summary.Result.Findings = slices.DeleteFunc(summary.Result.Findings, call.leavesToAnother)
+	summary.Result.Findings = slices.DeleteFunc(summary.Result.Findings, hook.isInOtherBatch)
 	if err := f.outputs.check(summary.Paths); err != nil {
 		return err
 	}
@@ -88,14 +90,15 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err := summary.Write(command.ErrOrStderr(), styleOf(command, command.ErrOrStderr())); err != nil {
 		return err
 	}
-	return f.verdict(summary)
+	return f.outcome(summary)
 }
 
-// analyse works in memory only.
+// analyse checks the files, and works out the fixes if they are asked for. It writes nothing.
 func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err error) {
 	session := check.NewSession(f.otherRules...)
 	if f.fix || f.diff {
-		if summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable}); err != nil {
+		summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable})
+		if err != nil {
 			return summary, err
 		}
 		summary.Result, summary.DryRun = summary.Repair.After, f.diff
@@ -117,25 +120,25 @@ func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err
 func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) error {
 	out, style := command.OutOrStdout(), styleOf(command, command.OutOrStdout())
 	if f.diff {
-		patch := report.Patch{Paths: summary.Paths, Changes: summary.Repair.Changes, Secrets: summary.Repair.Before.Secrets}
-		if err := patch.Write(out, style); err != nil {
+		unfixed := report.Report{Paths: summary.Paths, Result: summary.Repair.Before}
+		if err := unfixed.WritePatch(out, summary.Repair.Changes, style); err != nil {
 			return err
 		}
-		return f.outputs.write(reportOf(summary.Paths, summary.Repair.Before))
+		return f.outputs.write(unfixed)
 	}
 	if f.fix {
 		if err := vfs.Write(summary.Repository, summary.Repair.Changes); err != nil {
 			return err
 		}
 	}
-	left := reportOf(summary.Paths, summary.Result)
-	if err := left.Write(out, f.format, style); err != nil {
+	if err := summary.Report.Write(out, f.format, style); err != nil {
 		return err
 	}
-	return f.outputs.write(left)
+	return f.outputs.write(summary.Report)
 }
 
-func (f *checkFlags) verdict(summary report.Summary) error {
+// outcome returns the error that sets the exit status, or nil.
+func (f *checkFlags) outcome(summary report.Summary) error {
 	if failures := summary.Result.Failures; len(failures) > 0 && summary.Repair != nil {
 		return fmt.Errorf("nothing was fixed: %w", errRuleBroke)
 	} else if len(failures) > 0 {
@@ -145,14 +148,11 @@ func (f *checkFlags) verdict(summary report.Summary) error {
 	if err != nil {
 		return err
 	}
-	// pre-commit sees no file that a fix creates, and would let the commit pass without it.
-	if (f.diff || f.fix && f.preCommit) && len(summary.Repair.Changes) > 0 ||
-		slices.ContainsFunc(summary.Result.Findings, func(left finding.Finding) bool { return left.Severity >= least }) {
+	// pre-commit does not notice a file that a fix creates, and would let the commit pass without it.
+	changesFail := (f.diff || f.fix && f.preCommit) && len(summary.Repair.Changes) > 0
+	fails := func(left finding.Finding) bool { return left.Severity >= least }
+	if changesFail || slices.ContainsFunc(summary.Result.Findings, fails) {
 		return errFindings
 	}
 	return nil
-}
-
-func reportOf(paths report.Paths, result *check.Result) report.Report {
-	return report.Report{Paths: paths, Findings: result.Findings, Skipped: result.Skipped, Secrets: result.Secrets, Rules: describeRules()}
 }

@@ -35,19 +35,6 @@ func Run(args []string) int {
 	return execute(root)
 }
 
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		checkCommand(),
-		graphCommand(),
-		whyCommand(),
-		explainCommand(),
-		lspCommand(),
-		installCommand(),
-		completionCommand(),
-		versionCommand(),
-	}
-}
-
 func execute(root *cobra.Command) (status int) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -88,10 +75,8 @@ func workDir() (string, error) {
 	return dir, nil
 }
 
-// absolute returns a path from the command line as seen from the working directory.
-func absolute(workDir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(workDir, path)
-}
+var headroom []byte //nolint:unused // it only has to stay reachable
+
+// reserveHeadroom speeds up the commands that parse a repository once. The HCL parser makes much garbage
+// while the heap is still small. The collector counts this untouched block as live, and so runs less often.
+func reserveHeadroom(*cobra.Command, []string) { headroom = make([]byte, 32<<20) }

@@ -99,8 +99,10 @@ func TestManualNamesEveryCommandAndEveryFlagOfCheck(t *testing.T) {
 			t.Errorf("no row for %s", start)
 		}
 	}
-	for _, command := range commands() {
-		row("tfwire " + command.Name())
+	for _, command := range newRoot().Commands() {
+		if command.Name() != "help" {
+			row("tfwire " + command.Name())
+		}
 	}
 	checkCommand().Flags().VisitAll(func(flag *pflag.Flag) { row("--" + flag.Name) })
 }

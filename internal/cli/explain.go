@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwire/tfwire/docs"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/project"
@@ -24,26 +22,15 @@ func explainCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			out, style := command.OutOrStdout(), styleOf(command, command.OutOrStdout())
 			if len(args) == 0 {
-				return report.WriteRules(out, describeRules(), style)
+				return report.WriteRules(out, style)
 			}
 			name, err := settings.ParseRuleName(args[0], rules.Names())
 			if err != nil {
 				return err
 			}
-			all := describeRules()
-			return all[slices.IndexFunc(all, func(rule report.Rule) bool { return rule.Name == name })].WritePage(out, style)
+			return report.WriteRulePage(out, name, style)
 		},
 	}
-}
-
-func describeRules() []report.Rule {
-	var described []report.Rule
-	for _, rule := range rules.All() {
-		described = append(described, report.Rule{
-			Name: rule.Name, Summary: rule.Summary, Gravest: rule.Gravest, Fixable: rule.Fixable, Page: docs.RulePage(rule.Name),
-		})
-	}
-	return described
 }
 
 // completeRules offers the short names, unless the user has begun a full one.

@@ -23,7 +23,7 @@ func (f *parsedFlag) Set(value string) error {
 	return f.set(value)
 }
 
-// addChoice adds a flag that takes one of a few words, and completes them. What target holds is the default.
+// addChoice adds a flag that takes one of a few words, and completes them. The value of target is the default.
 func addChoice[Word ~string](command *cobra.Command, target *Word, name, usage string, choices []Word) {
 	command.Flags().Var(choiceFlag(target, choices), name, usage+": "+strings.Join(words(choices), ", "))
 	completeFlag(command, name, completeWords(choices))

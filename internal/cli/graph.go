@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,12 +13,13 @@ import (
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/report/graph"
 	"github.com/tfwire/tfwire/internal/report/why"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 func graphCommand() *cobra.Command {
 	var flags settingsFlags
 	var request graph.Request
-	format := graph.Text
+	format := report.Text
 	command := &cobra.Command{
 		Use:   "graph [DIR]",
 		Short: "Show the module tree with its providers and configurations",
@@ -31,17 +31,19 @@ a broken tree. A module that several calls reach is shown once.`,
   tfwire graph --format dot | dot -Tsvg > wiring.svg`,
 		Args:              atMost(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		PreRun:            reserveHeadroom,
 		RunE: func(command *cobra.Command, args []string) error {
 			trees, err := flags.loadTrees(args)
 			if err != nil {
 				return err
 			}
-			request.Paths, request.Starts, request.Findings, request.Mask = trees.paths, trees.starts, trees.Findings, report.Masker(trees.Secrets)
+			request.Trees = trees
 			drawn, err := graph.New(request)
 			if err != nil {
 				return err
 			}
-			return cmp.Or(drawn.Write(command.OutOrStdout(), format, styleOf(command, command.OutOrStdout())), trees.failure())
+			out := command.OutOrStdout()
+			return cmp.Or(drawn.Write(out, format, styleOf(command, out)), failures(trees.Result))
 		},
 	}
 	command.Flags().SortFlags = false
@@ -52,43 +54,37 @@ a broken tree. A module that several calls reach is shown once.`,
 	return command
 }
 
-// trees is what graph and why work on.
-type trees struct {
-	*check.Result
-	paths  report.Paths
-	starts []why.Start
-}
-
-// failure says which rules broke down, or is nil.
-func (t trees) failure() error {
-	if len(t.Failures) == 0 {
+// failures returns an error that names the rules that broke down, or nil.
+func failures(result *check.Result) error {
+	if len(result.Failures) == 0 {
 		return nil
 	}
-	return errors.New(report.Masker(t.Secrets)(strings.Join(t.Failures, "; ")))
+	return errors.New(strings.Join(result.Failures, "; "))
 }
 
 // loadTrees checks the directory that the arguments name, or else the working directory.
-func (f *settingsFlags) loadTrees(args []string) (trees, error) {
+func (f *settingsFlags) loadTrees(args []string) (why.Trees, error) {
 	request, err := f.request(args)
 	if err != nil {
-		return trees{}, err
+		return why.Trees{}, err
 	}
 	request.Unverified = true
 	result, err := check.NewSession().Check(request)
 	if err != nil {
-		return trees{}, err
+		return why.Trees{}, err
 	}
 	paths := report.Paths{WorkDir: request.WorkDir, Repository: result.Repository}
-	dir, err := filepath.EvalSymlinks(request.Paths[0])
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
-		return trees{}, fmt.Errorf("%s is not a directory", paths.Relative(request.Paths[0]))
+	dir := vfs.ResolveLinks(request.Paths[0])
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return why.Trees{}, fmt.Errorf("%s is not a directory", paths.Relative(request.Paths[0]))
 	}
 	starts := why.Starts(result.Graph, dir)
 	switch {
 	case len(starts) > 0:
-		return trees{result, paths, starts}, nil
+		return why.Trees{Result: result, Paths: paths, Starts: starts}, nil
 	case len(result.Skipped) > 0:
-		return trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s", why.Position(dir, paths), why.Position(result.Skipped[0].Path, paths), result.Skipped[0].Reason)
+		return why.Trees{}, fmt.Errorf("nothing in %s can be shown; %s is skipped: %s",
+			paths.Dir(dir), paths.Dir(result.Skipped[0].Path), result.Skipped[0].Reason)
 	}
-	return trees{}, fmt.Errorf("there is no module in or below %s", why.Position(dir, paths))
+	return why.Trees{}, fmt.Errorf("there is no module in or below %s", paths.Dir(dir))
 }

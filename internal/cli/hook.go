@@ -20,21 +20,21 @@ import (
 // hookFiles is the "files" pattern of .pre-commit-hooks.yaml.
 var hookFiles = regexp.MustCompile(`\.(tf|tofu|hcl|ya?ml|(tf|tofu|tftest|tofutest|hcl)\.json)$`)
 
-// A hook is one call by pre-commit. Its names start at the working directory, with forward slashes.
-type hook struct {
+// A hookCall is one call by pre-commit. Its file names are relative to dir, with forward slashes.
+type hookCall struct {
 	dir string
 	// paths is what to check: those of the passed and the deleted files that concern tfwire.
 	paths []string
-	// otherBatches holds the files that other calls of the same run are given.
+	// otherBatches has the files that pre-commit gives to its other calls in the same run.
 	otherBatches map[string]bool
 }
 
-func newHook(passed []string) (hook, error) {
+func newHookCall(passed []string) (hookCall, error) {
 	dir, err := workDir()
 	if err != nil {
-		return hook{}, err
+		return hookCall{}, err
 	}
-	h := hook{dir: dir}
+	h := hookCall{dir: dir}
 	deleted, err := h.changedFiles("D")
 	if err != nil {
 		return h, err
@@ -46,29 +46,36 @@ func newHook(passed []string) (hook, error) {
 	return h, err
 }
 
-// concerns keeps a commit of fixtures, or of the YAML of other tools, from being judged for the module above it.
-func (h hook) concerns(name string) bool {
-	steps := strings.Split(filepath.ToSlash(name), "/")
-	if slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { return strings.Trim(step, ".") != "" && load.SkipsDir(step) }) {
+// concerns reports whether a changed file is a reason to check its module. Fixtures and the YAML of other tools are not.
+func (h hookCall) concerns(name string) bool {
+	parts := strings.Split(filepath.ToSlash(name), "/")
+	isSkipped := func(dir string) bool { return strings.Trim(dir, ".") != "" && load.SkipsDir(dir) }
+	if slices.ContainsFunc(parts[:len(parts)-1], isSkipped) {
 		return false
 	}
 	if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
 		return true
 	}
-	file, err := vfs.NewStore().Read(absolute(h.dir, name))
+	file, err := vfs.NewStore().Read(vfs.Absolute(h.dir, name))
 	return err == nil && (file.Contains("cloud.terraform") || file.Contains("#cloud-config"))
 }
 
-// findOtherBatches tells a part of a list that pre-commit had to split from a short list given with --files.
-// Every part but the last is long, and the last ends where the whole list does.
-func (h hook) findOtherBatches(passed []string) (map[string]bool, error) {
+// findOtherBatches returns the files that other calls are given, so that each finding is reported once.
+//
+// pre-commit splits a list of files that is too long for one command, and does not tell the hook. The hook
+// infers it from two facts: the whole list is too long, and each batch either is long or ends that list.
+// Anything else, such as a few names after --files, is taken for the only call, which reports all that it finds.
+func (h hookCall) findOtherBatches(passed []string) (map[string]bool, error) {
 	whole, err := h.changedFiles("d")
-	if changed := setOf(whole); err == nil && slices.ContainsFunc(passed, func(name string) bool { return !changed[name] }) {
-		whole, err = h.git("ls-files", "-z")
+	changed := setOf(whole)
+	if err == nil && slices.ContainsFunc(passed, func(name string) bool { return !changed[name] }) {
+		whole, err = h.git("ls-files", "-z") // the run is one with --all-files
 	}
-	if err != nil || commandLength(whole) < longestCommand()*9/10 ||
-		commandLength(passed) < longestCommand()/2 && passed[len(passed)-1] != whole[len(whole)-1] {
+	if err != nil || commandLength(whole) < longestCommand()*9/10 {
 		return nil, err
+	}
+	if commandLength(passed) < longestCommand()/2 && passed[len(passed)-1] != whole[len(whole)-1] {
+		return nil, nil
 	}
 	others := setOf(whole)
 	for _, name := range passed {
@@ -77,14 +84,14 @@ func (h hook) findOtherBatches(passed []string) (map[string]bool, error) {
 	return others, nil
 }
 
-// leavesToAnother reports whether another call of the same run reports a finding.
-func (h hook) leavesToAnother(f finding.Finding) bool {
+// isInOtherBatch reports whether another call of the same run reports a finding.
+func (h hookCall) isInOtherBatch(f finding.Finding) bool {
 	name, err := filepath.Rel(h.dir, f.Range.File.Path)
 	return err == nil && h.otherBatches[filepath.ToSlash(name)] && h.concerns(name)
 }
 
 // changedFiles lists what the push, or else the staged commit, changes in the ways that a --diff-filter names.
-func (h hook) changedFiles(filter string) ([]string, error) {
+func (h hookCall) changedFiles(filter string) ([]string, error) {
 	change := "--cached"
 	if from, to := os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"); from != "" && to != "" {
 		change = from + "..." + to
@@ -92,8 +99,8 @@ func (h hook) changedFiles(filter string) ([]string, error) {
 	return h.git("diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--diff-filter="+filter, change, "--")
 }
 
-// git returns the names that a command lists, as far as the hook's pattern takes them.
-func (h hook) git(args ...string) ([]string, error) {
+// git returns the file names that a Git command lists and that match hookFiles.
+func (h hookCall) git(args ...string) ([]string, error) {
 	var stderr bytes.Buffer
 	command := exec.Command("git", args...)
 	command.Dir, command.Stderr = h.dir, &stderr
@@ -102,7 +109,8 @@ func (h hook) git(args ...string) ([]string, error) {
 		cause, _, _ := strings.Cut(stderr.String(), "\n")
 		return nil, fmt.Errorf("--pre-commit needs Git and a repository, but git %s failed: %s (%w)", args[0], cause, err)
 	}
-	return slices.DeleteFunc(strings.Split(string(output), "\x00"), func(name string) bool { return !hookFiles.MatchString(name) }), nil
+	names := strings.Split(string(output), "\x00")
+	return slices.DeleteFunc(names, func(name string) bool { return !hookFiles.MatchString(name) }), nil
 }
 
 // longestCommand is the length, in bytes, at which pre-commit starts another batch.

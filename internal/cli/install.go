@@ -56,7 +56,7 @@ func install(out io.Writer) error {
 	return err
 }
 
-// copySelf renames a finished copy into place, so that a running tflint never starts half a binary.
+// copySelf writes a temporary file and renames it, so that a running tflint never starts half a binary.
 func copySelf(target string) error {
 	self, err := os.Executable()
 	if err != nil {
@@ -81,7 +81,7 @@ func copySelf(target string) error {
 	return os.Rename(staged.Name(), target)
 }
 
-// nextSteps returns the settings that tflint's file still lacks.
+// nextSteps returns the settings that are still missing from tflint's file.
 func nextSteps(config host.Config) string {
 	var blocks []string
 	if !config.Enables(project.Name) {

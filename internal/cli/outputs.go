@@ -45,11 +45,11 @@ func (o *outputs) parse(value string) error {
 	return err
 }
 
-// check finds a report that cannot be written before any fix is. A link in a repository
-// that is not trusted must not lead a report over a file elsewhere.
+// check fails early, before any fix is written, if a report cannot be written. It also keeps a symbolic link
+// in an untrusted repository from redirecting a report onto a file elsewhere.
 func (o outputs) check(paths report.Paths) error {
 	for _, out := range o {
-		path := absolute(paths.WorkDir, out.file)
+		path := vfs.Absolute(paths.WorkDir, out.file)
 		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
 		if err != nil {
 			return out.failure(err)
@@ -72,7 +72,7 @@ func (o outputs) write(r report.Report) error {
 		if err := r.Write(&content, out.format, report.Style{}); err != nil {
 			return err
 		}
-		if err := os.WriteFile(absolute(r.WorkDir, out.file), content.Bytes(), 0o666); err != nil {
+		if err := os.WriteFile(vfs.Absolute(r.WorkDir, out.file), content.Bytes(), 0o666); err != nil {
 			return out.failure(err)
 		}
 	}

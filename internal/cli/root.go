@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -28,14 +29,30 @@ It works offline and needs no init. Without a command it runs "check".`
   tfwire explain lock_file      read about a rule`
 	root.Args = misspeltCommand
 	root.Version = project.Version()
-	root.SetVersionTemplate(versionLine())
+	root.SetVersionTemplate(versionLine)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
 	addColorFlag(root)
-	root.AddCommand(commands()...)
+	root.AddCommand(checkCommand(), graphCommand(), whyCommand(), explainCommand(),
+		lspCommand(), installCommand(), completionCommand(), versionCommand())
 	refuseUnknownTopics(root)
 	return root
+}
+
+var versionLine = project.Name + " " + project.Version() + "\n"
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "version",
+		Short:             "Print the version",
+		Args:              atMost(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error {
+			_, err := io.WriteString(command.OutOrStdout(), versionLine)
+			return err
+		},
+	}
 }
 
 func init() { cobra.EnableCommandSorting = false }
@@ -48,7 +65,8 @@ func misspeltCommand(root *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], text.SuggestWord(args[0], commandNames(root)))
+	meant := text.SuggestWord(args[0], commandNames(root))
+	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], meant)
 }
 
 func commandNames(root *cobra.Command) (names []string) {
@@ -92,7 +110,8 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, text.SuggestWord(name, names), helpOf(command))
+	meant := text.SuggestWord(name, names)
+	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, meant, helpOf(command))
 }
 
 // helpOf returns the command line that lists a command's flags.
@@ -103,7 +122,7 @@ func helpOf(command *cobra.Command) string {
 	return command.CommandPath() + " --help"
 }
 
-// atMost refuses further arguments by showing the command's form.
+// atMost refuses more than count arguments, and shows the command's usage.
 func atMost(count int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) > count {

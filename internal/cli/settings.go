@@ -15,25 +15,26 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
-// settingsFlags are the flags that choose the settings file or win over it.
+// settingsFlags are the flags that choose the settings file or override it.
 type settingsFlags struct {
 	file     string
 	exclude  []string
 	disabled []finding.RuleName
-	over     settings.Settings
+	// direct has the flags that need no further parsing.
+	direct settings.Settings
 }
 
 // addReading adds the flags that decide how files are read.
 func (f *settingsFlags) addReading(command *cobra.Command) {
-	addChoice(command, &f.over.Engine, "engine", "the engine to judge for", settings.Engines)
+	addChoice(command, &f.direct.Engine, "engine", "the engine to judge for", settings.Engines)
 	command.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the paths that match a `GLOB` (may be repeated)")
 	command.Flags().StringVar(&f.file, "config", "", "read settings from `FILE`, not the nearest "+settings.FileName)
 }
 
 // addRules adds the flags that decide which findings are shown.
 func (f *settingsFlags) addRules(command *cobra.Command) {
-	addChoice(command, &f.over.Preset, "preset", `the findings to show ("all" adds notices)`, settings.Presets)
-	addRuleList(command, &f.over.Only, "only", "run only this rule (may be repeated)")
+	addChoice(command, &f.direct.Preset, "preset", `the findings to show ("all" adds notices)`, settings.Presets)
+	addRuleList(command, &f.direct.Only, "only", "run only this rule (may be repeated)")
 	addRuleList(command, &f.disabled, "disable", "turn off this rule (may be repeated)")
 }
 
@@ -51,7 +52,7 @@ func addRuleList(command *cobra.Command, target *[]finding.RuleName, name, usage
 	completeFlag(command, name, completeRules)
 }
 
-// request returns the work that the flags and some PATH arguments ask for. Without any it is the working directory.
+// request turns the flags and the PATH arguments into a request. The default PATH is the working directory.
 func (f *settingsFlags) request(args []string) (request check.Request, err error) {
 	if request.WorkDir, err = workDir(); err != nil {
 		return request, err
@@ -63,14 +64,14 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 		if arg == "" { // most likely a shell variable that is not set
 			return request, errors.New("a PATH is empty")
 		}
-		request.Paths = append(request.Paths, absolute(request.WorkDir, arg))
+		request.Paths = append(request.Paths, vfs.Absolute(request.WorkDir, arg))
 	}
-	over, err := f.overlay(request.WorkDir)
+	over, err := f.overrides(request.WorkDir)
 	if err != nil {
 		return request, err
 	}
 	if f.file != "" {
-		request.Settings, err = settings.Read(vfs.NewStore(), absolute(request.WorkDir, f.file), rules.Names())
+		request.Settings, err = settings.Read(vfs.NewStore(), vfs.Absolute(request.WorkDir, f.file), rules.Names())
 	} else {
 		request.Settings, err = settings.Load(vfs.NewStore(), vfs.CommonDir(request.Paths), rules.Names())
 	}
@@ -78,8 +79,8 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 	return request, err
 }
 
-func (f *settingsFlags) overlay(workDir string) (settings.Settings, error) {
-	over := f.over
+func (f *settingsFlags) overrides(workDir string) (settings.Settings, error) {
+	over := f.direct
 	for _, glob := range f.exclude {
 		parsed, err := settings.ParseGlob(workDir, glob)
 		if err != nil {

@@ -5,9 +5,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 func whyCommand() *cobra.Command {
@@ -34,18 +31,14 @@ Each root in or below DIR that has the address gives an answer.`,
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
+		PreRun: reserveHeadroom,
 		RunE: func(command *cobra.Command, args []string) error {
 			trees, err := flags.loadTrees(args[1:])
 			if err != nil {
 				return err
 			}
-			answers, err := why.Why(trees.starts, args[0], trees.paths)
-			if err != nil {
-				return err
-			}
 			out := command.OutOrStdout()
-			printer := why.Printer{Paths: trees.paths, Style: styleOf(command, out), Findings: trees.Findings, Mask: report.Masker(trees.Secrets)}
-			return cmp.Or(printer.Write(out, answers), trees.failure())
+			return cmp.Or(trees.Explain(out, args[0], styleOf(command, out)), failures(trees.Result))
 		},
 	}
 	flags.addReading(command)

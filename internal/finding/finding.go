@@ -3,6 +3,7 @@ package finding
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -10,7 +11,7 @@ import (
 // A RuleName is a rule's full name, such as "tfwire_syntax".
 type RuleName string
 
-// A Finding is one fault, placed where the edit belongs.
+// A Finding is one fault. Its range is where the edit belongs.
 // Its texts may quote users' files, so every output escapes them.
 type Finding struct {
 	Rule     RuleName
@@ -23,7 +24,7 @@ type Finding struct {
 	Label   string
 	Related []Related
 	Fix     *Fix
-	// Subject tells apart two faults of one rule at one place. It survives moved lines.
+	// Subject names what is at fault, such as a local name. It is part of the ID, and is never shown.
 	Subject string
 	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.
 	Dir string
@@ -31,7 +32,25 @@ type Finding struct {
 	CalleeDir string
 }
 
-// Related is another end of a fault.
+// An ID names a fault. It has no position, so it stays the same when edits move the fault's lines.
+type ID struct {
+	Rule          RuleName
+	Path, Subject string
+}
+
+// An Occurrence tells apart the findings that share an ID. It is valid until the file changes.
+type Occurrence struct {
+	ID
+	Start, End int
+}
+
+// ID returns the name of the fault.
+func (f Finding) ID() ID { return ID{f.Rule, f.Range.File.Path, f.Subject} }
+
+// Occurrence returns the ID together with the position.
+func (f Finding) Occurrence() Occurrence { return Occurrence{f.ID(), f.Range.Start, f.Range.End} }
+
+// Related is another range that helps to explain a finding.
 type Related struct {
 	Message string
 	Range   text.Range
@@ -57,11 +76,18 @@ type Fix struct {
 	Title string
 	Safe  bool
 	Edits []text.Edit
+	// Masked is set when a credential was taken out of the edits, which can then be shown but not applied.
+	Masked bool
 }
 
 // Compare gives findings their stable order.
 func Compare(a, b Finding) int {
 	return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
+}
+
+// Filter returns, in a new slice, the findings for which keep reports true.
+func Filter(findings []Finding, keep func(Finding) bool) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !keep(f) })
 }
 
 // Skipped is something that a run could not see.

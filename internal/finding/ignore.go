@@ -9,7 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A IgnoreComment is one "tflint-ignore:" or "tflint-ignore-file:".
+// An IgnoreComment is one "tflint-ignore:" or "tflint-ignore-file:".
 type IgnoreComment struct {
 	// Range covers the comment from its marker to its last rule.
 	Range text.Range
@@ -18,7 +18,7 @@ type IgnoreComment struct {
 	Rules     []IgnoredRule
 }
 
-// A IgnoredRule is one name in a comment.
+// An IgnoredRule is one name in a comment.
 type IgnoredRule struct {
 	Name  RuleName
 	Range text.Range
@@ -57,16 +57,17 @@ func startsFile(r text.Range) bool {
 	return len(before) == 0 || strings.HasSuffix(r.File.Path, ".json") && bytes.HasSuffix(before, []byte(`"`))
 }
 
-// Reaches reports whether a place lies where the comment applies: its own line and the next, or the whole file.
-func (c IgnoreComment) Reaches(place text.Range) bool {
-	if place.File.Path != c.Range.File.Path {
+// Reaches reports whether a range starts where the comment applies: its own line and the next, or the whole file.
+func (c IgnoreComment) Reaches(r text.Range) bool {
+	if r.File.Path != c.Range.File.Path {
 		return false
 	}
-	distance := place.StartPosition().Line - c.Range.StartPosition().Line
+	distance := r.StartPosition().Line - c.Range.StartPosition().Line
 	return c.WholeFile || distance == 0 || distance == 1
 }
 
 // Covers reports whether the comment silences a finding.
 func (c IgnoreComment) Covers(f Finding) bool {
-	return c.Reaches(f.Range) && slices.ContainsFunc(c.Rules, func(r IgnoredRule) bool { return r.Name == f.Rule || r.Name == everyRule })
+	namesRule := func(r IgnoredRule) bool { return r.Name == f.Rule || r.Name == everyRule }
+	return c.Reaches(f.Range) && slices.ContainsFunc(c.Rules, namesRule)
 }

@@ -1,6 +1,6 @@
 package finding
 
-// Severity is a promise about a finding. A greater one is graver.
+// Severity says what a finding means for the user. A greater one is graver.
 type Severity int
 
 const (

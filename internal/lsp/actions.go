@@ -34,10 +34,10 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	if doc == nil {
 		return nil, nil
 	}
-	// A cursor that merely moves does not pay for the wider fixes.
+	// The fixes for a whole file or workspace are slow, so a mere move of the cursor does not work them out.
 	asked := params.Context.TriggerKind != triggeredAutomatically || len(params.Context.Only) > 0
 	if _, hasDiagnostics := s.published[doc.uri]; asked || hasDiagnostics {
-		s.lookAtDisk() // an edit of a file that is not open has no version to guard it
+		s.lookAtDisk() // the editor cannot tell that an edit of a closed file is out of date
 	}
 	a := s.analyse()
 	r, checked := a.runOf(doc)
@@ -45,14 +45,15 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 		return nil, nil
 	}
 	all := a.findings(r)
-	inFile := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Range.File.Path != doc.file.Path })
+	inFile := finding.Filter(all, func(f finding.Finding) bool { return f.Range.File.Path == doc.file.Path })
 	here := findingsAt(inFile, s.files.rangeAt(doc, params.Range))
-	offer := offer{server: s, run: r, mask: s.mask(), actions: []codeAction{}}
+	here = here[:min(len(here), mostFixed)]
+	offer := offer{server: s, run: r, actions: []codeAction{}}
 	if params.wants(quickFix) {
-		for _, f := range here[:min(len(here), mostFixed)] {
+		for _, f := range here {
 			offer.fix(f)
 		}
-		for _, f := range here[:min(len(here), mostFixed)] {
+		for _, f := range here {
 			offer.ignore(doc, f)
 		}
 	}
@@ -67,39 +68,34 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 
 // findingsAt returns the findings that a selection meets, or else those that start on its line.
 func findingsAt(findings []finding.Finding, selection text.Range) []finding.Finding {
-	met := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !why.Meets(f.Range, selection) })
+	met := finding.Filter(findings, func(f finding.Finding) bool { return why.Meets(f.Range, selection) })
 	if len(met) > 0 {
 		return met
 	}
 	line := selection.StartPosition().Line
-	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Range.StartPosition().Line != line })
+	return finding.Filter(findings, func(f finding.Finding) bool { return f.Range.StartPosition().Line == line })
 }
 
-func countSafe(findings []finding.Finding) (count int) {
-	for _, f := range findings {
-		if f.Fix != nil && f.Fix.Safe {
-			count++
-		}
-	}
-	return count
+func countSafe(findings []finding.Finding) int {
+	return len(finding.Filter(findings, func(f finding.Finding) bool { return f.Fix != nil && f.Fix.Safe }))
 }
 
 // An offer collects the actions of one request.
 type offer struct {
 	server  *server
 	run     run
-	mask    func(string) string
 	actions []codeAction
 }
 
 // add leaves out an action that changes nothing, or whose edits would carry a credential.
 func (o *offer) add(action codeAction, changes []text.Change) {
 	for _, change := range changes {
-		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return o.mask(e.Text) != e.Text }) {
+		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return len(o.server.mask.InText(e.Text)) > 0 }) {
 			return
 		}
 	}
-	if action.Title = report.Escape(o.mask(action.Title)); len(changes) > 0 {
+	if len(changes) > 0 {
+		action.Title = report.Escape(action.Title)
 		action.Edit, action.Command = o.server.deliver(o.run.result.Repository, changes)
 		o.actions = append(o.actions, action)
 	}
@@ -109,18 +105,17 @@ func (o *offer) fix(f finding.Finding) {
 	if f.Fix == nil {
 		return
 	}
-	key := repairKey{rule: f.Rule, subject: f.Subject, place: f.Range}
-	repair := o.repair(key, check.FixOptions{Unsafe: true, Only: func(other finding.Finding) bool {
-		return other.Rule == key.rule && other.Subject == key.subject && other.Range == key.place
-	}})
+	only := func(other finding.Finding) bool { return other.Occurrence() == f.Occurrence() }
+	repair := o.repair(repairKey{finding: f.Occurrence()}, check.FixOptions{Unsafe: true, Only: only})
 	title := strings.ToUpper(f.Fix.Title[:1]) + f.Fix.Title[1:]
 	if !repair.safe {
 		title += " (unsafe: review it)"
 	}
-	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, repair.changes)
+	fixes := []diagnostic{o.server.diagnostic(f)}
+	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: fixes}, repair.changes)
 }
 
-// fixAll offers the safe fixed point for the findings in one file, or for all if the path is empty.
+// fixAll offers all safe fixes for one file, or for every file if the path is empty.
 func (o *offer) fixAll(kind actionKind, title, path string) {
 	var options check.FixOptions
 	if path != "" {
@@ -131,16 +126,16 @@ func (o *offer) fixAll(kind actionKind, title, path string) {
 
 func (o *offer) ignore(doc *document, f finding.Finding) {
 	if change, ok := ignoring(doc, f); ok {
-		o.add(codeAction{Title: "Ignore " + string(f.Rule) + " here", Kind: quickFix, Diagnostics: []diagnostic{o.server.diagnostic(f, o.mask)}}, []text.Change{change})
+		title, silences := "Ignore "+string(f.Rule)+" here", []diagnostic{o.server.diagnostic(f)}
+		o.add(codeAction{Title: title, Kind: quickFix, Diagnostics: silences}, []text.Change{change})
 	}
 }
 
-// A repairKey says what a repair is for: the finding at a place, all in the file at a path, or else everything.
+// A repairKey says what a repair is for: one finding, the file at a path, or else the whole scope.
 type repairKey struct {
-	home
-	path, subject string
-	rule          finding.RuleName
-	place         text.Range
+	scopeKey
+	finding finding.Occurrence
+	path    string
 }
 
 // repaired is what is kept of a repair. It has no changes if the fix would do harm.
@@ -151,16 +146,16 @@ type repaired struct {
 
 func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	s := o.server
-	key.home = o.run.home
+	key.scopeKey = o.run.scopeKey
 	if done, tried := s.latest.repairs[key]; tried {
 		return done
 	}
 	options.Writable = vfs.Writable
 	var done repaired
-	if repair, err := s.session.Fix(o.run.request(s.files.overlay()), options); err != nil {
-		s.tell(err.Error())
+	if repair, err := s.session.Fix(o.run.request(s.files.overlay(), s.mask), options); err != nil {
+		s.showFailure(err.Error())
 	} else {
-		done = repaired{repair.Changes, !slices.ContainsFunc(repair.Applied, func(f finding.Finding) bool { return !f.Fix.Safe })}
+		done = repaired{repair.Changes, countSafe(repair.Applied) == len(repair.Applied)}
 	}
 	s.latest.repairs[key] = done
 	return done

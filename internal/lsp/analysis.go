@@ -10,10 +10,10 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// An analysis is the outcome of checking every scope in one state of the files.
+// An analysis is the outcome of checking every scope in one version of the files.
 type analysis struct {
 	runs []run
-	// repairs holds the fixes that have been tried in this state: an editor asks again at each move of the cursor.
+	// repairs caches the fixes that have been tried, since an editor asks again at each move of the cursor.
 	repairs map[repairKey]repaired
 }
 
@@ -28,33 +28,32 @@ func (s *server) analyse() *analysis {
 	if !s.stale {
 		return s.latest
 	}
+	// No rule finds the credentials of a file that does not parse, so those that it had before stay masked.
+	mask := finding.NewMask(slices.DeleteFunc(s.mask.Secrets(), func(secret text.Range) bool {
+		doc := s.files.at(secret.File.Path)
+		return doc == nil || doc.isValid()
+	}))
 	a, overlay := &analysis{repairs: map[repairKey]repaired{}}, s.files.overlay()
-	var secrets []text.Range
-	for _, sc := range s.plan() {
-		result, err := s.session.Check(sc.request(overlay))
-		if a.runs = append(a.runs, run{sc, result}); err != nil {
-			s.tell(err.Error())
+	for _, sc := range s.scopes() {
+		result, err := s.session.Check(sc.request(overlay, mask))
+		a.runs = append(a.runs, run{sc, result})
+		if err != nil {
+			s.showFailure(err.Error())
 			continue
 		}
-		secrets = append(secrets, result.Secrets...)
+		mask = result.Mask
 	}
-	// The check has parsed the edited files by now, beside its other work.
+	// This comes after the checks because they parse the edited files in parallel.
 	for _, doc := range s.files.documents {
-		if doc.sound() {
-			doc.good = doc.file
+		if doc.isValid() {
+			doc.lastValid = doc.file
 		}
 	}
-	// A file that does not parse shows no credentials, so those that it had stay concealed.
-	for _, secret := range s.secrets {
-		if doc := s.files.at(secret.File.Path); doc != nil && !doc.sound() {
-			secrets = append(secrets, secret)
-		}
-	}
-	s.latest, s.stale, s.secrets = a, false, secrets
+	s.latest, s.stale, s.mask = a, false, mask
 	return a
 }
 
-// findings returns what a run has to report. A module that another run checks under nearer settings is left to that.
+// findings returns what a run reports. It leaves out the modules that another run checks with a nearer settings file.
 func (a *analysis) findings(r run) []finding.Finding {
 	if r.result == nil {
 		return nil
@@ -67,15 +66,16 @@ func (a *analysis) findings(r run) []finding.Finding {
 	})
 }
 
-// runOf returns the run that checks a document, or else one that has read it.
+// runOf returns the run that checks a document, or else the first run in its repository.
 func (a *analysis) runOf(doc *document) (run, bool) {
-	for _, matches := range []func(run) bool{
-		func(r run) bool { return slices.Contains(r.paths, doc.member) },
-		func(r run) bool { return vfs.Within(r.top, doc.member) },
-	} {
-		if i := slices.IndexFunc(a.runs, func(r run) bool { return r.result != nil && matches(r) }); i >= 0 {
-			return a.runs[i], true
+	var found run
+	for _, r := range a.runs {
+		if r.result != nil && slices.Contains(r.paths, doc.path) {
+			return r, true
+		}
+		if found.result == nil && vfs.Within(r.repository, doc.path) {
+			found = r
 		}
 	}
-	return run{}, false
+	return found, found.result != nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -81,7 +82,7 @@ func benchedWorkspace(b *testing.B) string {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return resolve(dir)
+	return vfs.ResolveLinks(dir)
 }
 
 // editedFiles returns the largest file of the leaf that most roots reach, and that of the root with the most files.

@@ -14,7 +14,7 @@ import (
 func (s *server) completion(params positionParams) ([]completionItem, error) {
 	items := []completionItem{}
 	doc := s.files.documents[params.TextDocument.URI]
-	if doc == nil || !isNative(doc.member) || len(doc.file.Bytes) > mostLexed {
+	if doc == nil || !isNative(doc.path) || len(doc.file.Bytes) > mostLexed {
 		return items, nil
 	}
 	at, found := siteAt(doc.file.Bytes, s.files.offset(doc.file.File, params.Position))
@@ -22,13 +22,17 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 		return items, nil
 	}
 	m, err := s.modelOf(doc, withoutLine(doc, params.Position.Line))
-	word, mask := s.files.span(doc.file.Range(at.start, at.end)), s.mask()
+	word := s.files.span(doc.file.Range(at.start, at.end))
 	for _, in := range m.modules {
 		for _, c := range at.choices(in) {
 			label := c.local.String()
 			isNew := !slices.ContainsFunc(items, func(item completionItem) bool { return item.Label == label })
-			if isNew && mask(label) == label && addrs.ValidLocalName(c.local.Name) {
-				items = append(items, completionItem{Label: label, Kind: completionReference, Detail: mask(c.detail()), TextEdit: textEdit{word, label}})
+			if isNew && s.mask.Text(label) == label && addrs.ValidLocalName(c.local.Name) {
+				item := completionItem{Label: label, Kind: completionReference, TextEdit: textEdit{word, label}}
+				if c.name.Provider.Known() {
+					item.Detail = s.mask.Text(c.name.Source())
+				}
+				items = append(items, item)
 			}
 		}
 	}
@@ -36,45 +40,39 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 	return items, err
 }
 
-// withoutLine returns the document without the line being typed, if only that keeps it from parsing.
-// That is newer than its last good text.
+// withoutLine returns a document that does not parse without the line being typed, if it then parses. Otherwise nil.
+// That text is more recent than the last one that parsed.
 func withoutLine(doc *document, number int) *vfs.File {
-	if doc.sound() {
+	if doc.isValid() {
 		return nil
 	}
 	line := doc.file.Line(number + 1)
-	if rest := vfs.NewFile(doc.file.Path, slices.Concat(doc.file.Bytes[:line.Start], doc.file.Bytes[line.End:])); doc.parses(rest) {
+	rest := vfs.NewFile(doc.file.Path, slices.Concat(doc.file.Bytes[:line.Start], doc.file.Bytes[line.End:]))
+	if doc.parses(rest) {
 		return rest
 	}
 	return nil
 }
 
-// A choice is a configuration by its name in one module.
+// A choice is a provider configuration by its name in one module.
 type choice struct {
 	local addrs.LocalProviderConfig
 	name  *wiring.LocalName
 }
 
-func (c choice) detail() string {
-	if !c.name.Provider.Known() {
-		return ""
-	}
-	return c.name.Source()
-}
-
 func (at site) choices(m *wiring.Module) []choice {
-	callee := at.callee(m)
+	child := at.child(m)
 	switch {
-	case at.kind == configs.PassedKey && callee != nil:
-		return slices.DeleteFunc(nameable(callee), func(c choice) bool {
-			own := callee.ProviderConfig(addrs.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
+	case at.kind == configs.PassedKey && child != nil:
+		return slices.DeleteFunc(nameable(child), func(c choice) bool {
+			own := child.ProviderConfig(addrs.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
 			return own != nil && !own.Empty()
 		})
-	case at.kind == configs.PassedValue && callee != nil:
+	case at.kind == configs.PassedValue && child != nil:
 		keyName, _, _ := strings.Cut(at.key, ".")
-		return fitting(m, func(c choice) bool { return c.name.Provider == callee.ResolveLocalName(keyName).Provider })
+		return fitting(m, func(c choice) bool { return c.name.Provider == child.ResolveLocalName(keyName).Provider })
 	case at.kind == configs.ProviderArgument:
-		// A twin such as google-beta serves the resource types of google.
+		// google-beta, for example, has the resource types of google.
 		prefix := configs.ImpliedLocalName(at.resourceType)
 		return fitting(m, func(c choice) bool {
 			return c.local.Name == prefix || strings.HasPrefix(c.name.Provider.Type+"-", prefix+"-")
@@ -91,23 +89,24 @@ func fitting(m *wiring.Module, fits func(choice) bool) []choice {
 	return nameable(m)
 }
 
-// callee finds the called module by the call's name, or by its source if the model does not have the call yet.
-func (at site) callee(m *wiring.Module) *wiring.Module {
+// child finds the called module by the call's name, or by its source if the model does not have the call yet.
+func (at site) child(m *wiring.Module) *wiring.Module {
 	for _, call := range m.Calls {
 		if call.Name == at.call && call.To != nil {
 			return call.To
 		}
 	}
 	if strings.HasPrefix(at.source, ".") {
-		dir := resolve(filepath.Join(m.Dir, at.source))
-		if i := slices.IndexFunc(m.Graph.Modules, func(other *wiring.Module) bool { return other.Dir == dir }); i >= 0 {
+		dir := vfs.ResolveLinks(filepath.Join(m.Dir, at.source))
+		i := slices.IndexFunc(m.Graph.Modules, func(other *wiring.Module) bool { return other.Dir == dir })
+		if i >= 0 {
 			return m.Graph.Modules[i]
 		}
 	}
 	return nil
 }
 
-// nameable returns the configurations that a module holds, and the default of each provider that it declares or uses.
+// nameable returns the configurations in a module's scope, and the default of each provider that it declares or uses.
 func nameable(m *wiring.Module) []choice {
 	var choices []choice
 	for _, local := range m.InScope() {
@@ -115,8 +114,8 @@ func nameable(m *wiring.Module) []choice {
 	}
 	for _, n := range m.LocalNames {
 		// A name that only a reference has may be the half-typed word itself.
-		byType := slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Resource != nil && u.Resource.ProviderRef == nil })
-		if (n.Entry != nil || byType) && !n.Provider.IsBuiltIn() {
+		byType := func(u wiring.Use) bool { return u.Resource != nil && u.Resource.ProviderRef == nil }
+		if (n.Entry != nil || slices.ContainsFunc(n.Uses, byType)) && !n.Provider.IsBuiltIn() {
 			choices = append(choices, choice{addrs.LocalProviderConfig{Name: n.Name}, n})
 		}
 	}

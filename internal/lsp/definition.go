@@ -6,12 +6,12 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// definition answers only on references to configurations; the rest is terraform-ls's.
+// definition answers only on references to configurations; terraform-ls answers the rest.
 func (s *server) definition(params positionParams) ([]location, error) {
-	_, subjects, err := s.subjectsAt(params)
+	_, targets, err := s.targetsAt(params)
 	var locations []location
-	for _, sub := range subjects {
-		for _, r := range sub.definitions() {
+	for _, t := range targets {
+		for _, r := range t.definitions() {
 			if found := s.files.location(r.Written()); !slices.Contains(locations, found) {
 				locations = append(locations, found)
 			}
@@ -21,29 +21,29 @@ func (s *server) definition(params positionParams) ([]location, error) {
 }
 
 // definitions returns the provider blocks that serve a reference, or else where its module declares it.
-// The key of a providers map is the callee's name, so it leads to the callee's declaration.
-func (sub subject) definitions() []text.Range {
-	if sub.name == nil {
+// The key of a providers map is a name of the child module, so it leads to the declaration there.
+func (t target) definitions() []text.Range {
+	if t.name == nil {
 		return nil
 	}
 	var blocks []text.Range
-	for _, route := range sub.routes() {
-		if c := route.End.ProviderConfig; c != nil && !sub.isKey {
+	for _, route := range t.routes() {
+		if c := route.End.ProviderConfig; c != nil && t.path == nil {
 			blocks = append(blocks, c.Block.Header)
 		}
 	}
 	if len(blocks) > 0 {
 		return blocks
 	}
-	if own := sub.name.Module.ProviderConfig(sub.use.Key); own != nil {
+	if own := t.name.Module.ProviderConfig(t.use.Key); own != nil {
 		return []text.Range{own.Block.Header}
 	}
-	entry := sub.name.Entry
+	entry := t.name.Entry
 	if entry == nil {
 		return nil
 	}
 	for _, item := range entry.Aliases {
-		if item.Readable() && entry.AliasOf(item) == sub.use.Key.Alias {
+		if item.Readable() && entry.AliasOf(item) == t.use.Key.Alias {
 			return []text.Range{item.Range()}
 		}
 	}

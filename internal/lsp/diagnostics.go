@@ -20,7 +20,7 @@ func (s *server) publish() {
 	// Clearing comes first, since an old URI and a new one may be two spellings of one file.
 	for _, uri := range slices.Sorted(maps.Keys(s.published)) {
 		if now[uri] == nil {
-			s.send(uri, []diagnostic{})
+			s.send(uri, nil)
 		}
 	}
 	for _, uri := range slices.Sorted(maps.Keys(now)) {
@@ -28,10 +28,15 @@ func (s *server) publish() {
 			s.send(uri, now[uri])
 		}
 	}
-	s.published = now
 }
 
+// send publishes the diagnostics of a file. Nil clears them.
 func (s *server) send(uri documentURI, diagnostics []diagnostic) {
+	s.published[uri] = diagnostics
+	if diagnostics == nil {
+		delete(s.published, uri)
+		diagnostics = []diagnostic{}
+	}
 	params := publishParams{URI: uri, Diagnostics: diagnostics}
 	if doc := s.files.documents[uri]; doc != nil {
 		params.Version = &doc.version
@@ -40,25 +45,22 @@ func (s *server) send(uri documentURI, diagnostics []diagnostic) {
 }
 
 func (s *server) diagnostics(a *analysis) map[documentURI][]diagnostic {
-	byFile, mask := map[string][]diagnostic{}, s.mask()
+	byFile, seen := map[string][]diagnostic{}, map[finding.Occurrence]bool{}
 	for _, r := range a.runs {
-		// Only what an earlier run has found can be a repeat.
-		earlier := maps.Clone(byFile)
-		add := func(f finding.Finding) {
-			d, path := s.diagnostic(f, mask), f.Range.File.Path
-			if !slices.ContainsFunc(earlier[path], func(e diagnostic) bool { return e.Range == d.Range && e.Message == d.Message }) {
-				byFile[path] = append(byFile[path], d)
-			}
-		}
+		findings := a.findings(r)
 		if r.fault != nil {
-			add(finding.Finding{Severity: finding.Error, Message: r.fault.Message, Range: r.fault.Range})
+			invalid := finding.Finding{Severity: finding.Error, Message: r.fault.Message, Range: r.fault.Range}
+			findings = append(findings, s.mask.Finding(invalid))
 		}
-		for _, f := range a.findings(r) {
-			add(f)
+		for _, f := range findings {
+			if path := f.Range.File.Path; !seen[f.Occurrence()] {
+				seen[f.Occurrence()] = true
+				byFile[path] = append(byFile[path], s.diagnostic(f))
+			}
 		}
 		if r.result != nil {
 			for _, failure := range r.result.Failures {
-				s.tell(failure)
+				s.showFailure(failure)
 			}
 		}
 	}
@@ -72,19 +74,20 @@ func (s *server) diagnostics(a *analysis) map[documentURI][]diagnostic {
 	return byURI
 }
 
-func (s *server) diagnostic(f finding.Finding, mask func(string) string) diagnostic {
+func (s *server) diagnostic(f finding.Finding) diagnostic {
 	d := diagnostic{
 		Range: s.files.span(f.Range), Severity: severities[f.Severity], Code: string(f.Rule), Source: project.Name,
-		Message: report.Escape(mask(f.Message)),
+		Message: report.Escape(f.Message),
 	}
-	for line := range strings.Lines(mask(f.Help)) {
+	for line := range strings.Lines(f.Help) {
 		d.Message += "\n" + report.Escape(strings.TrimRight(line, "\r\n"))
 	}
 	if f.Rule != "" {
 		d.CodeDescription.Href = project.RuleLink(string(f.Rule))
 	}
 	for _, related := range f.FewRelated() {
-		d.RelatedInformation = append(d.RelatedInformation, relatedInformation{s.files.location(related.Range), report.Escape(mask(related.Message))})
+		information := relatedInformation{s.files.location(related.Range), report.Escape(related.Message)}
+		d.RelatedInformation = append(d.RelatedInformation, information)
 	}
 	return d
 }

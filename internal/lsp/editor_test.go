@@ -26,7 +26,9 @@ import (
 const patience = 2 * time.Minute
 
 // object is a message as the protocol spells it, so that the server's own types are not taken on trust.
-type object = map[string]any
+type initializeResult struct {
+	Capabilities struct{ PositionEncoding encoding }
+}
 
 // modern is the capabilities of a client such as VS Code.
 const modern = `{

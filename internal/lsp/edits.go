@@ -15,7 +15,7 @@ const writeFilesCommand = project.Name + ".writeFiles"
 // deliver turns changes into what the client can apply, and a command for the rest. Either may be nil.
 func (s *server) deliver(repository string, changes []text.Change) (*workspaceEdit, *command) {
 	can := s.client.Workspace.WorkspaceEdit
-	var edits workspaceEdit
+	edits := workspaceEdit{Changes: map[documentURI][]textEdit{}}
 	var rest []text.Change
 	for _, change := range changes {
 		uri, operation := s.files.uri(change.Path()), operationOf(change)
@@ -34,9 +34,6 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 				id.Version = new(doc.version)
 			}
 			edits.DocumentChanges = append(edits.DocumentChanges, documentChange{TextDocument: id, Edits: s.textEdits(change)})
-		case edits.Changes == nil:
-			edits.Changes = map[documentURI][]textEdit{}
-			fallthrough
 		default:
 			edits.Changes[uri] = s.textEdits(change)
 		}
@@ -44,7 +41,7 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 	if len(rest) == 0 {
 		return &edits, nil
 	}
-	write := &command{Title: "Write the files of a fix", Command: writeFilesCommand, Arguments: []int{s.offered.add(repository, rest)}}
+	write := s.offerWrite(offeredWrite{repository, rest})
 	if len(rest) == len(changes) {
 		return nil, write
 	}
@@ -69,32 +66,28 @@ func (s *server) textEdits(change text.Change) []textEdit {
 	return edits
 }
 
-// offeredWrites keeps the changes behind the latest commands. A command names one
-// by its number, so a client can have the server write nothing but what it offered.
-type offeredWrites struct {
-	count  int
-	latest [64]offeredWrite
-}
-
 type offeredWrite struct {
-	number     int
 	repository string
 	changes    []text.Change
 }
 
-func (o *offeredWrites) add(repository string, changes []text.Change) int {
-	o.count++
-	o.latest[o.count%len(o.latest)] = offeredWrite{o.count, repository, changes}
-	return o.count
+// offerWrite returns the command for a write. The command has only a number, so a client can make
+// the server write nothing but what it offered.
+func (s *server) offerWrite(write offeredWrite) *command {
+	const mostKept = 64
+	s.lastOffered++
+	s.offered[s.lastOffered] = write
+	delete(s.offered, s.lastOffered-mostKept)
+	return &command{Title: "Write the files of a fix", Command: writeFilesCommand, Arguments: []int{s.lastOffered}}
 }
 
 func (s *server) executeCommand(params command) (*struct{}, error) {
-	i := slices.IndexFunc(s.offered.latest[:], func(w offeredWrite) bool { return w.number > 0 && slices.Contains(params.Arguments, w.number) })
-	if params.Command != writeFilesCommand || i < 0 {
-		return nil, errors.New("this fix is not on offer; ask for the code actions again")
+	for _, number := range params.Arguments {
+		if write, offered := s.offered[number]; offered && params.Command == writeFilesCommand {
+			delete(s.offered, number)
+			defer s.lookAtDisk()
+			return nil, vfs.Write(write.repository, write.changes)
+		}
 	}
-	write := s.offered.latest[i]
-	s.offered.latest[i] = offeredWrite{}
-	defer s.lookAtDisk()
-	return nil, vfs.Write(write.repository, write.changes)
+	return nil, errors.New("this fix is not on offer; ask for the code actions again")
 }

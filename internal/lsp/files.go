@@ -15,11 +15,11 @@ import (
 type document struct {
 	uri     documentURI
 	version int
-	// member is its path in its module. Unlike file.Path, it may be a link.
-	member string
-	file   *vfs.File
-	// good is the last text that was analysed and parsed, or nil.
-	good *vfs.File
+	// path has the links of its directory resolved. Unlike file.Path, it may itself be a link.
+	path string
+	file *vfs.File
+	// lastValid is the last analysed text that had no syntax error, or nil.
+	lastValid *vfs.File
 }
 
 // isNative reports whether a file is HCL in its native notation.
@@ -27,9 +27,9 @@ func isNative(path string) bool {
 	return slices.Contains([]string{".tf", ".tofu", ".hcl"}, filepath.Ext(path))
 }
 
-// parses reports whether a text is sound for this document. What is not HCL always is.
+// parses reports whether a text for this document has no syntax error. A file that is not HCL never has one.
 func (d *document) parses(file *vfs.File) bool {
-	switch name := filepath.Base(d.member); {
+	switch name := filepath.Base(d.path); {
 	case isNative(name):
 		return file.Parse(syntax.Native).Fault == nil
 	case configs.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
@@ -38,62 +38,60 @@ func (d *document) parses(file *vfs.File) bool {
 	return true
 }
 
-// sound reports whether the document parses as it stands.
-func (d *document) sound() bool { return d.parses(d.file) }
+// isValid reports whether the current text parses.
+func (d *document) isValid() bool { return d.parses(d.file) }
 
-// files joins the client's view, of URIs and unsaved text, to that of the check, of resolved paths.
+// files translates between the client's URIs and unsaved text, and the resolved paths that a check uses.
 type files struct {
 	encoding  encoding
 	documents map[documentURI]*document
-	// byPath holds the documents of each file, the one that changed last first. Through links there can be several.
+	// byPath has the documents of each file, the one that changed last first. Through links there can be several.
 	byPath map[string][]*document
 	// spelt maps resolved directories to the paths by which the client knows them.
 	spelt map[string]string
 }
 
 func newFiles() *files {
-	return &files{encoding: utf16Units, documents: map[documentURI]*document{}, byPath: map[string][]*document{}, spelt: map[string]string{}}
+	return &files{
+		encoding: utf16Units, documents: map[documentURI]*document{},
+		byPath: map[string][]*document{}, spelt: map[string]string{},
+	}
 }
 
 // learnDir notes how the client spells a directory and those above it, and returns it resolved.
 func (f *files) learnDir(dir string) string {
 	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
-		if resolved := resolve(above); f.spelt[resolved] == "" {
+		if resolved := vfs.ResolveLinks(above); f.spelt[resolved] == "" {
 			f.spelt[resolved] = above
 		}
 	}
-	return resolve(dir)
+	return vfs.ResolveLinks(dir)
 }
 
-// open reports false for a document that is no file.
+// open reports false for a document that is not a file, such as an untitled buffer.
 func (f *files) open(uri documentURI, version int, content []byte) bool {
 	path, ok := pathOf(uri)
 	if !ok {
 		return false
 	}
 	f.close(uri)
-	doc := &document{uri: uri, version: version, member: filepath.Join(f.learnDir(filepath.Dir(path)), filepath.Base(path))}
-	doc.file = vfs.NewFile(resolve(path), content)
+	doc := &document{uri: uri, version: version, file: vfs.NewFile(vfs.ResolveLinks(path), content)}
+	doc.path = filepath.Join(f.learnDir(filepath.Dir(path)), filepath.Base(path))
 	f.documents[uri] = doc
 	f.setText(doc, content)
-	if doc.good = doc.file; !doc.sound() {
-		doc.good = savedIfGood(doc)
+	if doc.isValid() {
+		doc.lastValid = doc.file
+	} else if saved, err := vfs.NewStore().Read(doc.file.Path); err == nil && doc.parses(saved) {
+		doc.lastValid = saved
 	}
 	return true
-}
-
-func savedIfGood(doc *document) *vfs.File {
-	if saved, err := vfs.NewStore().Read(doc.file.Path); err == nil && doc.parses(saved) {
-		return saved
-	}
-	return nil
 }
 
 func (f *files) setText(doc *document, content []byte) {
 	switch {
 	case bytes.Equal(content, doc.file.Bytes):
-	case doc.good != nil && isNative(doc.member):
-		doc.file = doc.good.Revised(content)
+	case doc.lastValid != nil && isNative(doc.path):
+		doc.file = doc.lastValid.Revised(content)
 	default:
 		doc.file = vfs.NewFile(doc.file.Path, content)
 	}
@@ -107,7 +105,8 @@ func (f *files) others(doc *document) []*document {
 func (f *files) close(uri documentURI) {
 	if doc := f.documents[uri]; doc != nil {
 		delete(f.documents, uri)
-		if f.byPath[doc.file.Path] = f.others(doc); len(f.byPath[doc.file.Path]) == 0 {
+		f.byPath[doc.file.Path] = f.others(doc)
+		if len(f.byPath[doc.file.Path]) == 0 {
 			delete(f.byPath, doc.file.Path)
 		}
 	}

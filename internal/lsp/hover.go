@@ -7,32 +7,30 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 // mostChains keeps a hover readable when hundreds of roots call a module.
 const mostChains = 4
 
 func (s *server) hover(params positionParams) (*hover, error) {
-	m, subjects, err := s.subjectsAt(params)
-	if len(subjects) == 0 {
+	m, targets, err := s.targetsAt(params)
+	if len(targets) == 0 {
 		return nil, err
 	}
 	kind, quote, stress := "plaintext", func(plain string) string { return plain }, ""
 	if formats := s.client.TextDocument.Hover.ContentFormat; slices.Contains(formats, "markdown") {
 		kind, quote, stress = "markdown", escapeMarkdown, "**"
 	}
-	mask := s.mask()
-	show := func(words string) string { return quote(report.Escape(mask(words))) }
+	show := func(words string) string { return quote(report.Escape(s.mask.Text(words))) }
 	var paragraphs []string
 	seen := map[string]bool{}
-	for _, sub := range subjects {
-		for _, route := range sub.routes() {
-			chain := sub.use.Chain(route, m.paths)
-			lines := []string{stress + show(chain.Verdict) + stress, ""}
+	for _, t := range targets {
+		for _, route := range t.routes() {
+			chain := t.use.Chain(route, m.paths)
+			lines := []string{stress + show(chain.Conclusion) + stress, ""}
 			for _, step := range chain.Steps {
 				if !step.Range.IsZero() {
-					step.Text += " (" + why.Location(step.Range, m.paths) + ")"
+					step.Text += " (" + m.paths.Line(step.Range) + ")"
 				}
 				lines = append(lines, "- "+show(step.Text))
 			}
@@ -44,7 +42,7 @@ func (s *server) hover(params positionParams) (*hover, error) {
 	if more := len(paragraphs) - mostChains; more > 0 {
 		paragraphs = append(paragraphs[:mostChains], fmt.Sprintf("And %d more, which tfwire why shows.", more))
 	}
-	return &hover{Contents: markup{kind, strings.Join(paragraphs, "\n\n")}, Range: s.files.span(subjects[0].Range)}, nil
+	return &hover{Contents: markup{kind, strings.Join(paragraphs, "\n\n")}, Range: s.files.span(targets[0].Range)}, nil
 }
 
 // markdownActive matches what could start emphasis, code, a link, HTML or a list. An underscore

@@ -14,12 +14,13 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// ignoring returns the change that silences a finding: its rule joins the comment that reaches it, or a new one above it.
-// It reports false where no comment can stand, or none would last.
+// ignoring returns the change that silences a finding. It adds the rule to an ignore comment that applies there,
+// or else writes a new comment above. It reports false if the file cannot have a comment there, or is generated.
 func ignoring(doc *document, f finding.Finding) (text.Change, bool) {
-	file, native := doc.file.File, isNative(doc.member)
-	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.member))
-	if !native && !isYAML || len(file.Bytes) > mostLexed || !doc.sound() || configs.IsGenerated(file) || filepath.Base(doc.member) == configs.LockFileName {
+	file, native := doc.file.File, isNative(doc.path)
+	isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(doc.path))
+	generated := configs.IsGenerated(file) || filepath.Base(doc.path) == configs.LockFileName
+	if !native && !isYAML || generated || len(file.Bytes) > mostLexed || !doc.isValid() {
 		return text.Change{}, false
 	}
 	insert := func(at text.Range, content string) text.Change {
@@ -33,7 +34,8 @@ func ignoring(doc *document, f finding.Finding) (text.Change, bool) {
 	line := file.Line(f.Range.StartPosition().Line)
 	code := bytes.TrimLeft(line.Bytes(), " \t")
 	// A comment would become part of a heredoc, or displace a first line such as #cloud-config.
-	if native && withinText(file, line.Start) || bytes.HasPrefix(code, []byte("#")) && line.StartPosition().Line == 1 {
+	isHeader := line.StartPosition().Line == 1 && bytes.HasPrefix(code, []byte("#"))
+	if isHeader || native && withinText(file, line.Start) {
 		return text.Change{}, false
 	}
 	indent := line.Text()[:len(line.Bytes())-len(code)]

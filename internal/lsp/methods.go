@@ -32,18 +32,18 @@ func notification[Params any](act func(Params)) method {
 	})
 }
 
-func plain(act func()) method { return notification(func(json.RawMessage) { act() }) }
+func withoutParams(act func()) method { return notification(func(json.RawMessage) { act() }) }
 
 func (s *server) allMethods() map[string]method {
 	return map[string]method{
 		"initialize":                          request(s.initialize),
-		"initialized":                         plain(s.initialized),
-		"shutdown":                            plain(func() { s.phase = shutDown }),
+		"initialized":                         withoutParams(s.initialized),
+		"shutdown":                            withoutParams(func() { s.phase = shutDown }),
 		"textDocument/didOpen":                notification(s.didOpen),
 		"textDocument/didChange":              notification(s.didChange),
 		"textDocument/didClose":               notification(s.didClose),
-		"textDocument/didSave":                plain(s.lookAtDisk),
-		"workspace/didChangeWatchedFiles":     plain(s.lookAtDisk),
+		"textDocument/didSave":                withoutParams(s.lookAtDisk),
+		"workspace/didChangeWatchedFiles":     withoutParams(s.lookAtDisk),
 		"workspace/didChangeWorkspaceFolders": notification(s.didChangeFolders),
 		"textDocument/codeAction":             request(s.codeActions),
 		"workspace/executeCommand":            request(s.executeCommand),
@@ -63,7 +63,7 @@ func (s *server) handle(r *jsonrpc2.Request) {
 	result, err := s.dispatch(r)
 	failure, isCoded := errors.AsType[*jsonrpc2.Error](err)
 	if err != nil && !isCoded {
-		failure = &jsonrpc2.Error{Code: codeRequestFailed, Message: s.mask()(err.Error())}
+		failure = &jsonrpc2.Error{Code: codeRequestFailed, Message: s.mask.Text(err.Error())}
 	}
 	switch {
 	case r.Notif:
@@ -87,14 +87,16 @@ func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
 	if r.Params != nil {
 		params = *r.Params
 	}
-	if broke := s.guard(r.Method, func() { result, err = s.methods[r.Method](params) }); broke != nil {
+	broke := s.catchPanic(r.Method, func() { result, err = s.methods[r.Method](params) })
+	if broke != nil {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: broke.Error()}
 	}
 	return result, err
 }
 
-// initialize offers only what editors join across servers, so that terraform-ls keeps formatting, symbols and the rest.
-func (s *server) initialize(params initializeParams) (initializeResult, error) {
+// initialize offers only features whose answers an editor merges from several servers.
+// Formatting, symbols and the rest stay with terraform-ls.
+func (s *server) initialize(params initializeParams) (object, error) {
 	s.phase, s.client = running, params.Capabilities
 	if slices.Contains(s.client.General.PositionEncodings, utf8Units) {
 		s.files.encoding = utf8Units
@@ -108,17 +110,19 @@ func (s *server) initialize(params initializeParams) (initializeResult, error) {
 		s.addFolders(workspaceFolder{uriOf(params.RootPath)})
 	}
 
-	var result initializeResult
-	result.ServerInfo.Name, result.ServerInfo.Version = project.Name, project.Version()
-	can := &result.Capabilities
-	can.PositionEncoding = s.files.encoding
-	can.TextDocumentSync.OpenClose, can.TextDocumentSync.Change, can.TextDocumentSync.Save = true, syncWholeText, true
-	can.HoverProvider, can.DefinitionProvider = true, true
-	can.CompletionProvider.TriggerCharacters = []string{"."}
-	can.CodeActionProvider.CodeActionKinds = []actionKind{quickFix, fixFile, fixWorkspace}
-	can.ExecuteCommandProvider.Commands = []string{writeFilesCommand}
-	can.Workspace.WorkspaceFolders.Supported, can.Workspace.WorkspaceFolders.ChangeNotifications = true, true
-	return result, nil
+	return object{
+		"serverInfo": object{"name": project.Name, "version": project.Version()},
+		"capabilities": object{
+			"positionEncoding":       s.files.encoding,
+			"textDocumentSync":       object{"openClose": true, "change": syncWholeText, "save": true},
+			"hoverProvider":          true,
+			"definitionProvider":     true,
+			"completionProvider":     object{"triggerCharacters": []string{"."}},
+			"codeActionProvider":     object{"codeActionKinds": []actionKind{quickFix, fixFile, fixWorkspace}},
+			"executeCommandProvider": object{"commands": []string{writeFilesCommand}},
+			"workspace":              object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
+		},
+	}, nil
 }
 
 func (s *server) initialized() {
@@ -126,10 +130,13 @@ func (s *server) initialized() {
 	if !s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 		return
 	}
-	watch := registration{ID: project.Name + "-files", Method: "workspace/didChangeWatchedFiles"}
-	watch.RegisterOptions.Watchers = []watcher{{"**/*.{tf,tofu,hcl}"}, {"**/*.{tf,tofu}.json"}}
+	watchers := []object{{"globPattern": "**/*.{tf,tofu,hcl}"}, {"globPattern": "**/*.{tf,tofu}.json"}}
+	registrations := []object{{
+		"id": project.Name + "-files", "method": "workspace/didChangeWatchedFiles",
+		"registerOptions": object{"watchers": watchers},
+	}}
 	// The answer does not matter, since the disk is polled as well.
-	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", registrationParams{[]registration{watch}})
+	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", object{"registrations": registrations})
 }
 
 func (s *server) addFolders(folders ...workspaceFolder) {
@@ -145,7 +152,7 @@ func (s *server) didChangeFolders(params folderChangeParams) {
 		return slices.Contains(params.Event.Removed, workspaceFolder{uri})
 	})
 	s.addFolders(params.Event.Added...)
-	clear(s.homes)
+	clear(s.scopeKeys)
 	s.changed()
 }
 
@@ -165,7 +172,7 @@ func (s *server) didChange(params documentParams) {
 	}
 	doc.version, s.typed = params.TextDocument.Version, doc
 	if _, hasDiagnostics := s.published[doc.uri]; hasDiagnostics {
-		// The editor moves its marks with the text, so even those that stay in place are sent again.
+		// The editor moves its marks with the text, so even unchanged diagnostics must be sent again.
 		s.published[doc.uri] = nil
 	}
 	for _, change := range params.ContentChanges {

@@ -9,17 +9,16 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A model is the wiring round one document, as of the last text of each open file that parsed.
+// A model is the wiring around one document, made from the last valid text of each open file.
 type model struct {
-	graph *wiring.Graph
 	paths report.Paths
 	// file is the document's text in the model.
 	file *vfs.File
-	// modules holds those that have the document: several through links, engines and Terragrunt units.
+	// modules lists those that read the document. Links, engines and Terragrunt units can make several.
 	modules []*wiring.Module
 }
 
-// modelOf takes the stand-in, if it is not nil, for the document's text.
+// modelOf returns the model of a document. A standIn that is not nil replaces the document's text.
 func (s *server) modelOf(doc *document, standIn *vfs.File) (model, error) {
 	r, checked := s.analyse().runOf(doc)
 	if !checked {
@@ -27,27 +26,23 @@ func (s *server) modelOf(doc *document, standIn *vfs.File) (model, error) {
 	}
 	overlay, corrected := s.files.overlay(), false
 	for path := range overlay {
-		good := s.files.at(path).good
+		valid := s.files.at(path).lastValid
 		if path == doc.file.Path && standIn != nil {
-			good = standIn
+			valid = standIn
 		}
-		if good != nil && good != overlay[path] {
-			overlay[path], corrected = good, true
+		if valid != nil && valid != overlay[path] {
+			overlay[path], corrected = valid, true
 		}
 	}
 	if corrected {
 		var err error
-		if r.result, err = s.session.Check(r.request(overlay)); err != nil {
+		if r.result, err = s.session.Check(r.request(overlay, s.mask)); err != nil {
 			return model{}, err
 		}
-		for _, secret := range r.result.Secrets {
-			if !slices.Contains(s.secrets, secret) {
-				s.secrets = append(s.secrets, secret)
-			}
-		}
+		s.mask = r.result.Mask
 	}
-	m := model{graph: r.result.Graph, paths: report.Paths{WorkDir: r.result.Repository}, file: overlay[doc.file.Path]}
-	for _, candidate := range m.graph.Modules {
+	m := model{paths: report.Paths{WorkDir: r.result.Repository}, file: overlay[doc.file.Path]}
+	for _, candidate := range r.result.Graph.Modules {
 		if slices.ContainsFunc(candidate.Files, func(f configs.ParsedFile) bool { return f.Source == m.file }) {
 			m.modules = append(m.modules, candidate)
 		}

@@ -45,12 +45,13 @@ func (f *files) position(file *text.File, offset int) position {
 	return at
 }
 
-// offset takes a position past the end of its line, or of the file, for that end.
+// offset returns the byte at a position. A position past the end of its line, or of the file, means that end.
 func (f *files) offset(file *text.File, at position) int {
 	line := f.line(file, max(at.Line, 0))
 	for left := at.Character; line.Start < line.End; {
 		units, size := f.encoding.first(line.Bytes())
-		if left -= units; left < 0 {
+		left -= units
+		if left < 0 {
 			break
 		}
 		line.Start += size
@@ -63,11 +64,11 @@ func (f *files) rangeAt(doc *document, s span) text.Range {
 	return doc.file.Range(start, max(start, f.offset(doc.file.File, s.End)))
 }
 
-// span also serves a range in an earlier text of an open file.
+// span returns a range in the client's terms. The range may lie in an earlier text of an open file.
 func (f *files) span(r text.Range) span {
 	if doc := f.at(r.File.Path); doc != nil && doc.file.File != r.File {
-		start, _ := carry(r.Start, r.File, doc.file.File)
-		end, _ := carry(r.End, r.File, doc.file.File)
+		start, _ := moveOffset(r.Start, r.File, doc.file.File)
+		end, _ := moveOffset(r.End, r.File, doc.file.File)
 		r = doc.file.Range(start, end)
 	}
 	return span{f.position(r.File, r.Start), f.position(r.File, r.End)}
@@ -75,8 +76,8 @@ func (f *files) span(r text.Range) span {
 
 func (f *files) location(r text.Range) location { return location{f.uri(r.File.Path), f.span(r)} }
 
-// carry moves an offset from one text of a file to another. It reports false for an offset in the part that differs.
-func carry(offset int, from, to *text.File) (int, bool) {
+// moveOffset moves an offset from one text of a file to another. It reports false for an offset in the part that differs.
+func moveOffset(offset int, from, to *text.File) (int, bool) {
 	before, after := from.Bytes[:offset], from.Bytes[offset:]
 	switch {
 	case bytes.HasPrefix(to.Bytes, before):

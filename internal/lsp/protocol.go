@@ -2,6 +2,9 @@ package lsp
 
 // The parts of the Language Server Protocol 3.17 that the server reads or writes.
 
+// An object is JSON that the server only writes, and in only one message.
+type object = map[string]any
+
 type documentURI string
 
 type position struct {
@@ -50,58 +53,8 @@ type clientCapabilities struct {
 	} `json:"textDocument"`
 }
 
-type initializeResult struct {
-	Capabilities serverCapabilities `json:"capabilities"`
-	ServerInfo   struct {
-		Name    string `json:"name"`
-		Version string `json:"version"`
-	} `json:"serverInfo"`
-}
-
-type serverCapabilities struct {
-	PositionEncoding encoding `json:"positionEncoding"`
-	TextDocumentSync struct {
-		OpenClose bool `json:"openClose"`
-		Change    int  `json:"change"`
-		Save      bool `json:"save"`
-	} `json:"textDocumentSync"`
-	HoverProvider      bool `json:"hoverProvider"`
-	DefinitionProvider bool `json:"definitionProvider"`
-	CompletionProvider struct {
-		TriggerCharacters []string `json:"triggerCharacters"`
-	} `json:"completionProvider"`
-	CodeActionProvider struct {
-		CodeActionKinds []actionKind `json:"codeActionKinds"`
-	} `json:"codeActionProvider"`
-	ExecuteCommandProvider struct {
-		Commands []string `json:"commands"`
-	} `json:"executeCommandProvider"`
-	Workspace struct {
-		WorkspaceFolders struct {
-			Supported           bool `json:"supported"`
-			ChangeNotifications bool `json:"changeNotifications"`
-		} `json:"workspaceFolders"`
-	} `json:"workspace"`
-}
-
 // syncWholeText is the TextDocumentSyncKind by which each change brings the whole text.
 const syncWholeText = 1
-
-type registrationParams struct {
-	Registrations []registration `json:"registrations"`
-}
-
-type registration struct {
-	ID              string `json:"id"`
-	Method          string `json:"method"`
-	RegisterOptions struct {
-		Watchers []watcher `json:"watchers"`
-	} `json:"registerOptions"`
-}
-
-type watcher struct {
-	GlobPattern string `json:"globPattern"`
-}
 
 type folderChangeParams struct {
 	Event struct {

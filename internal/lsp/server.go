@@ -14,9 +14,9 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -45,40 +45,43 @@ type server struct {
 	phase   phase
 	client  clientCapabilities
 	files   *files
-	// folders holds the workspace folders, with links resolved.
+	// folders has the workspace folders, with links resolved.
 	folders map[documentURI]string
-	// homes holds those of the directories, as of the last look at the disk.
-	homes map[string]home
+	// scopeKeys caches the scope of each directory until the next look at the disk.
+	scopeKeys map[string]scopeKey
 
 	session *check.Session
-	// goodSettings holds what each settings file said when it last was valid.
-	goodSettings map[string]settings.Settings
+	// validSettings has what each settings file said when it last was valid.
+	validSettings map[string]settings.Settings
 	// latest is the last analysis; stale is set when something has changed since.
 	latest *analysis
 	stale  bool
 	// typed is the document that has changed last, until its diagnostics are sent.
 	typed *document
-	// secrets holds the credentials that no message may show.
-	secrets []text.Range
+	// mask hides the credentials that any check of the current files has found.
+	mask finding.Mask
 
 	debounce  *time.Timer
 	published map[documentURI][]diagnostic
-	// told holds the failures that the user has been shown.
-	told    map[string]bool
-	offered offeredWrites
+	// shownFailures has the failures that the user has been shown.
+	shownFailures map[string]bool
+	// offered has the changes behind the latest commands, by number; see offerWrite.
+	offered     map[int]offeredWrite
+	lastOffered int
 }
 
 // ErrNoShutdown says that the client left without asking for a shutdown first.
 var ErrNoShutdown = errors.New("the client left without a shutdown")
 
-// Serve speaks the protocol until the client leaves, or sends something that has no frame.
+// Serve speaks the protocol until the client leaves, or sends something without a valid header.
 func Serve(raw io.ReadWriteCloser, options Options) error { return newServer(options).serve(raw) }
 
 func newServer(options Options) *server {
 	s := &server{
-		Options: options, files: newFiles(), folders: map[documentURI]string{}, homes: map[string]home{},
-		session: check.NewSession(), goodSettings: map[string]settings.Settings{}, stale: true,
-		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, told: map[string]bool{},
+		Options: options, files: newFiles(), folders: map[documentURI]string{}, scopeKeys: map[string]scopeKey{},
+		session: check.NewSession(), validSettings: map[string]settings.Settings{}, stale: true,
+		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, shownFailures: map[string]bool{},
+		offered: map[int]offeredWrite{},
 	}
 	s.debounce.Stop()
 	s.methods = s.allMethods()
@@ -97,7 +100,7 @@ func (in inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.
 
 func (s *server) serve(raw io.ReadWriteCloser) error {
 	const mostWaiting = 1024
-	// Little is kept and each edit makes much garbage, so at the usual pace most edits would share the cores with a collection.
+	// The heap is small and each edit makes much garbage. By default, a collection would slow down most edits.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
@@ -110,49 +113,50 @@ func (s *server) serve(raw io.ReadWriteCloser) error {
 		select {
 		case request := <-in:
 			if request.Method == "exit" {
-				return s.farewell()
+				return s.exitError()
 			}
 			s.handle(request)
 		case <-s.debounce.C:
 			if len(in) > 0 {
 				s.debounce.Reset(s.Debounce)
 			} else if s.phase == running {
-				_ = s.guard("the check", s.publish)
+				_ = s.catchPanic("the check", s.publish)
 			}
 		case <-poll.C:
 			// However large the workspace, looking at the disk takes a small share of the time.
 			const idleShare = 50
 			start := time.Now()
-			_ = s.guard("watching the disk", s.lookAtDisk)
+			_ = s.catchPanic("watching the disk", s.lookAtDisk)
 			poll.Reset(max(s.Poll, idleShare*time.Since(start)))
 		case err := <-stream.ended:
 			for len(in) > 0 {
 				s.handle(<-in)
 			}
-			return cmp.Or(err, s.farewell())
+			return cmp.Or(err, s.exitError())
 		}
 	}
 }
 
-func (s *server) farewell() error {
+func (s *server) exitError() error {
 	if s.phase != shutDown {
 		return ErrNoShutdown
 	}
 	return nil
 }
 
-// changed has the diagnostics worked out once changes pause.
+// changed schedules new diagnostics for the next pause in the changes.
 func (s *server) changed() {
 	s.stale = true
 	s.debounce.Reset(s.Debounce)
 }
 
-// guard turns a panic into an error, and tells the user of it.
-func (s *server) guard(work string, do func()) (err error) {
+// catchPanic turns a panic into an error, and tells the user of it.
+func (s *server) catchPanic(work string, do func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = errors.New(s.mask()(fmt.Sprintf("%s broke down: %v. This is a fault in tfwire %s, not in your files", work, cause, project.Version())))
-			if s.tell(err.Error()) {
+			const format = "%s broke down: %v. This is a fault in tfwire %s, not in your files"
+			err = errors.New(s.mask.Text(fmt.Sprintf(format, work, cause, project.Version())))
+			if s.showFailure(err.Error()) {
 				s.notify("window/logMessage", messageParams{messageError, string(debug.Stack())})
 			}
 		}
@@ -161,19 +165,17 @@ func (s *server) guard(work string, do func()) (err error) {
 	return nil
 }
 
-// tell shows the user a failure and logs it, and reports whether it is new. One that was shown before is not shown again.
-func (s *server) tell(failure string) bool {
-	if s.told[failure] {
+// showFailure shows and logs a failure, unless it was shown before. It reports whether the failure is new.
+func (s *server) showFailure(failure string) bool {
+	if s.shownFailures[failure] {
 		return false
 	}
-	s.told[failure] = true
-	message := messageParams{messageError, project.Name + ": " + report.Escape(s.mask()(failure))}
+	s.shownFailures[failure] = true
+	message := messageParams{messageError, project.Name + ": " + report.Escape(s.mask.Text(failure))}
 	s.notify("window/logMessage", message)
 	s.notify("window/showMessage", message)
 	return true
 }
-
-func (s *server) mask() func(string) string { return report.Masker(s.secrets) }
 
 // notify drops the error: a connection that is broken ends the loop anyway.
 func (s *server) notify(name string, params any) {

@@ -10,14 +10,15 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 )
 
-// A site is a place where a reference is being typed. It is found from tokens, since such a file seldom parses.
+// A site says where in a block a provider reference is being typed.
+// It is found from tokens, because a half-typed file seldom parses.
 type site struct {
 	kind configs.RefSite
 	// start and end bound the word at the cursor.
 	start, end int
-	// call and source are those of the module block, and key is that of the item, where they are written.
+	// In a providers map, call and source are the module block's name and source, and key is the item's key.
 	call, source, key string
-	// resourceType is that of the block which has the provider argument, if it has one.
+	// In a provider argument, resourceType is the block's type label.
 	resourceType string
 }
 
@@ -29,9 +30,9 @@ func tokensOf(content []byte) hclsyntax.Tokens {
 	return tokens
 }
 
-// A frame is an open bracket, with the tokens of the statement or item that opened it.
+// A frame is a bracket that is not closed yet. Its header is the tokens before it in the same statement or item.
 type frame struct {
-	head []string
+	header []string
 	// source is the text of the source argument in it.
 	source string
 }
@@ -48,40 +49,42 @@ func siteAt(content []byte, offset int) (site, bool) {
 	for s.end < len(content) && inWord(content[s.end]) {
 		s.end++
 	}
-	open, statement := framesAt(content[:s.start])
-	if len(open) == 0 || len(open[0].head) == 0 {
+	frames, statement := framesAt(content[:s.start])
+	if len(frames) == 0 || len(frames[0].header) == 0 {
 		return s, false
 	}
-	block := open[0].head
-	if len(open) == 1 {
+	block := frames[0].header
+	if len(frames) == 1 {
 		s.kind, s.resourceType = configs.ProviderArgument, firstLabel(block)
-		return s, slices.Contains([]string{"resource", "data", "ephemeral", "action", "import"}, block[0]) && slices.Equal(statement, []string{"provider", "="})
+		takesProvider := slices.Contains([]string{"resource", "data", "ephemeral", "action", "import"}, block[0])
+		return s, takesProvider && slices.Equal(statement, []string{"provider", "="})
 	}
-	inner := open[len(open)-1].head
-	if len(open) == 2 && block[0] == "check" && len(inner) > 0 && inner[0] == "data" {
+	inner := frames[len(frames)-1].header
+	if len(frames) == 2 && block[0] == "check" && len(inner) > 0 && inner[0] == "data" {
 		s.kind, s.resourceType = configs.ProviderArgument, firstLabel(inner)
 		return s, slices.Equal(statement, []string{"provider", "="})
 	}
-	if len(open) != 2 || block[0] != "module" || !slices.Equal(inner, []string{"providers", "="}) {
+	if len(frames) != 2 || block[0] != "module" || !slices.Equal(inner, []string{"providers", "="}) {
 		return s, false
 	}
-	s.call, s.source, s.kind = firstLabel(block), open[0].source, configs.PassedKey
+	s.call, s.source, s.kind = firstLabel(block), frames[0].source, configs.PassedKey
 	if last := len(statement) - 1; last > 0 && (statement[last] == "=" || statement[last] == ":") {
 		s.kind, s.key = configs.PassedValue, unquoted(statement[:last])
 	}
 	return s, s.kind == configs.PassedValue || len(statement) == 0
 }
 
-// framesAt returns the brackets that are open at the end of a text, and the statement or item so far.
-func framesAt(content []byte) (open []frame, statement []string) {
+// framesAt returns the brackets that are not closed at the end of a text, and the statement or item so far.
+func framesAt(content []byte) (frames []frame, statement []string) {
 	for _, token := range tokensOf(content) {
 		switch word := string(token.Bytes); token.Type {
 		case hclsyntax.TokenEOF:
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			open, statement = append(open, frame{head: statement}), nil
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen,
+			hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			frames, statement = append(frames, frame{header: statement}), nil
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			if last := len(open) - 1; last >= 0 {
-				open, statement = open[:last], open[last].head
+			if last := len(frames) - 1; last >= 0 {
+				frames, statement = frames[:last], frames[last].header
 				statement = append(statement, word)
 			}
 		case hclsyntax.TokenNewline, hclsyntax.TokenComma, hclsyntax.TokenComment:
@@ -90,8 +93,8 @@ func framesAt(content []byte) (open []frame, statement []string) {
 			case token.Type == hclsyntax.TokenComment && !strings.HasSuffix(word, "\n"):
 				return nil, nil // the text ends in a comment
 			default:
-				if len(open) == 1 && len(statement) > 2 && statement[0] == "source" {
-					open[0].source = unquoted(statement[2:])
+				if len(frames) == 1 && len(statement) > 2 && statement[0] == "source" {
+					frames[0].source = unquoted(statement[2:])
 				}
 				statement = nil
 			}
@@ -99,11 +102,11 @@ func framesAt(content []byte) (open []frame, statement []string) {
 			statement = append(statement, word)
 		}
 	}
-	return open, statement
+	return frames, statement
 }
 
-func firstLabel(head []string) string {
-	label, _, _ := strings.Cut(unquoted(head[1:]), `"`)
+func firstLabel(header []string) string {
+	label, _, _ := strings.Cut(unquoted(header[1:]), `"`)
 	return label
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// A stream keeps the connection open where the library's own would close it: after a message
+// A stream keeps the connection alive where the library's own would close it: after a message
 // that is not JSON-RPC, and at the end of the input, while requests still wait for their answers.
 type stream struct {
 	jsonrpc2.ObjectStream
@@ -48,7 +48,8 @@ func (s *stream) ReadObject(message any) error {
 			<-s.closed
 			return io.EOF
 		}
-		if err = json.Unmarshal(body, message); err == nil {
+		err = json.Unmarshal(body, message)
+		if err == nil {
 			return nil
 		}
 		reflect.ValueOf(message).Elem().SetZero()

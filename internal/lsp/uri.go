@@ -14,7 +14,8 @@ func pathOf(uri documentURI) (string, bool) {
 	}
 	path := filepath.FromSlash(parsed.Path)
 	if parsed.Host != "" && parsed.Host != "localhost" {
-		if path = `\\` + parsed.Host + path; filepath.VolumeName(path) == "" {
+		path = `\\` + parsed.Host + path
+		if filepath.VolumeName(path) == "" {
 			return "", false
 		}
 	} else if len(path) > 1 && strings.HasSuffix(filepath.VolumeName(path[1:]), ":") {
@@ -29,15 +30,4 @@ func uriOf(path string) documentURI {
 		uri.Host, uri.Path, _ = strings.Cut(share, "/")
 	}
 	return documentURI(uri.String())
-}
-
-// resolve follows the links of a path as far as it exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if filepath.Dir(path) == path {
-		return path
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -9,26 +9,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// binaryPatch returns a change as a Git binary patch: instructions to copy from the old file, and inserted text.
-// It reports false if that text holds a credential that the old file cannot supply.
-func binaryPatch(change text.Change, m mask) (string, bool) {
+// binaryPatch returns a change as a Git binary patch. Git's simpler "literal" form would carry the whole new file,
+// so anyone could decode the credentials in it. A delta only says which bytes of the old file to copy, and what to
+// insert between them. It reports false if the inserted text has a credential that cannot be copied from the old file.
+func binaryPatch(change text.Change, mask finding.Mask) (string, bool) {
 	before, after := change.Before.Bytes, change.After()
 	instructions := delta(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(before))), uint64(len(after))))
 	done := 0
 	for _, e := range change.Edits {
 		instructions.copy(done, e.Range.Start)
 		inserted := 0
-		for _, secret := range m.find(e.Text) {
-			at := bytes.Index(before, []byte(e.Text[secret.start:secret.end]))
+		for _, secret := range mask.InText(e.Text) {
+			at := bytes.Index(before, []byte(e.Text[secret.Start:secret.End]))
 			if at < 0 {
 				return "", false
 			}
-			instructions.insert(e.Text[inserted:secret.start])
-			instructions.copy(at, at+secret.end-secret.start)
-			inserted = secret.end
+			instructions.insert(e.Text[inserted:secret.Start])
+			instructions.copy(at, at+secret.End-secret.Start)
+			inserted = secret.End
 		}
 		instructions.insert(e.Text[inserted:])
 		done = e.Range.End
@@ -39,8 +41,8 @@ func binaryPatch(change text.Change, m mask) (string, bool) {
 	if len(before) == 0 || len(after) == 0 { // Git has no delta from or to nothing
 		method, instructions = "literal", after
 	}
-	return fmt.Sprintf("index %s..%s\nGIT binary patch\n%s %d\n%s\n",
-		blobID(before, change.Creates()), blobID(after, change.Deletes()), method, len(instructions), packLines(instructions)), true
+	ids := blobID(before, change.Creates()) + ".." + blobID(after, change.Deletes())
+	return fmt.Sprintf("index %s\nGIT binary patch\n%s %d\n%s\n", ids, method, len(instructions), packLines(instructions)), true
 }
 
 // A delta is instructions in the format of Git's pack files.
@@ -50,7 +52,8 @@ func (d *delta) copy(start, end int) {
 	const withAllOperands, longest = 0xFF, 0xFFFF
 	for ; start < end; start += longest {
 		length := min(end-start, longest)
-		*d = append(binary.LittleEndian.AppendUint32(append(*d, withAllOperands), uint32(start)), byte(length), byte(length>>8), 0)
+		*d = binary.LittleEndian.AppendUint32(append(*d, withAllOperands), uint32(start))
+		*d = append(*d, byte(length), byte(length>>8), 0)
 	}
 }
 

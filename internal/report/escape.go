@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// CI runners obey these anywhere in a line of a log. Each is paired with a harmless spelling.
+// CI runners take "##[" and "##vso[" for a command anywhere in a line of a log.
 var (
 	commandEscaper     = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
 	jsonCommandEscaper = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
@@ -20,7 +20,7 @@ func endsInCommandMark(s string) bool {
 	return strings.HasSuffix(s, "##") || strings.HasSuffix(s, "##vso")
 }
 
-// steersTerminal reports whether a character does something other than show itself.
+// steersTerminal reports whether a character can move the cursor, break the line or reorder the text.
 func steersTerminal(r rune) bool {
 	return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
@@ -64,7 +64,7 @@ func EscapeLine(s string) string {
 func startsCommand(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "::") }
 
 // WriteJSON writes an indented document that is also safe to print on a terminal or in a CI log.
-func WriteJSON[Document any](w io.Writer, document Document) error {
+func WriteJSON(w io.Writer, document any) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

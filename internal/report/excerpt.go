@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -26,10 +27,11 @@ type cell struct {
 	inRange bool
 }
 
-func newExcerpt(r text.Range, m mask, room int) excerpt {
-	cells, first := cellsOf(r, m, room)
+// newExcerpt clips a line that is wider than room: on the left if the range would not be seen, and then on the right.
+func newExcerpt(r text.Range, mask finding.Mask, room int) excerpt {
+	cells, first := cellsOf(r, mask, room)
 	if widthOf(cells[first:]) == 0 {
-		cells = append(cells, cell{shown: " "}) // the place of the line end
+		cells = append(cells, cell{shown: " "}) // so that a mark can point at the line end
 	}
 	last := first
 	for last < len(cells) && cells[last].inRange {
@@ -58,31 +60,32 @@ func newExcerpt(r text.Range, m mask, room int) excerpt {
 	for _, c := range cells {
 		line.WriteString(c.shown)
 	}
-	return excerpt{line: strings.TrimRight(line.String(), " "), indent: widthOf(cells[:first]), width: max(widthOf(cells[first:last]), 1)}
+	return excerpt{strings.TrimRight(line.String(), " "), widthOf(cells[:first]), max(widthOf(cells[first:last]), 1)}
 }
 
 // cellsOf returns the line where r starts, and the index of r's first cell. Of a very long line,
 // as in minified JSON, it returns only a part that is wider than room on either side.
-func cellsOf(r text.Range, m mask, room int) (cells []cell, first int) {
+func cellsOf(r text.Range, mask finding.Mask, room int) (cells []cell, first int) {
 	const bytesPerColumn = 16
 	line := r.File.Line(r.StartPosition().Line)
-	content, hidden := line.Text(), joined(append(m.within(line), likelySecrets(line.Text())...))
+	content, hidden := line.Text(), mask.InExcerpt(line)
 	start, end := r.Start-line.Start, r.End-line.Start
 	for at := max(start-room*bytesPerColumn, 0); at < len(content) && len(cells)-first < room*bytesPerColumn; {
-		for len(hidden) > 0 && hidden[0].end <= at {
+		for len(hidden) > 0 && hidden[0].End <= at {
 			hidden = hidden[1:]
 		}
 		shown, size := escapeFirst(content[at:])
 		switch {
-		case len(hidden) > 0 && hidden[0].start <= at:
-			shown, size = masked, hidden[0].end-at
+		case len(hidden) > 0 && hidden[0].Start <= at:
+			shown, size = finding.Stars, hidden[0].End-at
 		case content[at] == '\t':
 			shown = spaces(tabWidth)
 		case content[at] == '[' && endsInCommandMark(content[:at]):
 			shown = `\[`
 		}
 		cells = append(cells, cell{shown: shown, inRange: at < end})
-		if at += size; at <= start {
+		at += size
+		if at <= start {
 			first = len(cells)
 		}
 	}

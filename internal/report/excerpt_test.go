@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -24,7 +25,7 @@ func TestExcerpt(t *testing.T) {
 		"clipped twice": {long + "XY " + long, "XY", "…efghi abcdefghi XY abcdefghi…", spaces(17) + "^^"},
 		"long range":    {"a = " + long, long, "a = abcdefghi abcdefghi abcde…", spaces(4) + strings.Repeat("^", 26)},
 	} {
-		got := newExcerpt(at(fileOf("a.tf", test.content), test.part), mask{}, 30)
+		got := newExcerpt(at(fileOf("a.tf", test.content), test.part), finding.Mask{}, 30)
 		if marks := spaces(got.indent) + strings.Repeat("^", got.width); got.line != test.line || marks != test.marks {
 			t.Errorf("%s:\n%s\n%s", name, got.line, marks)
 		}
@@ -45,7 +46,7 @@ func TestAnyRangeOfAnyTextFitsTheWidthAndHidesItsSecret(t *testing.T) {
 		file := fileOf("a.tf", []string{"", text.BOM}[random.IntN(2)]+some()+secret+some())
 		start := random.IntN(len(file.Bytes) + 1)
 		r := everywhere(file.Range(start, start+random.IntN(len(file.Bytes)-start+1)), strings.Repeat("some words ", random.IntN(12)))
-		r.Secrets = []text.Range{at(file, secret)}
+		conceal(r, at(file, secret))
 		got := render(t, r, Text, Style{Width: 50})
 		for line := range strings.SplitSeq(got, "\n") {
 			if isCode := strings.HasPrefix(line, spaces(7)); displayWidth(line) > 50 && !isCode || strings.Contains(line, "§") {

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/fatih/color"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -33,9 +34,10 @@ type patchLine struct {
 type hunk []patchLine
 
 // hunksOf reports false if git apply would need a line that must stay hidden.
-func hunksOf(change text.Change, m mask) ([]hunk, bool) {
-	lines := linesOf(change, m)
-	var windows []interval
+func hunksOf(change text.Change, mask finding.Mask) ([]hunk, bool) {
+	lines := linesOf(change, mask)
+	var hunks []hunk
+	var hunkStart, hunkEnd int
 	for i, line := range lines {
 		if line.kind == kept {
 			continue
@@ -44,27 +46,24 @@ func hunksOf(change text.Change, m mask) ([]hunk, bool) {
 		if line.hidden || i+1 < len(lines) && lines[i+1].hidden {
 			return nil, false
 		}
-		window := interval{i, i + 1}
-		for window.start > max(i-udiff.DefaultContextLines, 0) && !lines[window.start-1].hidden {
-			window.start--
+		start, end := i, i+1
+		for start > max(i-udiff.DefaultContextLines, 0) && !lines[start-1].hidden {
+			start--
 		}
-		for window.end < min(i+1+udiff.DefaultContextLines, len(lines)) && !lines[window.end].hidden {
-			window.end++
+		for end < min(i+1+udiff.DefaultContextLines, len(lines)) && !lines[end].hidden {
+			end++
 		}
-		windows = append(windows, window)
+		if len(hunks) == 0 || start > hunkEnd {
+			hunks, hunkStart = append(hunks, nil), start
+		}
+		hunks[len(hunks)-1], hunkEnd = lines[hunkStart:end], end
 	}
-	var hunks []hunk
-	for _, window := range joined(windows) {
-		h := hunk(lines[window.start:window.end])
-		if h.countBut(added) == 0 && len(change.Before.Bytes) > 0 {
-			return nil, false // nothing would show where it belongs
-		}
-		hunks = append(hunks, h)
-	}
-	return hunks, true
+	// Without a line of the old file, nothing would show where a hunk belongs.
+	hasNoContext := func(h hunk) bool { return h.countBut(added) == 0 }
+	return hunks, len(change.Before.Bytes) == 0 || !slices.ContainsFunc(hunks, hasNoContext)
 }
 
-func linesOf(change text.Change, m mask) []patchLine {
+func linesOf(change text.Change, mask finding.Mask) []patchLine {
 	content := string(change.Before.Bytes)
 	var lines []patchLine
 	var offset, before, after int
@@ -72,9 +71,9 @@ func linesOf(change text.Change, m mask) []patchLine {
 		for line := range strings.Lines(block) {
 			next := patchLine{kind: kind, content: line, before: before, after: after, hidden: !printable(line)}
 			if kind == added {
-				next.hidden = next.hidden || len(m.find(line)) > 0
+				next.hidden = next.hidden || len(mask.InText(line)) > 0
 			} else {
-				next.hidden = next.hidden || len(m.within(change.Before.Range(offset, offset+len(line)))) > 0
+				next.hidden = next.hidden || len(mask.InRange(change.Before.Range(offset, offset+len(line)))) > 0
 				offset, before = offset+len(line), before+1
 			}
 			if kind != removed {
@@ -104,9 +103,10 @@ func (h hunk) countBut(kind lineKind) int {
 }
 
 func (h hunk) write(out *strings.Builder, style Style) {
-	// An empty side is placed by the line above it.
+	// A side without lines has the number of the line above it.
 	side := func(above, length int) string { return fmt.Sprintf("%d,%d", above+min(length, 1), length) }
-	out.WriteString(style.Paint("@@ -"+side(h[0].before, h.countBut(added))+" +"+side(h[0].after, h.countBut(removed))+" @@", color.FgCyan) + "\n")
+	before, after := side(h[0].before, h.countBut(added)), side(h[0].after, h.countBut(removed))
+	out.WriteString(style.Paint("@@ -"+before+" +"+after+" @@", color.FgCyan) + "\n")
 	for _, line := range h {
 		content, ended := strings.CutSuffix(string(line.kind)+line.content, "\n")
 		switch line.kind {

@@ -59,31 +59,30 @@ type jsonSkipped struct {
 	Reason string `json:"reason"`
 }
 
-func (r Report) jsonDocument(m mask) jsonDocument {
+func (r Report) jsonDocument() jsonDocument {
 	document := jsonDocument{Version: jsonVersion, Findings: []jsonFinding{}, Skipped: []jsonSkipped{}}
-	for _, f := range r.Findings {
+	for _, f := range r.Result.Findings {
 		entry := jsonFinding{
-			Rule: f.Rule, Severity: f.Severity.String(), Message: m.text(f.Message), Help: m.text(f.Help),
+			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
 			Range: r.jsonRange(f.Range), Related: []jsonRelated{},
 		}
 		for _, other := range f.Related {
-			entry.Related = append(entry.Related, jsonRelated{Message: m.text(other.Message), Range: r.jsonRange(other.Range)})
+			entry.Related = append(entry.Related, jsonRelated{other.Message, r.jsonRange(other.Range)})
 		}
-		if f.Fix != nil {
-			fix := m.fix(*f.Fix)
-			entry.Fix = &jsonFix{Title: fix.Title, Safe: fix.Safe, Edits: []jsonEdit{}}
+		if fix := f.Fix; fix != nil {
+			entry.Fix = &jsonFix{Title: fix.Title, Safe: fix.Safe && !fix.Masked, Edits: []jsonEdit{}}
 			for _, e := range fix.Edits {
-				entry.Fix.Edits = append(entry.Fix.Edits, jsonEdit{Range: r.jsonRange(e.Range), Text: e.Text, Create: e.Create, Delete: e.Delete})
+				entry.Fix.Edits = append(entry.Fix.Edits, jsonEdit{r.jsonRange(e.Range), e.Text, e.Create, e.Delete})
 			}
 		}
 		document.Findings = append(document.Findings, entry)
 	}
-	for _, skipped := range r.Skipped {
-		document.Skipped = append(document.Skipped, jsonSkipped{Path: r.Relative(skipped.Path), Reason: m.text(skipped.Reason)})
+	for _, skipped := range r.Result.Skipped {
+		document.Skipped = append(document.Skipped, jsonSkipped{r.Relative(skipped.Path), skipped.Reason})
 	}
 	return document
 }
 
 func (r Report) jsonRange(of text.Range) jsonRange {
-	return jsonRange{File: r.Relative(of.File.Path), Start: jsonPosition(of.StartPosition()), End: jsonPosition(of.EndPosition())}
+	return jsonRange{r.Relative(of.File.Path), jsonPosition(of.StartPosition()), jsonPosition(of.EndPosition())}
 }

@@ -10,22 +10,14 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Patch is changes to files, in the form that git apply takes.
-type Patch struct {
-	Paths
-	Changes []text.Change
-	// Secrets are the credentials in the files as they are before the changes.
-	Secrets []text.Range
-}
-
-// Write renders the patch. As in git diff, its paths start at the top of the repository.
-// A line that holds a credential, or that could steer a terminal, is never shown:
-// context stops short of it, and where that is not enough the file's patch is a binary delta.
-func (p Patch) Write(w io.Writer, style Style) error {
+// WritePatch writes changes to the files that the report is about, in the form that git apply takes.
+// A patch can neither mask nor escape, so its context stops short of a line that has a credential or could
+// steer a terminal. Where that is not enough, the file gets a binary patch.
+func (r Report) WritePatch(w io.Writer, changes []text.Change, style Style) error {
 	var out strings.Builder
-	top, m := p.top(), newMask(p.Secrets)
-	for _, change := range p.Changes {
-		path := relative(top, change.Path())
+	paths := r.fromRepository()
+	for _, change := range changes {
+		path := paths.Relative(change.Path())
 		from, to := quotePath("a/"+path), quotePath("b/"+path)
 		header := []string{"diff --git " + from + " " + to}
 		if change.Creates() {
@@ -33,12 +25,13 @@ func (p Patch) Write(w io.Writer, style Style) error {
 		} else if change.Deletes() {
 			header, to = append(header, "deleted file mode 100644"), "/dev/null"
 		}
-		hunks, showable := hunksOf(change, m)
+		hunks, showable := hunksOf(change, r.Result.Mask)
 		switch {
 		case !showable:
-			delta, ok := binaryPatch(change, m)
+			delta, ok := binaryPatch(change, r.Result.Mask)
 			if !ok {
-				return fmt.Errorf("a patch would show the credential that a fix copies into %s: move it out of the files first, or use --fix", p.Relative(change.Path()))
+				return fmt.Errorf("a patch would show the credential that a fix copies into %s: "+
+					"move it out of the files first, or use --fix", r.Relative(change.Path()))
 			}
 			out.WriteString(strings.Join(header, "\n") + "\n" + delta)
 			continue

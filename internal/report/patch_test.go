@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -21,13 +23,14 @@ const secretValue = "hunter2-qz"
 // A patchedTree collects files and edits, and holds the patch against the real git apply.
 type patchedTree struct {
 	*testing.T
-	Patch
-	edits []text.Edit
+	Paths
+	secrets []text.Range
+	edits   []text.Edit
 }
 
 func newPatchedTree(t *testing.T) *patchedTree {
 	dir := t.TempDir()
-	tree := &patchedTree{T: t, Patch: Patch{Paths: Paths{WorkDir: dir, Repository: dir}}}
+	tree := &patchedTree{T: t, Paths: Paths{WorkDir: dir, Repository: dir}}
 	tree.git("", "init", "-q")
 	return tree
 }
@@ -45,22 +48,22 @@ func (p *patchedTree) file(name, content string) *text.File {
 	file := &text.File{Path: filepath.Join(p.Repository, name), Bytes: []byte(content)}
 	must(p.T, errors.Join(os.MkdirAll(filepath.Dir(file.Path), 0o755), os.WriteFile(file.Path, file.Bytes, 0o644)))
 	if strings.Contains(content, secretValue) {
-		p.Secrets = append(p.Secrets, at(file, secretValue))
+		p.secrets = append(p.secrets, at(file, secretValue))
 	}
 	return file
 }
 
 func (p *patchedTree) apply() string {
 	p.Helper()
-	p.Changes = text.Changes(p.edits)
+	changes := text.Changes(p.edits)
 	var out strings.Builder
-	must(p.T, p.Write(&out, Style{}))
+	must(p.T, Report{p.Paths, &check.Result{Mask: finding.NewMask(p.secrets)}}.WritePatch(&out, changes, Style{}))
 	patch := out.String()
 	if strings.Contains(patch, secretValue) || strings.ContainsAny(patch, "\x1b\u202e") || regexp.MustCompile(`(?m)^ *::`).MatchString(patch) {
 		p.Fatalf("the patch shows too much:\n%.2000q", patch)
 	}
 	p.git(patch, "apply", "--whitespace=nowarn")
-	for _, change := range p.Changes {
+	for _, change := range changes {
 		got, err := os.ReadFile(change.Path())
 		if errors.Is(err, fs.ErrNotExist) != change.Deletes() || string(got) != string(change.After()) {
 			p.Fatalf("%s was %q and is %q (%v), want %q", change.Path(), change.Before.Bytes, got, err, change.After())
@@ -126,11 +129,9 @@ func TestPatchIsBinaryWhereASecretCannotBeAvoided(t *testing.T) {
 
 func TestPatchRefusesToCopyASecretIntoAnotherFile(t *testing.T) {
 	var out strings.Builder
-	err := Patch{
-		Paths:   atRepo,
-		Changes: text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", secretValue)}),
-		Secrets: []text.Range{at(fileOf("a.tf", secretValue), secretValue)},
-	}.Write(&out, Style{})
+	mask := finding.NewMask([]text.Range{at(fileOf("a.tf", secretValue), secretValue)})
+	changes := text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", secretValue)})
+	err := Report{atRepo, &check.Result{Mask: mask}}.WritePatch(&out, changes, Style{})
 	if err == nil || !strings.Contains(err.Error(), "copies into new.tf") || out.Len() > 0 {
 		t.Errorf("got %v and %q", err, out.String())
 	}

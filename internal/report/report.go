@@ -1,15 +1,17 @@
 // Package report renders findings for people and for programs.
-// Text from users' files is escaped for each format, and credentials are masked in all.
+// Text from users' files is escaped for each format.
 package report
 
 import (
-	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/fatih/color"
+
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -32,34 +34,34 @@ var Formats = []Format{Text, Compact, JSON, SARIF, GitHub}
 // A Report is what one run found.
 type Report struct {
 	Paths
-	Findings []finding.Finding
-	Skipped  []finding.Skipped
-	// Secrets are the credentials that no output may show.
-	Secrets []text.Range
-	// Rules describes every rule, for the formats that carry their help.
-	Rules []Rule
+	Result *check.Result
 }
 
 // Write renders the report. Only the text and compact formats have a style.
 func (r Report) Write(w io.Writer, format Format, style Style) error {
-	out, mask := bufio.NewWriter(w), newMask(r.Secrets)
-	var err error
+	var out strings.Builder
 	switch format {
-	case Text:
-		textWriter{out: out, paths: r.Paths, mask: mask, style: style}.findings(r.Findings)
-	case Compact:
-		r.writeCompact(out, mask, style)
-	case GitHub:
-		r.writeAnnotations(out, mask)
 	case JSON:
-		err = WriteJSON(out, r.jsonDocument(mask))
+		return WriteJSON(w, r.jsonDocument())
 	case SARIF:
-		err = WriteJSON(out, r.sarifLog(mask))
+		return WriteJSON(w, r.sarifLog())
+	case Text:
+		textWriter{Report: r, out: &out, style: style}.findings()
+	case Compact:
+		r.writeCompact(&out, style)
+	case GitHub:
+		r.writeAnnotations(&out)
 	}
-	if err != nil {
-		return err
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// writeCompact writes one line for each finding, in the form that editors know from compilers.
+func (r Report) writeCompact(out *strings.Builder, style Style) {
+	for _, f := range r.Result.Findings {
+		fmt.Fprintf(out, "%s: %s: %s [%s]\n", style.Paint(EscapeLine(r.position(f.Range)), color.Bold),
+			style.PaintSeverity(f.Severity.String(), f.Severity), Escape(f.Message), f.Rule)
 	}
-	return out.Flush()
 }
 
 // Paths says what the paths in an output are relative to. Both are absolute, with symbolic links resolved.
@@ -69,27 +71,42 @@ type Paths struct {
 }
 
 // Relative returns a path as seen from the working directory, with forward slashes.
-func (p Paths) Relative(path string) string { return relative(p.WorkDir, path) }
+func (p Paths) Relative(path string) string {
+	if shorter, err := filepath.Rel(p.WorkDir, path); err == nil {
+		path = shorter
+	}
+	return filepath.ToSlash(path)
+}
+
+// Dir names a directory in a sentence, where a lone dot would be easy to miss.
+func (p Paths) Dir(dir string) string {
+	if dir == p.WorkDir {
+		return "./"
+	}
+	return p.Relative(dir)
+}
+
+// Line returns where a range starts, as FILE:LINE.
+func (p Paths) Line(r text.Range) string {
+	return fmt.Sprintf("%s:%d", p.Relative(r.File.Path), r.StartPosition().Line)
+}
+
+// position returns where a range starts, as FILE:LINE:COLUMN.
+func (p Paths) position(r text.Range) string {
+	return fmt.Sprintf("%s:%d", p.Line(r), r.StartPosition().Column)
+}
 
 // Shorten makes the paths in a message relative, if they lie below the working directory.
 func (p Paths) Shorten(message string) string {
 	return strings.ReplaceAll(" "+message, " "+p.WorkDir+string(filepath.Separator), " ")[1:]
 }
 
-// top returns where Git, and so a patch or a code host, starts its paths.
-func (p Paths) top() string {
-	if p.Repository == "" {
-		return p.WorkDir
+// fromRepository returns paths that start at the repository's directory, as those of patches and code hosts do.
+// Outside Git they start at the working directory, if that contains all the files.
+func (p Paths) fromRepository() Paths {
+	_, err := os.Lstat(filepath.Join(p.Repository, ".git"))
+	if p.Repository != "" && (err == nil || !vfs.Within(p.WorkDir, p.Repository)) {
+		p.WorkDir = p.Repository
 	}
-	if _, err := os.Lstat(filepath.Join(p.Repository, ".git")); err != nil && vfs.Within(p.WorkDir, p.Repository) {
-		return p.WorkDir
-	}
-	return p.Repository
-}
-
-func relative(dir, path string) string {
-	if shorter, err := filepath.Rel(dir, path); err == nil {
-		path = shorter
-	}
-	return filepath.ToSlash(path)
+	return p
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -48,7 +49,7 @@ func sample(above string) Report {
 	root := fileOf("providers.tf", "terraform {\n  required_providers {\n    openstack = {\n      source = \"terraform-provider-openstack/openstack\"\n")
 	return Report{
 		Paths: atRepo,
-		Findings: []finding.Finding{{
+		Result: &check.Result{Findings: []finding.Finding{{
 			Rule: "tfwire_implicit_namespace", Severity: finding.Error, Subject: "openstack",
 			Message: `"openstack" means hashicorp/openstack here, which does not exist`,
 			Range:   at(child, `"openstack_compute_instance_v2"`), Label: "this module declares no source",
@@ -56,8 +57,7 @@ func sample(above string) Report {
 			Help:    "Each module names the providers that it uses, whatever its callers declare for 100% of them:\n  openstack = {}",
 			Fix:     &finding.Fix{Title: "declare that source in modules/compute/versions.tf", Safe: true, Edits: []text.Edit{text.CreateFile("/repo/modules/compute/versions.tf", "terraform {}\n")}},
 		}},
-		Skipped: []finding.Skipped{{Path: "/repo/old", Kind: finding.SkippedExcluded, Reason: "it is excluded"}},
-		Rules:   []Rule{{Name: "tfwire_implicit_namespace", Summary: "A name with no source.", Gravest: finding.Error, Page: "# Page\n"}},
+			Skipped: []finding.Skipped{{Path: "/repo/old", Kind: finding.SkippedExcluded, Reason: "it is excluded"}}},
 	}
 }
 
@@ -135,20 +135,20 @@ func TestJSON(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	equal(t, render(t, Report{}, JSON, Style{}), "{\n  \"version\": 1,\n  \"findings\": [],\n  \"skipped\": []\n}\n")
+	equal(t, render(t, Report{Result: &check.Result{}}, JSON, Style{}), "{\n  \"version\": 1,\n  \"findings\": [],\n  \"skipped\": []\n}\n")
 }
 
 // everywhere returns a report that has some text in each place that a user's files can reach.
 func everywhere(r text.Range, words string) Report {
 	return Report{
 		Paths: atRepo,
-		Findings: []finding.Finding{{
+		Result: &check.Result{Findings: []finding.Finding{{
 			Rule: "tfwire_syntax", Severity: finding.Warning, Message: words, Label: words, Subject: words, Range: r,
 			Help:    words + "\n" + words + "\n  " + words,
 			Related: []finding.Related{{Message: words, Range: r}},
 			Fix:     &finding.Fix{Title: words, Safe: true, Edits: []text.Edit{text.Replace(r, words)}},
 		}},
-		Skipped: []finding.Skipped{{Path: r.File.Path, Reason: words}},
+			Skipped: []finding.Skipped{{Path: r.File.Path, Reason: words}}},
 	}
 }
 
@@ -181,6 +181,13 @@ func TestNoFormatLetsUserTextSteerATerminalOrARunner(t *testing.T) {
 	}
 }
 
+// conceal masks a report's result, as a check does.
+func conceal(r Report, secret text.Range) {
+	r.Result.Mask = finding.NewMask([]text.Range{secret})
+	r.Result.Findings[0] = r.Result.Mask.Finding(r.Result.Findings[0])
+	r.Result.Skipped[0].Reason = r.Result.Mask.Text(r.Result.Skipped[0].Reason)
+}
+
 func TestNoFormatShowsASecret(t *testing.T) {
 	for secret, sign := range map[string]string{
 		`"hunter2-Xy"`: "hunter2",
@@ -191,9 +198,9 @@ func TestNoFormatShowsASecret(t *testing.T) {
 		file, other := fileOf("main.tf", content), fileOf("copy.tf", content)
 		for _, r := range []text.Range{at(file, "provider"), at(file, secret), at(file, sign), at(file, " }"), at(other, sign)} {
 			report := everywhere(r, "password = "+secret)
-			report.Secrets = []text.Range{at(file, secret)}
+			conceal(report, at(file, secret))
 			for _, format := range Formats {
-				if got := render(t, report, format, Style{}); strings.Contains(got, sign) || !strings.Contains(got, masked) || strings.Contains(got, `"safe": true`) {
+				if got := render(t, report, format, Style{}); strings.Contains(got, sign) || !strings.Contains(got, finding.Stars) || strings.Contains(got, `"safe": true`) {
 					t.Errorf("%s:\n%s", format, got)
 				}
 			}
@@ -204,13 +211,13 @@ func TestNoFormatShowsASecret(t *testing.T) {
 func TestAPasswordThatIsAPlainWordGarblesNoName(t *testing.T) {
 	r := sample("")
 	want := render(t, r, Text, Style{})
-	r.Secrets = []text.Range{at(fileOf("secret.tf", `password = "openstack"`), `"openstack"`)}
+	conceal(r, at(fileOf("secret.tf", `password = "openstack"`), `"openstack"`))
 	equal(t, render(t, r, Text, Style{}), want)
 }
 
 func TestOnlyJSONListsEveryRelatedRange(t *testing.T) {
 	r := sample("")
-	f := &r.Findings[0]
+	f := &r.Result.Findings[0]
 	caller := finding.Related{Message: "one of many callers", Range: f.Range}
 	f.Related = append(slices.Repeat([]finding.Related{caller}, 300), f.Related...)
 	for format, want := range map[Format]int{Text: 5, GitHub: 5, SARIF: 5, JSON: 300} {

@@ -1,36 +1,27 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"strings"
 
 	"github.com/fatih/color"
 
+	"github.com/tfwire/tfwire/docs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/rules"
 )
 
-// A Rule is the description of a rule.
-type Rule struct {
-	Name    finding.RuleName
-	Summary string
-	Gravest finding.Severity
-	Fixable bool
-	// Page is the rule's manual page, in Markdown.
-	Page string
-}
-
-// WriteRules lists rules with their gravest severity and their summary.
-func WriteRules(w io.Writer, rules []Rule, style Style) error {
+// WriteRules lists all rules with their gravest severity and their summary.
+func WriteRules(w io.Writer, style Style) error {
 	const indent = 2
 	var out strings.Builder
-	for _, rule := range rules {
-		out.WriteString(style.Paint(string(rule.Name), color.Bold) + " (" + style.PaintSeverity(rule.Gravest.String(), rule.Gravest))
+	for _, rule := range rules.All() {
+		traits := style.PaintSeverity(rule.Gravest.String(), rule.Gravest)
 		if rule.Fixable {
-			out.WriteString(", fixable")
+			traits += ", fixable"
 		}
-		out.WriteString(")\n")
-		for _, line := range wrap(rule.Summary, style.columns()-indent, style.columns()-indent) {
+		out.WriteString(style.Paint(string(rule.Name), color.Bold) + " (" + traits + ")\n")
+		for _, line := range style.Wrap(rule.Summary, indent, 0) {
 			out.WriteString(spaces(indent) + line + "\n")
 		}
 	}
@@ -38,12 +29,13 @@ func WriteRules(w io.Writer, rules []Rule, style Style) error {
 	return err
 }
 
-// WritePage writes the rule's page as it is, but for colour on its headings and code.
-func (r Rule) WritePage(w io.Writer, style Style) error {
+// WriteRulePage writes a rule's page of the manual, with colour on its headings and code.
+func WriteRulePage(w io.Writer, rule finding.RuleName, style Style) error {
 	var out strings.Builder
 	inCode := false
-	for line := range strings.Lines(cmp.Or(r.Page, r.Summary)) {
-		switch line = strings.TrimSuffix(line, "\n"); {
+	for line := range strings.Lines(docs.RulePage(rule)) {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
 		case strings.HasPrefix(line, "```"):
 			line, inCode = style.Paint(line, color.Faint), !inCode
 		case inCode:

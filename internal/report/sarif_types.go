@@ -11,14 +11,12 @@ type sarifLog struct {
 }
 
 type sarifRun struct {
-	Tool        sarifTool         `json:"tool"`
+	Tool struct {
+		Driver sarifDriver `json:"driver"`
+	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
 	ColumnKind  string            `json:"columnKind"`
 	Results     []sarifResult     `json:"results"`
-}
-
-type sarifTool struct {
-	Driver sarifDriver `json:"driver"`
 }
 
 type sarifDriver struct {
@@ -91,25 +89,21 @@ type sarifRegion struct {
 }
 
 type sarifFix struct {
-	Description     sarifText          `json:"description"`
-	ArtifactChanges []sarifChange      `json:"artifactChanges"`
-	Properties      sarifFixProperties `json:"properties"`
-}
-
-type sarifFixProperties struct {
-	Safe bool `json:"safe"`
+	Description     sarifText     `json:"description"`
+	ArtifactChanges []sarifChange `json:"artifactChanges"`
+	Properties      struct {
+		Safe bool `json:"safe"`
+	} `json:"properties"`
 }
 
 type sarifChange struct {
-	ArtifactLocation sarifArtifact         `json:"artifactLocation"`
-	Replacements     []sarifReplacement    `json:"replacements"`
-	Properties       sarifChangeProperties `json:"properties,omitzero"`
-}
-
-// SARIF itself has no way to say that a file is new or goes.
-type sarifChangeProperties struct {
-	Create bool `json:"create,omitempty"`
-	Delete bool `json:"delete,omitempty"`
+	ArtifactLocation sarifArtifact      `json:"artifactLocation"`
+	Replacements     []sarifReplacement `json:"replacements"`
+	// SARIF itself has no way to say that a file is created or deleted.
+	Properties struct {
+		Create bool `json:"create,omitempty"`
+		Delete bool `json:"delete,omitempty"`
+	} `json:"properties,omitzero"`
 }
 
 type sarifReplacement struct {

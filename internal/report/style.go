@@ -34,19 +34,16 @@ func (s Style) Paint(text string, attributes ...color.Attribute) string {
 	return paint.Sprint(text)
 }
 
-// PaintSeverity returns the text in the colour of a severity.
-func (s Style) PaintSeverity(text string, severity finding.Severity) string {
-	switch severity {
-	case finding.Error:
-		return s.Paint(text, color.Bold, color.FgRed)
-	case finding.Warning:
-		return s.Paint(text, color.Bold, color.FgYellow)
-	default:
-		return s.Paint(text, color.Bold, color.FgCyan)
-	}
+var severityColors = map[finding.Severity]color.Attribute{
+	finding.Error: color.FgRed, finding.Warning: color.FgYellow, finding.Notice: color.FgCyan,
 }
 
-// paintFrame colours gutters, and places that only explain a finding.
+// PaintSeverity returns the text in the colour of a severity.
+func (s Style) PaintSeverity(text string, severity finding.Severity) string {
+	return s.Paint(text, color.Bold, severityColors[severity])
+}
+
+// paintFrame colours gutters and related ranges.
 func (s Style) paintFrame(text string) string { return s.Paint(text, color.FgHiBlue) }
 
 // displayWidth returns how many columns of a terminal escaped text takes.

@@ -23,9 +23,8 @@ const (
 
 // A Summary closes a run: what was found, what was fixed, and what could not be seen.
 type Summary struct {
-	Paths
-	// Result is what is left after any fixes.
-	Result *check.Result
+	// Report has what is left after any fixes.
+	Report
 	// Repair is nil unless fixes were asked for.
 	Repair *check.Repair
 	// DryRun says that the fixes were only shown.
@@ -36,9 +35,8 @@ type Summary struct {
 func (s Summary) Write(w io.Writer, style Style) error {
 	const indent = 2
 	var out strings.Builder
-	m := newMask(s.Result.Secrets)
 	say := func(sentence string, attributes ...color.Attribute) {
-		for i, line := range wrap(m.text(sentence), style.columns(), style.columns()-indent) {
+		for i, line := range style.Wrap(sentence, 0, indent) {
 			out.WriteString(spaces(min(i, 1)*indent) + style.Paint(line, attributes...) + "\n")
 		}
 	}
@@ -46,7 +44,7 @@ func (s Summary) Write(w io.Writer, style Style) error {
 		say(sentence)
 	}
 	say(s.counts(), color.Bold)
-	for _, sentence := range slices.Concat(s.offers(), s.refusals(), s.unseen()) {
+	for _, sentence := range slices.Concat(s.fixesLeft(), s.skipped()) {
 		say(sentence)
 	}
 	_, err := io.WriteString(w, out.String())
@@ -70,11 +68,12 @@ func (s Summary) changes() []string {
 	}
 	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(files), "file")
 	if !s.DryRun {
-		return []string{"Applied " + fixes + ": " + some(files, mostChanged) + "."}
+		return []string{"Applied " + fixes + ": " + listSome(files, mostChanged) + "."}
 	}
 	sentences := []string{"The patch makes " + fixes + ". Nothing was written."}
 	if slices.ContainsFunc(s.Repair.Changes, func(c text.Change) bool { return !vfs.Within(s.WorkDir, c.Path()) }) {
-		sentences = append(sentences, fmt.Sprintf("Run git apply in %s/: here it would skip the files outside this directory.", s.Relative(s.top())))
+		dir := s.Relative(s.fromRepository().WorkDir)
+		sentences = append(sentences, "Run git apply in "+dir+"/: here it would skip the files outside this directory.")
 	}
 	return sentences
 }
@@ -86,8 +85,9 @@ func (s Summary) counts() string {
 	}
 	var found []string
 	for _, severity := range finding.Severities {
-		if number := s.countFindings(func(f finding.Finding) bool { return f.Severity == severity }); number > 0 {
-			found = append(found, count(number, severity.String()))
+		same := finding.Filter(result.Findings, func(f finding.Finding) bool { return f.Severity == severity })
+		if len(same) > 0 {
+			found = append(found, count(len(same), severity.String()))
 		}
 	}
 	sentence := "No findings"
@@ -108,43 +108,31 @@ func (s Summary) counts() string {
 	return sentence + "."
 }
 
-func (s Summary) countFindings(match func(finding.Finding) bool) (number int) {
-	for _, f := range s.Result.Findings {
-		if match(f) {
-			number++
-		}
-	}
-	return number
-}
-
-func (s Summary) offers() (sentences []string) {
+func (s Summary) fixesLeft() (sentences []string) {
 	if s.Repair != nil {
-		if s.Repair.HeldBack > 0 {
-			sentences = append(sentences, count(s.Repair.HeldBack, "fix")+" held back as unsafe: review with --diff --unsafe-fixes.")
-		}
-		return sentences
+		return s.notFixed()
 	}
 	for _, safe := range []bool{true, false} {
-		if number := s.countFindings(func(f finding.Finding) bool { return f.Fix != nil && f.Fix.Safe == safe }); number > 0 {
-			sentences = append(sentences, fmt.Sprintf("%d can be fixed with: %s", number, FixCommand(safe)))
+		fixable := finding.Filter(s.Result.Findings, func(f finding.Finding) bool { return f.Fix != nil && f.Fix.Safe == safe })
+		if len(fixable) > 0 {
+			sentences = append(sentences, fmt.Sprintf("%d can be fixed with: %s", len(fixable), FixCommand(safe)))
 		}
 	}
 	return sentences
 }
 
-func (s Summary) refusals() (sentences []string) {
-	if s.Repair == nil {
-		return nil
+func (s Summary) notFixed() (sentences []string) {
+	if number := s.Repair.HeldBack; number > 0 {
+		sentences = append(sentences, count(number, "fix")+" held back as unsafe: review with --diff --unsafe-fixes.")
 	}
 	for _, refusal := range s.Repair.Refused {
-		f := refusal.Finding
-		reason := s.Shorten(strings.TrimSuffix(refusal.Reason, "."))
-		sentences = append(sentences, fmt.Sprintf("Not fixed: %s at %s: %s.", f.Rule, location(s.Relative(f.Range.File.Path), f.Range), reason))
+		f, reason := refusal.Finding, s.Shorten(strings.TrimSuffix(refusal.Reason, "."))
+		sentences = append(sentences, fmt.Sprintf("Not fixed: %s at %s: %s.", f.Rule, s.position(f.Range), reason))
 	}
 	return sentences
 }
 
-func (s Summary) unseen() (sentences []string) {
+func (s Summary) skipped() (sentences []string) {
 	paths := map[finding.SkipKind][]string{}
 	for _, skipped := range s.Result.Skipped {
 		if skipped.Kind == finding.SkippedFailure {
@@ -154,15 +142,14 @@ func (s Summary) unseen() (sentences []string) {
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(paths)) {
-		number := len(paths[kind])
-		slices.Sort(paths[kind])
-		sentences = append(sentences, fmt.Sprintf("Not seen: %s (%d), at %s", kind, number, some(slices.Compact(paths[kind]), mostSkipped)))
+		where := listSome(slices.Compact(slices.Sorted(slices.Values(paths[kind]))), mostSkipped)
+		sentences = append(sentences, fmt.Sprintf("Not seen: %s (%d), at %s", kind, len(paths[kind]), where))
 	}
 	return sentences
 }
 
-// some lists the first few names. The rest is counted, unless it is only one.
-func some(names []string, most int) string {
+// listSome lists the first few names. The rest is counted, unless it is only one.
+func listSome(names []string, most int) string {
 	if len(names) <= most+1 {
 		return strings.Join(names, ", ")
 	}

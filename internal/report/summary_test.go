@@ -12,7 +12,7 @@ import (
 )
 
 func TestSummaryOfARunWithFixes(t *testing.T) {
-	left := sample("").Findings[0]
+	left := sample("").Result.Findings[0]
 	result := &check.Result{Findings: []finding.Finding{left, left, {Severity: finding.Notice}}, Modules: 7, Roots: 1, Engines: addrs.Engines}
 	for i := range 6 {
 		result.Skipped = append(result.Skipped, finding.Skipped{Path: fmt.Sprintf("/repo/%d.tf", min(i, 4)), Kind: finding.SkippedRemote})
@@ -26,7 +26,7 @@ func TestSummaryOfARunWithFixes(t *testing.T) {
 		Refused: []check.Refusal{{Finding: left, Reason: "cannot write /repo/a.tf: it is read-only"}},
 	}
 	var out strings.Builder
-	must(t, Summary{Paths: atRepo, Result: result, Repair: repair}.Write(&out, Style{}))
+	must(t, Summary{Report: Report{atRepo, result}, Repair: repair}.Write(&out, Style{}))
 	equal(t, out.String(), `
 Applied 1 fix to 2 files: new.tf (new), old.tf (deleted).
 2 errors, 1 notice left in 7 modules (1 root), judged for Terraform and

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -22,24 +21,23 @@ func FixCommand(safe bool) string {
 	return project.Name + " check --fix --unsafe-fixes"
 }
 
-// A textWriter writes findings as labelled excerpts. Its output keeps any error for Flush.
+// A textWriter writes findings as labelled excerpts.
 type textWriter struct {
-	out   *bufio.Writer
-	paths Paths
-	mask  mask
+	Report
+	out   *strings.Builder
 	style Style
 	// gutter is the width of the line numbers of the finding at hand.
 	gutter int
 }
 
-func (w textWriter) findings(findings []finding.Finding) {
-	for _, f := range findings {
+func (w textWriter) findings() {
+	for _, f := range w.Result.Findings {
 		related := f.FewRelated()
 		w.gutter = gutterFor(f.Range, related)
 		w.headline(f)
-		w.place("-->", f.Range, f.Label, "^", func(s string) string { return w.style.PaintSeverity(s, f.Severity) })
+		w.excerpt("-->", f.Range, f.Label, "^", func(s string) string { return w.style.PaintSeverity(s, f.Severity) })
 		for _, other := range related {
-			w.place(":::", other.Range, other.Message, "-", w.style.paintFrame)
+			w.excerpt(":::", other.Range, other.Message, "-", w.style.paintFrame)
 		}
 		if more := len(f.Related) - len(related); more > 0 {
 			w.note("note", fmt.Sprintf("%s; --format json lists all", count(more, "more related place")), "")
@@ -63,29 +61,29 @@ func gutterFor(main text.Range, related []finding.Related) int {
 }
 
 func (w textWriter) line(parts ...string) {
-	_, _ = w.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+	w.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
 }
 
 func (w textWriter) headline(f finding.Finding) {
 	const indent = 2
-	head := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-	lines := wrap(head+": "+w.mask.text(f.Message), w.style.columns(), w.style.columns()-indent)
-	w.line(w.style.PaintSeverity(head, f.Severity), w.style.Paint(strings.TrimPrefix(lines[0], head), color.Bold))
+	title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+	lines := wrap(title+": "+f.Message, w.style.columns(), w.style.columns()-indent)
+	w.line(w.style.PaintSeverity(title, f.Severity), w.style.Paint(strings.TrimPrefix(lines[0], title), color.Bold))
 	for _, line := range lines[1:] {
 		w.line(spaces(indent), w.style.Paint(line, color.Bold))
 	}
 }
 
-func (w textWriter) place(arrow string, r text.Range, label, mark string, paint func(string) string) {
-	w.line(spaces(w.gutter), w.style.paintFrame(arrow), " ", Escape(location(w.paths.Relative(r.File.Path), r)))
+// excerpt writes the position and the first line of a range, with marks and a label under it.
+func (w textWriter) excerpt(arrow string, r text.Range, label, mark string, paint func(string) string) {
+	w.line(spaces(w.gutter), w.style.paintFrame(arrow), " ", Escape(w.position(r)))
 	bar := w.style.paintFrame(spaces(w.gutter)+" |") + " "
 	room := w.style.columns() - w.gutter - len(" | ")
-	label = w.mask.text(label)
 
 	// An empty range at the very start means the whole file, which may not even be text.
 	indent := 0
 	if r.End > 0 {
-		shown := newExcerpt(r, w.mask, room)
+		shown := newExcerpt(r, w.Result.Mask, room)
 		w.line(bar)
 		w.line(w.style.paintFrame(fmt.Sprintf("%*d |", w.gutter, r.StartPosition().Line)), " ", shown.line)
 		marks := strings.Repeat(mark, shown.width)
@@ -103,12 +101,13 @@ func (w textWriter) place(arrow string, r text.Range, label, mark string, paint 
 	}
 }
 
-// note writes paragraphs under a title. One that starts with two spaces is code. The ending is never broken.
+// note writes paragraphs under a title. One that starts with two spaces is code.
+// The ending follows the last paragraph, and is never split across lines.
 func (w textWriter) note(title, body, ending string) {
 	lead := spaces(w.gutter+1) + w.style.paintFrame("=") + " " + w.style.Paint(title, color.Bold) + ": "
 	indent := w.gutter + len(" = ")
 	first, rest := w.style.columns()-indent-len(title+": "), w.style.columns()-indent
-	paragraphs := strings.Split(strings.TrimRight(w.mask.text(body), "\n"), "\n")
+	paragraphs := strings.Split(strings.TrimRight(body, "\n"), "\n")
 	for i, paragraph := range paragraphs {
 		words := strings.Fields(paragraph)
 		if i == len(paragraphs)-1 && ending != "" {
@@ -131,19 +130,15 @@ func (w textWriter) note(title, body, ending string) {
 // engineCommand matches a command that a shell reads the same when a backslash continues it.
 var engineCommand = regexp.MustCompile(`^  (terraform|tofu) [\w ./:=-]+$`)
 
-// codeLines keeps code on one line so that it can be copied, unless it can be continued.
+// codeLines leaves code on one line so that it can be copied. Only a long command is split, with backslashes.
 func codeLines(code string, room int) []string {
 	const indent, continued = "  ", ` \`
 	if len(code) <= room || !engineCommand.MatchString(code) {
 		return []string{EscapeLine(strings.ReplaceAll(strings.TrimSuffix(code, "\r"), "\t", spaces(tabWidth)))}
 	}
 	room -= len(indent + continued)
-	return strings.Split(indent+strings.Join(wrap(code, room, room-len(indent)), continued+"\n"+indent+indent), "\n")
-}
-
-func location(path string, r text.Range) string {
-	start := r.StartPosition()
-	return fmt.Sprintf("%s:%d:%d", path, start.Line, start.Column)
+	lines := wrap(code, room, room-len(indent))
+	return strings.Split(indent+strings.Join(lines, continued+"\n"+indent+indent), "\n")
 }
 
 // count returns a number with its noun.

@@ -16,16 +16,16 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// forestallAbort fails a run that the bundled ruleset is sure to abort with a bare "Invalid expression".
-// tflint would drop every issue then, so an error that comes first is the only way to explain.
-func (r *ruleset) forestallAbort() error {
+// explainAbort fails a run that the bundled ruleset is sure to abort with a bare "Invalid expression".
+// tflint then drops every issue, so the only way to explain the cause is to fail first.
+func (r *ruleset) explainAbort() error {
 	dir, err := os.Getwd()
 	if err != nil || r.mayServeEditor() || !r.anyRuleRuns() {
 		return err
 	}
-	dir = resolved(dir)
-	active, stumble := r.sureAbort(dir)
-	if stumble.IsZero() {
+	dir = vfs.ResolveLinks(dir)
+	active, ref := r.sureAbort(dir)
+	if ref.IsZero() {
 		return nil
 	}
 	request := check.Request{WorkDir: dir, Dirs: []string{dir}}
@@ -36,16 +36,18 @@ func (r *ruleset) forestallAbort() error {
 	if err != nil {
 		return escaped(err)
 	}
-	here, mask := place{start: dir, entryAs: dir, entry: dir}, report.Masker(result.Secrets)
+	here := location{dir, dir, dir}
 	lines := []string{
-		fmt.Sprintf("the bundled rule %s cannot read the provider reference at %s, and would abort this run.", active[0], here.line(stumble)),
-		fmt.Sprintf("tfwire covers it: pass --disable-rule=%s, or add the settings that `tfwire install` prints.", strings.Join(active, " --disable-rule=")),
+		fmt.Sprintf("the bundled rule %s cannot read the provider reference at %s, and would abort this run.",
+			active[0], here.line(ref)),
+		fmt.Sprintf("tfwire covers it: pass --disable-rule=%s, or add the settings that `tfwire install` prints.",
+			strings.Join(active, " --disable-rule=")),
 	}
 	for _, f := range result.Findings {
-		if r.run.Recursive && !stumble.Contains(f.Range) {
+		if r.run.Recursive && !ref.Contains(f.Range) {
 			continue // another worker prints them as issues
 		}
-		lines = append(lines, "", mask(fmt.Sprintf("%s: %s: %s (%s)", here.line(f.Range), f.Severity, here.message(f, false), f.Rule)))
+		lines = append(lines, "", fmt.Sprintf("%s: %s: %s (%s)", here.line(f.Range), f.Severity, here.message(f, false), f.Rule))
 	}
 	for n, line := range lines {
 		lines[n] = report.EscapeLine(line)
@@ -54,23 +56,20 @@ func (r *ruleset) forestallAbort() error {
 }
 
 // sureAbort returns the bundled rules that will abort and the reference that makes them, or the zero range.
-func (r *ruleset) sureAbort(dir string) (active []string, stumble text.Range) {
+func (r *ruleset) sureAbort(dir string) (active []string, ref text.Range) {
 	store := r.session.Store()
 	config, err := r.run.ConfigIn(store, dir)
-	if active = config.ActiveProviderRules(); err != nil || len(active) == 0 {
+	active = config.ActiveProviderRules()
+	if err != nil || len(active) == 0 {
 		return nil, text.Range{}
 	}
-	stumble = unreadableRefIn(store, dir)
-	// Under --fix another bundled rule may unwrap "${aws.west}" in time.
-	if stumble.IsZero() || r.global.Fix && strings.HasPrefix(stumble.Text(), `"${`) || !r.run.KnownToAbort(config) {
-		return nil, text.Range{}
-	}
-	return active, stumble
-}
-
-func unreadableRefIn(store *vfs.Store, dir string) text.Range {
-	members := slices.DeleteFunc(configs.SelectFiles(configs.ListFiles(store, dir), addrs.Terraform), func(m configs.File) bool {
-		return m.Source == nil || !m.Source.Contains("provider") && !configs.IsOverride(m.Name)
+	files := slices.DeleteFunc(configs.SelectFiles(configs.ListFiles(store, dir), addrs.Terraform), func(f configs.File) bool {
+		return f.Source == nil || !f.Source.Contains("provider") && !configs.IsOverride(f.Name) // not worth parsing
 	})
-	return host.UnreadableRef(configs.NewModule(dir, members, addrs.Terraform))
+	ref = host.UnreadableRef(configs.NewModule(dir, files, addrs.Terraform))
+	// Under --fix, another bundled rule may rewrite "${aws.west}" before these rules read it.
+	if ref.IsZero() || r.global.Fix && strings.HasPrefix(ref.Text(), `"${`) || !r.run.KnownToAbort(config) {
+		return nil, text.Range{}
+	}
+	return active, ref
 }

@@ -2,7 +2,6 @@ package tflint
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -33,44 +32,34 @@ func (r *rule) Link() string {
 	return project.RuleLink(string(r.name))
 }
 
-func (r *rule) Severity() tflint.Severity {
-	switch r.severity {
-	case finding.Error:
-		return tflint.ERROR
-	case finding.Warning:
-		return tflint.WARNING
-	default:
-		return tflint.NOTICE
-	}
+var severities = map[finding.Severity]tflint.Severity{
+	finding.Error: tflint.ERROR, finding.Warning: tflint.WARNING, finding.Notice: tflint.NOTICE,
 }
+
+func (r *rule) Severity() tflint.Severity { return severities[r.severity] }
 
 // An issue is a finding on its way to tflint.
 type issue struct {
 	finding.Finding
-	// fixable is set when tflint can apply the fix. Under --fix, rewrite holds it.
+	// fixable is set when tflint can apply the fix. Under --fix, rewrite has the new text.
 	fixable bool
 	rewrite fileRewrite
 }
 
-// emit hands over issues, and any breakdown of the analysis that they come from. That may be nil.
-func (i *inspection) emit(from *check.Result, issues ...issue) error {
-	var secrets []text.Range
-	if from != nil {
-		secrets = from.Secrets
-		for _, failure := range from.Failures {
-			nowhere := (&text.File{Path: i.entry}).Range(0, 0)
-			issues = append(issues, issue{Finding: finding.Finding{Rule: project.Name, Severity: finding.Warning, Range: nowhere, Message: failure}})
-		}
+// emit gives tflint the issues, and a warning for each rule that broke down in the check that found them.
+func (i *inspection) emit(from *check.Result, issues ...issue) (err error) {
+	for _, failure := range from.Failures {
+		nowhere := (&text.File{Path: i.dir}).Range(0, 0)
+		f := finding.Finding{Rule: project.Name, Severity: finding.Warning, Range: nowhere, Message: failure}
+		issues = append(issues, issue{Finding: f})
 	}
-	mask, reveals := report.Masker(secrets), report.Revealer(secrets)
 	for _, each := range issues {
-		r, place := &rule{name: each.Rule, severity: each.Severity}, i.locate(each.Range, reveals)
-		message := report.Escape(mask(i.message(each.Finding, each.fixable)))
-		var err error
+		r, at := &rule{name: each.Rule, severity: each.Severity}, i.locate(each.Range, from.Mask)
+		message := report.Escape(i.message(each.Finding, each.fixable))
 		if each.fixable {
-			err = i.runner.EmitIssueWithFix(r, message, place, each.rewrite.apply)
+			err = i.runner.EmitIssueWithFix(r, message, at, each.rewrite.apply)
 		} else {
-			err = i.runner.EmitIssue(r, message, place)
+			err = i.runner.EmitIssue(r, message, at)
 		}
 		if err != nil {
 			return err
@@ -81,16 +70,16 @@ func (i *inspection) emit(from *check.Result, issues ...issue) error {
 
 // locate returns a range as tflint wants it. tflint prints the lines that the byte offsets touch,
 // as they are, so the offsets are left out when those lines must not be shown.
-func (i *inspection) locate(r text.Range, reveals func(line text.Range) bool) hcl.Range {
+func (i *inspection) locate(r text.Range, mask finding.Mask) hcl.Range {
 	start, end := hcl.Pos(r.StartPosition()), hcl.Pos(r.EndPosition())
 	shown := true
-	if file, ok := i.files[filepath.Join(i.entryAs, filepath.Base(r.File.Path))]; ok && file.Path == r.File.Path {
+	if file := i.hostFile(r.File.Path); file.File != nil && file.Path == r.File.Path {
 		shown = bytes.Equal(file.Bytes, r.File.Bytes)
 	}
 	for number := start.Line; shown && number <= end.Line; number++ {
 		line := r.File.Line(number)
 		plain := strings.ReplaceAll(line.Text(), "\t", " ")
-		shown = !reveals(line) && report.Escape(plain) == plain
+		shown = len(mask.InExcerpt(line)) == 0 && report.Escape(plain) == plain
 	}
 	if !shown {
 		start.Byte, end.Byte = 0, 0

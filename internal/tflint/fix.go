@@ -15,11 +15,10 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
-	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A fileRewrite is the new text of some of the entry's files, by their resolved paths. It holds a pass's
-// fixes all together, since only their fixed point is known to do no harm.
+// A fileRewrite is the new text of some files, by their resolved paths. All issues of an inspection share one,
+// because their fixes are known to do no harm only when they are applied together.
 type fileRewrite map[string]rewritten
 
 type rewritten struct {
@@ -54,43 +53,33 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 		return err
 	}
 	i.addChanges(changes, repair)
-	i.repaired = readModule(repair.After.Graph.Store, i.entry)
+	i.repaired = readModule(repair.After.Graph.Store, i.dir)
 
-	// After an undo in a later pass, tflint has already been told of the fixes that are now made again.
-	told := i.checked && len(issues) > 0
+	// If guard took back the fixes of an earlier inspection, they are made again but not reported again.
+	reported := i.checked && len(issues) > 0
 	remaining := slices.Clone(repair.After.Findings)
 	for _, f := range repair.Before.Findings {
-		at := slices.IndexFunc(remaining, func(other finding.Finding) bool { return sameFault(f, other) })
+		at := slices.IndexFunc(remaining, func(other finding.Finding) bool { return other.ID() == f.ID() })
 		if at >= 0 {
-			f.Fix = remaining[at].Fix // this one is vetted
+			f.Fix = remaining[at].Fix // this one is verified
 			remaining = slices.Delete(remaining, at, at+1)
 		}
-		if wanted(f) && !told {
+		if wanted(f) && !reported {
 			issues = append(issues, issue{Finding: f, fixable: at < 0, rewrite: changes})
 		}
 	}
-	// What the fixes bring to light cannot wait: of later passes tflint prints only what is fixed.
-	for _, f := range remaining {
-		if wanted(f) {
-			issues = append(issues, issue{Finding: f})
-		}
+	// Findings that appear only after the fixes are reported now: in later inspections tflint prints only fixed issues.
+	for _, f := range finding.Filter(remaining, wanted) {
+		issues = append(issues, issue{Finding: f})
 	}
-	repair.Before.Secrets = append(repair.Before.Secrets, repair.After.Secrets...)
 	return i.emit(repair.Before, issues...)
-}
-
-func sameFault(a, b finding.Finding) bool {
-	return a.Rule == b.Rule && a.Subject == b.Subject && a.Range.File.Path == b.Range.File.Path
 }
 
 // addChanges adds a repair to a rewrite. The text of a new file goes to the end of one that exists.
 func (i *inspection) addChanges(changes fileRewrite, repair *check.Repair) {
-	set := func(path string, content []byte) {
-		changes[path] = rewritten{i.files[filepath.Join(i.entryAs, filepath.Base(path))], content}
-	}
 	for _, change := range repair.Changes {
 		if !change.Creates() {
-			set(change.Path(), change.After())
+			changes[change.Path()] = rewritten{i.hostFile(change.Path()), change.After()}
 		}
 	}
 	for _, change := range repair.Changes {
@@ -102,29 +91,30 @@ func (i *inspection) addChanges(changes fileRewrite, repair *check.Repair) {
 		if earlier, changed := changes[file.Path]; changed {
 			content = earlier.text
 		}
-		set(file.Path, slices.Concat(bytes.TrimRight(content, "\r\n"), []byte(file.LineEnd()+file.LineEnd()), change.After()))
+		content = slices.Concat(bytes.TrimRight(content, "\r\n"), []byte(file.LineEnd()+file.LineEnd()), change.After())
+		changes[file.Path] = rewritten{i.hostFile(file.Path), content}
 	}
 }
 
-// owns reports whether a finding lies in a file of the entry itself.
-func (p place) owns(f finding.Finding) bool { return filepath.Dir(f.Range.File.Path) == p.entry }
+// owns reports whether a finding lies in a file of the inspected directory.
+func (l location) owns(f finding.Finding) bool { return filepath.Dir(f.Range.File.Path) == l.dir }
 
 func (i *inspection) mayFix(f finding.Finding) bool {
 	return i.owns(f) && i.run.Keeps(filepath.Base(f.Range.File.Path))
 }
 
-// couldFix reports whether --fix would apply the fix of a vetted finding.
-func (i *inspection) couldFix(graph *wiring.Graph, f finding.Finding) bool {
+// couldFix reports whether --fix would apply the fix of a verified finding.
+func (i *inspection) couldFix(store *vfs.Store, f finding.Finding) bool {
 	return !i.run.Langserver && i.mayFix(f) && f.Fix != nil && f.Fix.Safe &&
-		!slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return i.destination(graph.Store, e.Path()) == nil })
+		!slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return i.destination(store, e.Path()) == nil })
 }
 
-// destination returns the file through which tflint can make an edit, or nil. It writes only the files
-// that it has loaded from the entry, so a new file needs one that both engines read as a stand-in.
-// Under --filter it would write only part of a fix that also edits a file left out.
+// destination returns the file through which tflint can make an edit, or nil. tflint writes only the files that
+// it has loaded from the directory and that --filter keeps. The text of a new file therefore goes into an existing
+// .tf file that both engines read.
 func (i *inspection) destination(store *vfs.Store, path string) *text.File {
 	name := filepath.Base(path)
-	if filepath.Dir(path) != i.entry || !configs.IsConfigFile(name) || configs.SharedName(name) != "" {
+	if filepath.Dir(path) != i.dir || !configs.IsConfigFile(name) || configs.SharedName(name) != "" {
 		return nil
 	}
 	if file, err := store.Read(path); err == nil {
@@ -133,16 +123,18 @@ func (i *inspection) destination(store *vfs.Store, path string) *text.File {
 		}
 		return file.File
 	}
-	members := configs.ListFiles(store, i.entry)
+	files := configs.ListFiles(store, i.dir)
 	var standIn *text.File
-	for _, m := range members {
-		hidden := slices.ContainsFunc(members, func(other configs.File) bool { return configs.SharedName(other.Name) == m.Name })
-		if m.Source == nil || len(m.Source.Bytes) == 0 || m.Source.Path != m.Path || !strings.HasSuffix(m.Name, ".tf") ||
-			hidden || !i.run.Keeps(m.Name) || configs.IsOverride(m.Name) || configs.IsGenerated(m.Source.File) {
+	for _, f := range files {
+		replacesIt := func(other configs.File) bool { return configs.SharedName(other.Name) == f.Name }
+		bothRead := strings.HasSuffix(f.Name, ".tf") && !slices.ContainsFunc(files, replacesIt)
+		ordinary := f.Source != nil && len(f.Source.Bytes) > 0 && f.Source.Path == f.Path &&
+			!configs.IsOverride(f.Name) && !configs.IsGenerated(f.Source.File)
+		if !bothRead || !ordinary || !i.run.Keeps(f.Name) {
 			continue
 		}
-		if standIn == nil || m.Name == "main.tf" || strings.HasPrefix(m.Name, "provider") {
-			standIn = m.Source.File
+		if standIn == nil || f.Name == "main.tf" || strings.HasPrefix(f.Name, "provider") {
+			standIn = f.Source.File
 		}
 	}
 	return standIn

@@ -20,33 +20,35 @@ const undoRule finding.RuleName = project.Name
 
 // A damage is a fix of the bundled ruleset that must not be written.
 type damage struct {
-	// what says what it does, at the place on disk.
+	// what says what the fix does. Its range is in the file on disk.
 	what finding.Finding
-	// remedy says how to get past it.
+	// remedy says what the user can do instead.
 	remedy string
 }
 
-// isIgnored reports whether a comment would make tflint drop the undo. It did not stop the damage
-// because tflint keeps a comment's line number while earlier fixes move the lines.
+// isIgnored reports whether an ignore comment would make tflint drop the issue that takes the fix back. The same
+// comment may have failed to stop the fix, since tflint does not update its line number when other fixes move it.
 func (d damage) isIgnored() bool {
 	d.what.Rule = undoRule
-	return slices.ContainsFunc(finding.IgnoreComments(d.what.Range.File), func(c finding.IgnoreComment) bool { return c.Covers(d.what) })
+	covers := func(c finding.IgnoreComment) bool { return c.Covers(d.what) }
+	return slices.ContainsFunc(finding.IgnoreComments(d.what.Range.File), covers)
 }
 
-// guard looks at what other rulesets have fixed so far. At the first damage it takes back all fixes, so that
-// tfwire's come first and leave the others no cause. If damage returns, it fails the run, and tflint writes nothing.
+// guard looks for damage in what other rulesets have fixed so far. The first time, it takes back all fixes, so that
+// tfwire's fixes go first and remove what the others reacted to. If damage returns, it fails the run, and tflint
+// writes nothing.
 func (i *inspection) guard(changes fileRewrite) ([]issue, error) {
 	if len(i.request.Overlay) == 0 {
 		return nil, nil
 	}
-	damages, saved, err := i.damages()
+	damages, err := i.damages()
 	if err != nil || len(damages) == 0 {
 		return nil, err
 	}
 	if i.undone || slices.ContainsFunc(damages, damage.isIgnored) {
 		message := "nothing was written in this directory, because a fix of the bundled terraform ruleset would do harm."
 		for _, d := range damages {
-			message += "\n  " + report.EscapeLine(report.Masker(saved.Secrets)(fmt.Sprintf("%s: it %s. %s", i.line(d.what.Range), d.what.Message, d.remedy)))
+			message += "\n  " + report.EscapeLine(fmt.Sprintf("%s: it %s. %s", i.line(d.what.Range), d.what.Message, d.remedy))
 		}
 		return nil, errors.New(message)
 	}
@@ -65,18 +67,19 @@ func (i *inspection) guard(changes fileRewrite) ([]issue, error) {
 	return issues, nil
 }
 
-// damages compares tflint's files with the disk, and also returns the analysis of the disk.
-func (i *inspection) damages() ([]damage, *check.Result, error) {
+// damages compares tflint's files with the disk.
+func (i *inspection) damages() ([]damage, error) {
 	// A wrong source is wrong whichever rules are shown.
 	request := i.request
 	request.Overlay, request.Settings.Only, request.Settings.Rules = nil, nil, nil
 	saved, err := i.session.Check(request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	disk := i.session.Store()
-	before, after := readModule(disk, i.entry), readModule(disk.With(i.request.Overlay), i.entry)
-	return slices.Concat(i.wrongSources(before, after, saved), lostBlocks(cmp.Or(i.repaired, before), after)), saved, nil
+	before, after := readModule(disk, i.dir), readModule(disk.With(i.request.Overlay), i.dir)
+	lost := lostBlocks(cmp.Or(i.repaired, before), after, saved.Mask)
+	return append(i.wrongSources(before, after, saved), lost...), nil
 }
 
 // readModule returns a module as tflint loads it.
@@ -84,8 +87,9 @@ func readModule(store *vfs.Store, dir string) *configs.Module {
 	return configs.NewModule(dir, configs.SelectFiles(configs.ListFiles(store, dir), addrs.Terraform), addrs.Terraform)
 }
 
-// wrongSources finds the entries that have been given hashicorp/NAME although that is their very fault.
-func (p place) wrongSources(before, after *configs.Module, saved *check.Result) []damage {
+// wrongSources finds the required_providers entries that were given the source hashicorp/NAME,
+// although a finding says that this is not the provider they need.
+func (l location) wrongSources(before, after *configs.Module, saved *check.Result) []damage {
 	var damages []damage
 	for _, old := range before.RequiredProviders {
 		guess, now := addrs.HashiCorp+"/"+old.Name, after.Entry(old.Name)
@@ -94,28 +98,29 @@ func (p place) wrongSources(before, after *configs.Module, saved *check.Result) 
 		}
 		at := slices.IndexFunc(saved.Findings, func(f finding.Finding) bool {
 			if f.Rule == "tfwire_implicit_namespace" {
-				return f.Dir == p.entry && f.Subject == old.Name || old.Range.Contains(f.Range)
+				return f.Dir == l.dir && f.Subject == old.Name || old.Range.Contains(f.Range)
 			}
 			return old.HasSourceForVersion() && old.Range.Contains(f.Range)
 		})
 		if at >= 0 {
 			damages = append(damages, damage{
-				what:   finding.Finding{Range: old.NameRange, Message: fmt.Sprintf("writes source = %q", guess)},
-				remedy: "Declare the right source first: " + p.message(saved.Findings[at], false),
+				what:   finding.Finding{Range: old.NameRange, Message: fmt.Sprintf("writes source = %q", saved.Mask.Text(guess))},
+				remedy: "Declare the right source first: " + l.message(saved.Findings[at], false),
 			})
 		}
 	}
 	return damages
 }
 
-// lostBlocks finds the provider blocks that were deleted as unused. No file can prove that of a block,
-// since state may need it, and the bundled ruleset misses many of the references that files do have.
-func lostBlocks(before, after *configs.Module) []damage {
+// lostBlocks finds the provider blocks that were deleted as unused. The files cannot prove that a block is unused,
+// since state may need it. The bundled ruleset also misses many references that the files do have.
+func lostBlocks(before, after *configs.Module, mask finding.Mask) []damage {
 	var damages []damage
 	for _, c := range before.MergedProviderBlocks {
-		if !slices.ContainsFunc(after.MergedProviderBlocks, func(other *configs.ProviderConfig) bool { return other.LocalProviderConfig == c.LocalProviderConfig }) {
+		same := func(other *configs.ProviderConfig) bool { return other.LocalProviderConfig == c.LocalProviderConfig }
+		if !slices.ContainsFunc(after.MergedProviderBlocks, same) {
 			damages = append(damages, damage{
-				what: finding.Finding{Range: c.Block.Header, Message: fmt.Sprintf("deletes the provider block %s", c.LocalProviderConfig)},
+				what: finding.Finding{Range: c.Block.Header, Message: "deletes the provider block " + mask.Text(c.String())},
 				remedy: "State, or a reference that it cannot see, may need the block. " +
 					"Pass --disable-rule=terraform_unused_declarations, or delete the block yourself.",
 			})

@@ -12,32 +12,33 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
-// An inspection is one pass of tflint over one directory, the entry.
+// An inspection is one call by tflint for one directory. Under --fix, tflint repeats it until nothing is fixed.
 type inspection struct {
 	*ruleset
-	place
+	location
 	runner  tflint.Runner
 	request check.Request
-	// files is tflint's text of the entry's files. It is nil when that is known to be what the disk has.
+	// files is tflint's text of the directory's files. It is nil when that cannot differ from the disk.
 	files hostFiles
 }
 
-// A place is where tflint works. Its paths are absolute.
-type place struct {
-	// start is the user's working directory and entryAs the entry, both as tflint spells them.
-	start, entryAs string
-	// entry has its links resolved, as the paths of findings have.
-	entry string
+// A location is where tflint works. Its paths are absolute.
+type location struct {
+	// workDir is the user's working directory, and speltDir the inspected one, both as tflint spells them.
+	workDir, speltDir string
+	// dir is the inspected directory with its links resolved, as the paths of findings are.
+	dir string
 }
 
 // name returns tflint's name for a file.
-func (p place) name(path string) string {
-	below, err := filepath.Rel(p.entry, path)
+func (l location) name(path string) string {
+	below, err := filepath.Rel(l.dir, path)
 	if err == nil {
-		below, err = filepath.Rel(p.start, filepath.Join(p.entryAs, below))
+		below, err = filepath.Rel(l.workDir, filepath.Join(l.speltDir, below))
 	}
 	if err != nil {
 		return path
@@ -45,18 +46,8 @@ func (p place) name(path string) string {
 	return below
 }
 
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
 // escaped makes an error that may quote a user's files safe to print.
 func escaped(err error) error {
-	if err == nil {
-		return nil
-	}
 	return errors.New(report.Escape(err.Error()))
 }
 
@@ -65,7 +56,8 @@ func (r *ruleset) inspect(runner tflint.Runner) error {
 	if err := i.prepare(); err != nil {
 		if fault, ok := errors.AsType[*settings.Error](err); ok && r.run.Langserver {
 			// An error would reach only the server's log.
-			return i.emit(nil, issue{Finding: finding.Finding{Rule: project.Name, Severity: finding.Error, Range: fault.Range, Message: fault.Message}})
+			f := finding.Finding{Rule: project.Name, Severity: finding.Error, Range: fault.Range, Message: fault.Message}
+			return i.emit(&check.Result{}, issue{Finding: f})
 		}
 		return escaped(err)
 	}
@@ -73,45 +65,46 @@ func (r *ruleset) inspect(runner tflint.Runner) error {
 	switch {
 	case !r.anyRuleRuns():
 		issues, err := i.guard(fileRewrite{})
-		return cmp.Or(err, i.emit(nil, issues...))
+		return cmp.Or(err, i.emit(&check.Result{}, issues...))
 	case r.run.Recursive:
-		return i.work()
+		return i.reportAsWorker()
 	}
 	return i.report(func(finding.Finding) bool { return true })
 }
 
 func (i *inspection) prepare() (err error) {
-	if i.start, err = i.runner.GetOriginalwd(); err != nil {
+	if i.workDir, err = i.runner.GetOriginalwd(); err != nil {
 		return err
 	}
-	if i.entryAs, err = os.Getwd(); err != nil {
+	if i.speltDir, err = os.Getwd(); err != nil {
 		return err
 	}
-	// The language server moves from one directory to the next, and this process stays behind.
+	// tflint's language server changes its directory for each file, but this process keeps its first one.
 	if i.run.Langserver {
-		i.entryAs = i.start
+		i.speltDir = i.workDir
 	}
 	if i.global.Fix || i.mayServeEditor() {
-		if i.files, err = readHostFiles(i.runner, i.start); err != nil {
+		if i.files, err = readHostFiles(i.runner, i.workDir); err != nil {
 			return err
 		}
 		for path := range i.files {
-			i.entryAs = filepath.Dir(path)
+			i.speltDir = filepath.Dir(path)
 		}
 	}
-	i.entry = resolved(i.entryAs)
+	i.dir = vfs.ResolveLinks(i.speltDir)
 	if i.mayServeEditor() && !i.global.Fix {
 		i.session.Refresh()
-		i.buffers.dropStrays(i.files)
+		i.buffers.dropMisnamed(i.files)
 	}
-	i.request = check.Request{WorkDir: resolved(i.start), Dirs: []string{i.entry}, Overlay: i.files.overlay()}
-	if i.request.Settings, err = i.settingsIn(i.entry); err == nil {
+	i.request = check.Request{WorkDir: vfs.ResolveLinks(i.workDir), Dirs: []string{i.dir}, Overlay: i.files.overlay()}
+	i.request.Settings, err = i.settingsIn(i.dir)
+	if err == nil {
 		i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
 	}
 	return err
 }
 
-// report judges the entry in its context, and emits or fixes the wanted findings.
+// report checks the directory with its callers, and emits or fixes the wanted findings.
 func (i *inspection) report(wanted func(finding.Finding) bool) error {
 	if i.global.Fix {
 		return i.fix(wanted)
@@ -125,10 +118,8 @@ func (i *inspection) report(wanted func(finding.Finding) bool) error {
 
 func (i *inspection) emitResult(result *check.Result, wanted func(finding.Finding) bool) error {
 	var issues []issue
-	for _, f := range result.Findings {
-		if wanted(f) {
-			issues = append(issues, issue{Finding: f, fixable: !i.global.Fix && i.couldFix(result.Graph, f)})
-		}
+	for _, f := range finding.Filter(result.Findings, wanted) {
+		issues = append(issues, issue{Finding: f, fixable: !i.global.Fix && i.couldFix(result.Graph.Store, f)})
 	}
 	return i.emit(result, issues...)
 }

@@ -12,18 +12,25 @@ import (
 )
 
 // message puts on one line all that a reader needs, since tflint shows nothing else of a finding.
-func (p place) message(f finding.Finding, hostFixes bool) string {
-	var sentences []string
-	if places := p.relatedPlaces(f); len(places) > 0 {
-		f.Message += " (see " + strings.Join(places, ", ") + ")"
+func (l location) message(f finding.Finding, tflintCanFix bool) string {
+	const mostRelated = 3 // more would drown the message
+	var sentences, related []string
+	for _, other := range f.FewRelated() {
+		at := l.line(other.Range)
+		if at != l.line(f.Range) && !slices.Contains(related, at) && len(related) < mostRelated {
+			related = append(related, at)
+		}
+	}
+	if len(related) > 0 {
+		f.Message += " (see " + strings.Join(related, ", ") + ")"
 	}
 	// Where a safe fix does the work, instructions for doing it by hand are noise.
 	if f.Help != "" && (f.Fix == nil || !f.Fix.Safe) {
 		sentences = append(sentences, flatten(f.Help))
 	}
-	if f.Fix != nil && !hostFixes {
+	if f.Fix != nil && !tflintCanFix {
 		command := report.FixCommand(f.Fix.Safe)
-		if dir := p.name(f.Dir); !filepath.IsLocal(dir) {
+		if dir := l.name(f.Dir); !filepath.IsLocal(dir) {
 			command += " " + filepath.ToSlash(dir)
 		}
 		sentences = append(sentences, fmt.Sprintf("Run `%s` to %s.", command, f.Fix.Title))
@@ -34,19 +41,8 @@ func (p place) message(f finding.Finding, hostFixes bool) string {
 	return f.Message + ". " + strings.Join(sentences, " ")
 }
 
-func (p place) relatedPlaces(f finding.Finding) []string {
-	const most = 3
-	var places []string
-	for _, related := range f.FewRelated() {
-		if at := p.line(related.Range); at != p.line(f.Range) && !slices.Contains(places, at) && len(places) < most {
-			places = append(places, at)
-		}
-	}
-	return places
-}
-
-func (p place) line(r text.Range) string {
-	return fmt.Sprintf("%s:%d", filepath.ToSlash(p.name(r.File.Path)), r.StartPosition().Line)
+func (l location) line(r text.Range) string {
+	return fmt.Sprintf("%s:%d", filepath.ToSlash(l.name(r.File.Path)), r.StartPosition().Line)
 }
 
 // flatten joins the lines of a finding's help. Each block or statement of code goes between backticks.

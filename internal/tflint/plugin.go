@@ -44,9 +44,10 @@ type ruleset struct {
 	block settings.Settings
 
 	buffers buffers
-	// checked is set after the first pass, and undone once the bundled ruleset's fixes have been taken back.
+	// checked is set after the first inspection, and undone once the bundled ruleset's fixes have been taken back.
 	checked, undone bool
-	// repaired is the entry as the last pass of --fix left it. tfwire's own fixes may rename or replace a provider block.
+	// repaired is the module as tfwire's last fixes left it. They may rename or replace a provider block,
+	// which guard must not take for damage.
 	repaired *configs.Module
 }
 
@@ -72,16 +73,17 @@ func (r *ruleset) ConfigSchema() *hclext.BodySchema {
 }
 
 func (r *ruleset) ApplyConfig(content *hclext.BodyContent) (err error) {
-	defer explain(&err)
+	defer catchPanic(&err)
 	if r.block, err = readBlock(content); err != nil {
 		return err
 	}
 	// With every rule off, the fixes of other rulesets still need guarding.
-	if r.EnabledRules = nil; !r.anyRuleRuns() && !r.global.Fix {
+	r.EnabledRules = nil
+	if !r.anyRuleRuns() && !r.global.Fix {
 		return nil
 	}
 	r.EnabledRules = []tflint.Rule{&analysis{rule: rule{name: project.Name}, ruleset: r}}
-	return r.forestallAbort()
+	return r.explainAbort()
 }
 
 func (r *ruleset) mayServeEditor() bool { return r.run.Langserver || !r.run.Known }
@@ -93,9 +95,10 @@ type analysis struct {
 }
 
 func (a *analysis) Check(runner tflint.Runner) (err error) {
-	defer explain(&err)
-	// tflint drops what a child's runner reports, so the root's covers the whole tree.
-	// A run of one pass has only children after the root, and asking each would cost a call.
+	defer catchPanic(&err)
+	// tflint calls this for the root module and then for each child, but drops what is reported for a child.
+	// So the call for the root covers the whole tree. Unless tflint inspects again, all later calls are for
+	// children, and asking for their paths would only cost time.
 	if r := a.ruleset; r.checked && !r.global.Fix && !r.mayServeEditor() {
 		return nil
 	}
@@ -105,8 +108,8 @@ func (a *analysis) Check(runner tflint.Runner) (err error) {
 	return a.ruleset.inspect(runner)
 }
 
-// explain turns a panic into an error, since tflint shows nothing that a plugin prints.
-func explain(err *error) {
+// catchPanic turns a panic into an error, since tflint shows nothing that a plugin prints.
+func catchPanic(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %q. This is a fault in tfwire %s, not in your files. Please report it with these lines.\n\n%s",
 			fmt.Sprint(cause), project.Version(), debug.Stack())

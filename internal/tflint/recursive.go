@@ -5,32 +5,33 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/tflint/host"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// work is one worker's share of tflint --recursive. tflint starts a process for each directory and removes no
-// duplicates, so the workers divide the findings by rules that each computes alike:
+// reportAsWorker does one directory's part of tflint --recursive.
 //
-//   - A worker reports the findings in its own files that show without its callers. It is quick when there are none.
-//   - One worker, the sweeper, checks the whole tree as the command line does, and reports all the rest.
+// tflint starts a worker process for each directory and prints all that they report, repeats included. If every
+// worker looked for its callers, each would read the whole repository. The workers cannot talk to each other,
+// so they divide the findings by rules that each can work out from the files:
 //
-// A worker that has to fix, or whose settings are not the sweeper's, reports all findings in its own files.
-func (i *inspection) work() error {
-	w := newWalk(i.run, i.session.Store(), resolved(host.Absolute(i.start, i.run.Base)))
-	s := &shares{inspection: i, walk: w, alone: map[string]map[fault]bool{}}
-	sweeps := w.isSweeper(i.entry)
+//   - Each worker reports those findings in its own files that need no look at its callers.
+//   - One worker, the leader, checks the whole tree as the command line does, and reports all the rest.
+//   - A worker that has to fix or filter, or has other settings than the leader, reports all in its own files.
+func (i *inspection) reportAsWorker() error {
+	w := newWalk(i.run, i.session.Store(), vfs.ResolveLinks(vfs.Absolute(i.workDir, i.run.Base)))
+	d := &division{inspection: i, walk: w, alone: map[string]map[finding.Occurrence]bool{}}
 	switch {
-	case !w.isRegular(i.entry) && !w.hasSweeper():
-		// Nobody sweeps, so each caller of a module without a worker reports it: better twice than never.
+	case !w.canLead(i.dir) && !w.hasLeader():
+		// Without a leader, every caller reports on a module that has no worker: better twice than never.
 		return i.report(func(f finding.Finding) bool { return i.owns(f) || !w.reports(filepath.Dir(f.Range.File.Path)) })
-	case !w.reports(i.entry) && i.global.Fix:
-		return i.report(i.owns) // the sweeper reports them too, but cannot fix
-	case w.reports(i.entry) && (s.takesAll(i.entry) || len(s.showsAlone(i.entry)) > 0):
-		if err := i.report(func(f finding.Finding) bool { return i.owns(f) && s.ownerReports(f, i.entry) }); err != nil {
+	case !w.reports(i.dir) && i.global.Fix:
+		return i.report(i.owns) // the leader reports them too, but cannot fix them
+	case w.reports(i.dir) && (d.reportsAll(i.dir) || len(d.foundAlone(i.dir)) > 0):
+		if err := i.report(func(f finding.Finding) bool { return i.owns(f) && d.workerReports(f) }); err != nil {
 			return err
 		}
 	}
-	if !sweeps || i.checked {
+	if i.checked || !w.isLeader(i.dir) {
 		return nil
 	}
 	whole := check.Request{WorkDir: i.request.WorkDir, Paths: []string{w.base}, Settings: i.request.Settings}
@@ -38,53 +39,50 @@ func (i *inspection) work() error {
 	if err != nil {
 		return escaped(err)
 	}
-	return i.emitResult(result, func(f finding.Finding) bool {
-		owner := filepath.Dir(f.Range.File.Path)
-		// The owner cannot see a fault that its file has only in a module that links to it.
-		return !w.reports(owner) || !s.ownerReports(f, owner) || s.takesAll(owner) && f.Dir != owner && !s.showsAlone(owner)[faultOf(f)]
-	})
+	return i.emitResult(result, d.leaderReports)
 }
 
-// shares says which findings the worker of a directory reports.
-type shares struct {
+// A division says which worker reports a finding.
+type division struct {
 	*inspection
 	walk  *walk
-	alone map[string]map[fault]bool
+	alone map[string]map[finding.Occurrence]bool
 }
 
-// A fault names a finding across analyses of the same files.
-type fault struct {
-	rule          finding.RuleName
-	path, subject string
-	start         int
+// reportsAll reports whether a directory's worker leaves no finding in its files to the leader.
+func (d *division) reportsAll(dir string) bool {
+	return d.global.Fix || d.run.Filtered() || !d.walk.hasUsualSettings(dir)
 }
 
-func faultOf(f finding.Finding) fault {
-	return fault{f.Rule, f.Range.File.Path, f.Subject, f.Range.Start}
+// workerReports reports whether a finding is for the worker of its file's directory.
+func (d *division) workerReports(f finding.Finding) bool {
+	dir := filepath.Dir(f.Range.File.Path)
+	return d.reportsAll(dir) || d.foundAlone(dir)[f.Occurrence()]
 }
 
-// takesAll reports whether a directory's worker cannot leave any finding in its files to the sweeper.
-func (s *shares) takesAll(dir string) bool {
-	return s.global.Fix || s.run.Filtered() || !s.walk.hasUsualSettings(dir)
-}
-
-func (s *shares) ownerReports(f finding.Finding, owner string) bool {
-	return s.takesAll(owner) || s.showsAlone(owner)[faultOf(f)]
-}
-
-// showsAlone returns the faults in a directory's files that need no look at the rest of the repository.
-func (s *shares) showsAlone(dir string) map[fault]bool {
-	if s.alone[dir] != nil {
-		return s.alone[dir]
+func (d *division) leaderReports(f finding.Finding) bool {
+	dir := filepath.Dir(f.Range.File.Path)
+	if !d.walk.reports(dir) || !d.workerReports(f) {
+		return true
 	}
-	s.alone[dir] = map[fault]bool{}
-	request := check.Request{WorkDir: s.request.WorkDir, Dirs: []string{dir}, Settings: s.request.Settings, Alone: true, Unverified: true}
-	if result, err := s.session.Check(request); err == nil { // else the sweeper reports them
+	// That worker cannot see a fault that its file has only as part of another module, which links to the file.
+	return f.Dir != dir && !d.foundAlone(dir)[f.Occurrence()]
+}
+
+// foundAlone returns the findings in a directory's files that need no look at the rest of the repository.
+func (d *division) foundAlone(dir string) map[finding.Occurrence]bool {
+	if d.alone[dir] != nil {
+		return d.alone[dir]
+	}
+	d.alone[dir] = map[finding.Occurrence]bool{}
+	request := d.request
+	request.Dirs, request.Overlay, request.Alone, request.Unverified = []string{dir}, nil, true, true
+	if result, err := d.session.Check(request); err == nil { // else the leader reports them
 		for _, f := range result.Findings {
 			if filepath.Dir(f.Range.File.Path) == dir {
-				s.alone[dir][faultOf(f)] = true
+				d.alone[dir][f.Occurrence()] = true
 			}
 		}
 	}
-	return s.alone[dir]
+	return d.alone[dir]
 }

@@ -14,10 +14,12 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
-// readBlock reads the plugin block. Each argument is spelt out again, so that the settings file's parser judges it.
+// readBlock reads the plugin block. Each argument is written out as a line of a settings file,
+// so that the same parser validates both.
 func readBlock(content *hclext.BodyContent) (settings.Settings, error) {
 	var block settings.Settings
 	for _, name := range settings.Arguments {
@@ -34,7 +36,7 @@ func readBlock(content *hclext.BodyContent) (settings.Settings, error) {
 			return block, err
 		}
 		one, err := settings.Parse(&text.File{
-			Path:  filepath.Join(resolved(dir), filepath.Base(attribute.Range.Filename)),
+			Path:  filepath.Join(vfs.ResolveLinks(dir), filepath.Base(attribute.Range.Filename)),
 			Bytes: fmt.Appendf(nil, "%s = %s\n", name, hclwrite.TokensForValue(value).Bytes()),
 		}, nil)
 		if fault, ok := errors.AsType[*settings.Error](err); ok {
@@ -45,30 +47,30 @@ func readBlock(content *hclext.BodyContent) (settings.Settings, error) {
 	return block, nil
 }
 
-func faultAt(place hcl.Range, message string) error {
-	return escaped(fmt.Errorf("%s:%d: %s", place.Filename, place.Start.Line, message))
+func faultAt(at hcl.Range, message string) error {
+	return escaped(fmt.Errorf("%s:%d: %s", at.Filename, at.Start.Line, message))
 }
 
-// selection returns the rules that tflint's flags and settings confine a run to, if they confine it.
-func (r *ruleset) selection() (only []finding.RuleName, confined bool) {
-	switch {
-	case len(r.global.Only) > 0:
-		return slices.DeleteFunc(rules.Names(), func(name finding.RuleName) bool { return !slices.Contains(r.global.Only, string(name)) }), true
-	case r.global.DisabledByDefault && r.block.Preset == "":
-		return slices.DeleteFunc(rules.Names(), func(name finding.RuleName) bool {
-			rule := r.global.Rules[string(name)]
-			return rule == nil || !rule.Enabled
-		}), true
+// selection returns the only rules that may run, if tflint's flags or settings limit them.
+func (r *ruleset) selection() (only []finding.RuleName, limited bool) {
+	if len(r.global.Only) == 0 && (!r.global.DisabledByDefault || r.block.Preset != "") {
+		return nil, false
 	}
-	return nil, false
+	return slices.DeleteFunc(rules.Names(), func(name finding.RuleName) bool {
+		if len(r.global.Only) > 0 {
+			return !slices.Contains(r.global.Only, string(name))
+		}
+		rule := r.global.Rules[string(name)]
+		return rule == nil || !rule.Enabled
+	}), true
 }
 
 func (r *ruleset) anyRuleRuns() bool {
-	only, confined := r.selection()
-	return !confined || len(only) > 0
+	only, limited := r.selection()
+	return !limited || len(only) > 0
 }
 
-// settingsIn returns the nearest settings file under all that tflint says, but for severities.
+// settingsIn returns the nearest settings file, overridden by tflint's flags and settings, except for severities.
 func (r *ruleset) settingsIn(dir string) (settings.Settings, error) {
 	s, err := settings.Load(r.session.Store(), dir, rules.Names())
 	s = s.Merge(r.block)
@@ -81,7 +83,7 @@ func (r *ruleset) settingsIn(dir string) (settings.Settings, error) {
 	return s, err
 }
 
-// withSeverities adds the rest of tflint's rule blocks, which only a runner can read.
+// withSeverities adds the severities of tflint's rule blocks, which only a runner can read.
 func (r *ruleset) withSeverities(s settings.Settings, runner tflint.Runner) (settings.Settings, error) {
 	for _, name := range rules.Names() {
 		if r.global.Rules[string(name)] == nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/tfwire/tfwire/project"
 )
 
-// A walk tells from the files what tflint --recursive does in each directory below its base.
-// Every worker asks, so no answer may cost a listing of the whole tree in the usual case.
+// A walk predicts from the files what tflint --recursive does in each directory below its base.
+// Every worker makes one, so it reads as few directories as it can.
 type walk struct {
 	run   host.Run
 	store *vfs.Store
@@ -27,11 +27,11 @@ type walk struct {
 	usual settingsKey
 }
 
-// A worker is what becomes of one directory.
+// A worker is the prediction for one directory.
 type worker struct {
 	// finishes is set when tflint runs this plugin there and prints its issues.
 	finishes bool
-	// skipped is set when tfwire's own walk leaves the directory out, so that it counts only if it is called.
+	// skipped is set when tfwire's own search for modules skips the directory. It is then checked only if called.
 	skipped bool
 }
 
@@ -55,25 +55,25 @@ func newWalk(run host.Run, store *vfs.Store, base string) *walk {
 // reports reports whether a directory's own worker is sure to print findings.
 func (w *walk) reports(dir string) bool { return w.worker(dir).finishes && !w.worker(dir).skipped }
 
-// isRegular reports whether a directory's worker is fit to be the sweeper.
-func (w *walk) isRegular(dir string) bool { return w.worker(dir).finishes && w.hasUsualSettings(dir) }
+// canLead reports whether a directory's worker would finish, and has the usual settings.
+func (w *walk) canLead(dir string) bool { return w.worker(dir).finishes && w.hasUsualSettings(dir) }
 
-func (w *walk) hasSweeper() bool { return w.anyIn(w.base, w.isRegular) }
+func (w *walk) hasLeader() bool { return w.anyIn(w.base, w.canLead) }
 
-// isSweeper reports whether a directory is the first regular one. It looks backwards from there,
-// since the first is often the largest, and any that comes earlier settles the question.
-func (w *walk) isSweeper(dir string) bool {
-	if !w.isRegular(dir) {
+// isLeader reports whether a directory is the first, in tflint's order, that can lead. It searches backwards, since
+// any earlier one that can lead settles it. A forward search would make every worker load the first, often the largest.
+func (w *walk) isLeader(dir string) bool {
+	if !w.canLead(dir) {
 		return false
 	}
 	for ; dir != w.base; dir = filepath.Dir(dir) {
 		siblings := w.subdirectories(filepath.Dir(dir))
 		for _, earlier := range slices.Backward(siblings[:max(slices.Index(siblings, dir), 0)]) {
-			if w.anyIn(earlier, w.isRegular) {
+			if w.anyIn(earlier, w.canLead) {
 				return false
 			}
 		}
-		if w.isRegular(filepath.Dir(dir)) {
+		if w.canLead(filepath.Dir(dir)) {
 			return false
 		}
 	}
@@ -81,8 +81,8 @@ func (w *walk) isSweeper(dir string) bool {
 }
 
 // anyIn tries a directory and all below it, in tflint's order.
-func (w *walk) anyIn(dir string, holds func(dir string) bool) bool {
-	return holds(dir) || slices.ContainsFunc(w.subdirectories(dir), func(inner string) bool { return w.anyIn(inner, holds) })
+func (w *walk) anyIn(dir string, matches func(dir string) bool) bool {
+	return matches(dir) || slices.ContainsFunc(w.subdirectories(dir), func(inner string) bool { return w.anyIn(inner, matches) })
 }
 
 func (w *walk) subdirectories(dir string) []string {
@@ -113,9 +113,10 @@ func (w *walk) settingsKey(dir string) settingsKey {
 
 func (w *walk) startsPlugin(dir string) (host.Config, bool) {
 	entries, _ := w.store.List(dir)
-	if !vfs.Within(w.base, dir) || slices.ContainsFunc(w.steps(dir), isHidden) || !slices.ContainsFunc(entries, func(e vfs.DirEntry) bool {
+	hasTerraformFile := slices.ContainsFunc(entries, func(e vfs.DirEntry) bool {
 		return !e.Dir && configs.IsConfigFile(e.Name) && configs.SharedName(e.Name) == ""
-	}) {
+	})
+	if !hasTerraformFile || !vfs.Within(w.base, dir) || slices.ContainsFunc(w.steps(dir), isHidden) {
 		return host.Config{}, false
 	}
 	config, err := w.run.ConfigIn(w.store, dir)
@@ -125,13 +126,13 @@ func (w *walk) startsPlugin(dir string) (host.Config, bool) {
 func (w *walk) worker(dir string) worker {
 	found, known := w.workers[dir]
 	if !known {
-		found = w.foresee(dir)
+		found = w.predict(dir)
 		w.workers[dir] = found
 	}
 	return found
 }
 
-func (w *walk) foresee(dir string) worker {
+func (w *walk) predict(dir string) worker {
 	config, starts := w.startsPlugin(dir)
 	if !starts || len(config.ActiveProviderRules()) > 0 && host.MayAbort(readModule(w.store, dir)) {
 		return worker{}
@@ -143,13 +144,13 @@ func (w *walk) foresee(dir string) worker {
 	if err != nil {
 		return worker{}
 	}
-	found := worker{
-		skipped: slices.ContainsFunc(w.steps(dir), load.SkipsDir) || tree.GitIgnores(dir, true) && !tree.GitIgnores(w.base, true),
-	}
-	if at := slices.IndexFunc(tree.RootModules, func(root *load.Root) bool { return root.Module.Dir == dir }); at >= 0 {
+	ignored := tree.GitIgnores(dir, true) && !tree.GitIgnores(w.base, true)
+	found := worker{skipped: ignored || slices.ContainsFunc(w.steps(dir), load.SkipsDir)}
+	at := slices.IndexFunc(tree.RootModules, func(root *load.Root) bool { return root.Module.Dir == dir })
+	if at >= 0 {
 		found.finishes = w.loads(tree.RootModules[at].Module, map[*load.Module]bool{})
 	} else {
-		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not judge
+		found.finishes = parses(readModule(w.store, dir)) // a tree that tfwire does not check
 	}
 	return found
 }
@@ -170,6 +171,7 @@ func (w *walk) loads(m *load.Module, seen map[*load.Module]bool) bool {
 
 func parses(m *configs.Module) bool {
 	repeatsKey := func(e *configs.RequiredProvider) bool { return e.Repeats != nil && e.Repeats.In == e.In }
-	return !slices.ContainsFunc(m.Files, func(f configs.ParsedFile) bool { return f.Doc.Fault != nil }) &&
-		!slices.ContainsFunc(m.RequiredProvidersBlocks, func(r *configs.RequiredProviders) bool { return slices.ContainsFunc(r.Entries, repeatsKey) })
+	hasRepeat := func(r *configs.RequiredProviders) bool { return slices.ContainsFunc(r.Entries, repeatsKey) }
+	hasFault := func(f configs.ParsedFile) bool { return f.Doc.Fault != nil }
+	return !slices.ContainsFunc(m.Files, hasFault) && !slices.ContainsFunc(m.RequiredProvidersBlocks, hasRepeat)
 }

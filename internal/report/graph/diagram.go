@@ -1,5 +1,5 @@
 // Package graph draws module trees with their providers: as text, JSON, Mermaid and DOT.
-// Each module is in a diagram once, however many calls reach it. No argument's value is in it.
+// A diagram has each module once, however many calls reach it. It never shows the value of an argument.
 package graph
 
 import (
@@ -11,19 +11,10 @@ import (
 	"github.com/tfwire/tfwire/internal/report"
 )
 
-// A Format is a way to write a diagram. Its value is its name on the command line.
-type Format string
+const mermaid, dot report.Format = "mermaid", "dot"
 
-// The formats.
-const (
-	Text    Format = "text"
-	JSON    Format = "json"
-	Mermaid Format = "mermaid"
-	DOT     Format = "dot"
-)
-
-// Formats lists all formats.
-var Formats = []Format{Text, JSON, Mermaid, DOT}
+// Formats lists the formats of a diagram.
+var Formats = []report.Format{report.Text, report.JSON, mermaid, dot}
 
 // jsonVersion changes only when a field goes or changes its meaning.
 const jsonVersion = 1
@@ -36,21 +27,21 @@ type Diagram struct {
 	Modules []*Module `json:"modules"`
 }
 
-// A Root is the top of one tree.
+// A Root is a directory in which the engine runs.
 type Root struct {
 	Dir          string        `json:"dir"`
 	Kind         string        `json:"kind"`
 	Engine       addrs.Engine  `json:"engine"`
 	Module       int           `json:"module"`
 	Requirements []Requirement `json:"requirements"`
-	// Faults holds those of a Terragrunt unit's own files.
+	// Faults lists those in a Terragrunt unit's own files.
 	Faults []Fault `json:"faults"`
 }
 
 // A Requirement is a provider that a root's init installs.
 type Requirement struct {
 	Address string `json:"address"`
-	// Constraint joins those of the whole tree.
+	// Constraint combines the version constraints of all the root's modules.
 	Constraint string `json:"constraint"`
 	Locked     string `json:"locked,omitempty"`
 }
@@ -69,10 +60,10 @@ type Provider struct {
 	Name string `json:"name"`
 	// Address is empty when it cannot be read.
 	Address string `json:"address"`
-	// Implied is set when the address comes from the name, for want of a source.
+	// Implied is set when the address comes from the name, because no source is declared.
 	Implied     bool     `json:"implied"`
 	Constraints []string `json:"constraints"`
-	// Configures names the module's provider blocks; Expects its configuration_aliases.
+	// Configures names the module's provider blocks, and Expects its configuration_aliases.
 	Configures []string `json:"configures"`
 	Expects    []string `json:"expects"`
 	Faults     []Fault  `json:"faults"`
@@ -88,9 +79,9 @@ type Call struct {
 	Module          *int             `json:"module"`
 	Unseen          string           `json:"unseen,omitempty"`
 	PassedProviders []PassedProvider `json:"passes"`
-	// Inherits names the defaults that the callee needs and is not passed; Lacks the aliases.
+	// Inherits and Missing name what the child module needs and is not passed: default configurations, and aliases.
 	Inherits []string `json:"inherits"`
-	Lacks    []string `json:"lacks"`
+	Missing  []string `json:"lacks"`
 	Faults   []Fault  `json:"faults"`
 }
 
@@ -112,16 +103,16 @@ type Fault struct {
 }
 
 // Write renders the diagram. Only the text format has a style.
-func (d *Diagram) Write(w io.Writer, format Format, style report.Style) error {
+func (d *Diagram) Write(w io.Writer, format report.Format, style report.Style) error {
 	var lines []string
 	switch format {
-	case JSON:
+	case report.JSON:
 		return report.WriteJSON(w, d)
-	case Text:
+	case report.Text:
 		lines = d.text(style)
-	case Mermaid:
+	case mermaid:
 		lines = d.picture().mermaid()
-	case DOT:
+	case dot:
 		lines = d.picture().dot()
 	}
 	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")

@@ -24,7 +24,7 @@ func (p picture) dot() []string {
 	}
 	for _, a := range p.arrows {
 		attributes := "style=dashed"
-		if a.passes {
+		if a.hasProviders {
 			attributes = "style=solid"
 		}
 		if len(a.lines) > 0 {

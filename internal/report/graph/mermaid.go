@@ -23,7 +23,7 @@ func (p picture) mermaid() []string {
 	}
 	for i, a := range p.arrows {
 		link := "-.->"
-		if a.passes {
+		if a.hasProviders {
 			link = "-->"
 		}
 		if len(a.lines) > 0 {
@@ -49,8 +49,8 @@ func mermaidText(lines ...string) string {
 		for at, r := range line {
 			inWord := unicode.IsLetter(last) || unicode.IsDigit(last)
 			// A colon before anything but a space could start an icon or a link.
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,/-=()!?", r) ||
-				r == '_' && inWord || r == ':' && strings.HasPrefix(line[at:], ": ") {
+			harmlessHere := r == '_' && inWord || strings.HasPrefix(line[at:], ": ")
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,/-=()!?", r) || harmlessHere {
 				escaped.WriteRune(r)
 			} else {
 				fmt.Fprintf(&escaped, "#%d;", r)

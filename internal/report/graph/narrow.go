@@ -1,12 +1,12 @@
 package graph
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -21,7 +21,8 @@ type selection struct {
 func (s *selection) hasProvider(p addrs.Provider) bool { return s.providers == nil || s.providers[p] }
 
 func (s *selection) hasPassed(passed *wiring.PassedProvider) bool {
-	return s.providers == nil || passed.Child != nil && s.providers[passed.Child.Provider] || passed.Parent != nil && s.providers[passed.Parent.Provider]
+	selected := func(n *wiring.LocalName) bool { return n != nil && s.providers[n.Provider] }
+	return s.providers == nil || selected(passed.Child) || selected(passed.Parent)
 }
 
 func narrow(request Request) (selection, error) {
@@ -30,7 +31,7 @@ func narrow(request Request) (selection, error) {
 		s.addBelow(start.Module)
 	}
 	for _, start := range request.Starts {
-		s.addWayTo(start)
+		s.addAbove(start)
 	}
 	if request.Module != "" {
 		if err := s.keepModule(request); err != nil {
@@ -43,8 +44,8 @@ func narrow(request Request) (selection, error) {
 	return s, nil
 }
 
-// addWayTo adds a start's root, or, for a module that is only called, every root and call above it.
-func (s *selection) addWayTo(start why.Start) {
+// addAbove adds a start's root, or, for a module that is only called, every root and call above it.
+func (s *selection) addAbove(start why.Start) {
 	if start.Root != nil {
 		s.addRoots(start.Root)
 		return
@@ -74,13 +75,10 @@ func (s *selection) addBelow(m *wiring.Module) {
 }
 
 func (s *selection) addCall(call *wiring.Call) {
-	if s.calls[call] = true; call.To != nil {
+	s.calls[call] = true
+	if call.To != nil {
 		s.addBelow(call.To)
 	}
-}
-
-func (s *selection) leadsOn(m *wiring.Module) bool {
-	return slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool { return s.calls[call] })
 }
 
 // modules returns each module that the selection reaches, after all that it calls.
@@ -106,26 +104,24 @@ func (s *selection) modules() []*wiring.Module {
 	return modules
 }
 
-// keepModule keeps the ways to a module, and all below it.
+// keepModule keeps a module, the calls that lead to it, and all that it calls.
 func (s *selection) keepModule(request Request) error {
 	if a := why.ParseAddress(request.Module); len(a.Calls) > 0 && a.Resource == "" {
 		return s.keepAddress(a, request)
 	}
-	dir := request.Module
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(request.Paths.WorkDir, dir)
-	}
+	dir := request.Result.Graph.Store.ResolveAsFarAsPossible(vfs.Absolute(request.Paths.WorkDir, request.Module))
 	var choices []string
 	below := selection{calls: map[*wiring.Call]bool{}}
 	named := map[*wiring.Module]bool{}
 	for _, m := range s.modules() {
-		dir := m.Graph.Store.ResolveAsFarAsPossible(dir)
 		choices = append(choices, request.Paths.Relative(m.Dir))
-		if named[m] = m.Dir == dir || slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Dir == dir }); named[m] {
+		if m.Dir == dir || slices.ContainsFunc(m.RootOf, func(root *wiring.Root) bool { return root.Dir == dir }) {
+			named[m] = true
 			below.addBelow(m)
 		}
 		for _, call := range m.Calls {
-			if choices = append(choices, call.Name); call.Name == request.Module {
+			choices = append(choices, call.Name)
+			if call.Name == request.Module {
 				below.addCall(call)
 			}
 		}
@@ -144,7 +140,7 @@ func (s *selection) keepAddress(a why.Address, request Request) error {
 		if path := a.Path(start.Module); len(path) == len(a.Calls) {
 			paths = append(paths, path...)
 			s.addCall(path[len(path)-1])
-			s.addWayTo(start)
+			s.addAbove(start)
 		}
 	}
 	for _, call := range paths {
@@ -156,10 +152,11 @@ func (s *selection) keepAddress(a why.Address, request Request) error {
 	return nil
 }
 
-// keepProvider keeps the modules that name a provider, and the ways to them.
+// keepProvider keeps the modules that have a local name for a provider, and the calls that lead to them.
 func (s *selection) keepProvider(written string) error {
 	modules := s.modules()
-	if s.providers = why.Providers(written, modules); len(s.providers) == 0 {
+	s.providers = why.Providers(written, modules)
+	if len(s.providers) == 0 {
 		return why.Unknown("provider", written, why.NearestProvider(written, modules))
 	}
 	s.keep(func(m *wiring.Module) bool {
@@ -172,10 +169,11 @@ func (s *selection) keepProvider(written string) error {
 func (s *selection) keep(wantsModule func(*wiring.Module) bool, wantsCall func(*wiring.Call) bool) {
 	leads := map[*wiring.Module]bool{}
 	for _, m := range s.modules() {
+		leads[m] = wantsModule(m)
 		for _, call := range m.Calls {
 			s.calls[call] = s.calls[call] && (wantsCall(call) || leads[call.To])
+			leads[m] = leads[m] || s.calls[call]
 		}
-		leads[m] = wantsModule(m) || s.leadsOn(m)
 	}
 	s.roots = slices.DeleteFunc(s.roots, func(root *wiring.Root) bool { return !leads[root.RootModule] })
 }

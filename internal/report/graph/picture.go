@@ -25,11 +25,11 @@ type box struct {
 type arrow struct {
 	from, to string
 	label
-	// passes is set when the call has a providers map.
-	passes bool
+	// hasProviders is set when the call has a providers map.
+	hasProviders bool
 }
 
-// A label is lines that are safe for a terminal, but not yet for the picture's language.
+// A label has lines that are escaped for a terminal, but not yet for Mermaid or DOT.
 type label struct {
 	lines []string
 	// gravest is zero when there is no fault.
@@ -54,7 +54,7 @@ func (l *label) add(sentence string, details ...string) {
 	}
 }
 
-// mark names each rule once; the messages would not fit.
+// mark adds the name of each rule that has a finding. The messages would not fit.
 func (l *label) mark(faults []Fault) {
 	for _, f := range faults {
 		if line := fmt.Sprintf("! %s: %s", f.Severity, f.Rule); !slices.Contains(l.lines, line) {
@@ -68,19 +68,20 @@ func moduleID(id int) string { return fmt.Sprintf("m%d", id) }
 
 func (d *Diagram) picture() picture {
 	var p picture
-	heads := map[int]Root{}
+	rootOf := map[int]Root{}
 	for i, root := range d.Roots {
 		if root.Dir == d.Modules[root.Module].Dir {
-			heads[root.Module] = root
+			rootOf[root.Module] = root
 			continue
 		}
 		unit := box{id: fmt.Sprintf("u%d", i), title: report.Escape(root.title())}
 		unit.mark(root.Faults)
-		p.boxes, p.arrows = append(p.boxes, unit), append(p.arrows, arrow{from: unit.id, to: moduleID(root.Module), passes: true})
+		p.boxes = append(p.boxes, unit)
+		p.arrows = append(p.arrows, arrow{from: unit.id, to: moduleID(root.Module), hasProviders: true})
 	}
 	for _, m := range d.Modules {
 		b := box{id: moduleID(m.ID), title: report.Escape(dirName(m.Dir))}
-		root, isRoot := heads[m.ID]
+		root, isRoot := rootOf[m.ID]
 		if isRoot {
 			b.title = report.Escape(root.title())
 		}
@@ -95,7 +96,7 @@ func (d *Diagram) picture() picture {
 	return p
 }
 
-// addCalls draws one arrow for all calls that are wired alike to one module.
+// addCalls draws one arrow for all calls of one module that pass the same providers.
 func (p *picture) addCalls(m *Module) {
 	const mostNames = 3
 	var order []string
@@ -116,7 +117,7 @@ func (p *picture) addCalls(m *Module) {
 	for _, key := range order {
 		calls := alike[key]
 		to, _, _ := strings.Cut(key, "\n")
-		a := arrow{from: moduleID(m.ID), to: to, passes: len(calls[0].PassedProviders) > 0}
+		a := arrow{from: moduleID(m.ID), to: to, hasProviders: len(calls[0].PassedProviders) > 0}
 		for _, call := range calls[:min(len(calls), mostNames)] {
 			a.add("module." + call.Name)
 		}

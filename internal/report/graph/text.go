@@ -34,11 +34,11 @@ func (d *Diagram) text(style report.Style) []string {
 		if i > 0 {
 			w.lines = append(w.lines, "")
 		}
-		top := branch{title: root.title(), bold: true, faults: root.Faults}
+		tree := branch{title: root.title(), bold: true, faults: root.Faults}
 		if dir := d.Modules[root.Module].Dir; dir != root.Dir {
-			top.title += " → " + dirName(dir)
+			tree.title += " → " + dirName(dir)
 		}
-		w.write(w.expand(top, root.Module, root.Requirements), "", "")
+		w.write(w.expand(tree, root.Module, root.Requirements), "", "")
 	}
 	return w.lines
 }
@@ -70,7 +70,7 @@ func (w *textWriter) expand(b branch, id int, requirements []Requirement) branch
 	return b
 }
 
-// write prints a branch's first line after lead, and all else after margin.
+// write prints a branch. Its first line starts with lead, and its other lines with margin.
 func (w *textWriter) write(b branch, lead, margin string) {
 	inner := margin + "  "
 	if len(b.below) > 0 {
@@ -119,7 +119,7 @@ func (r Root) title() string {
 	return fmt.Sprintf("%s (%s, %s)", dirName(r.Dir), r.Kind, r.Engine.Title())
 }
 
-// title names the provider. The requirements are those of the root whose top module has it, if any.
+// title names the provider. Only a root module has requirements, which give the locked version.
 func (p Provider) title(requirements []Requirement) string {
 	title := p.Name + ": " + p.source
 	if p.Address == "" {
@@ -148,7 +148,7 @@ func (c Call) details() []string {
 	for _, passed := range c.PassedProviders {
 		details = append(details, "is passed "+passed.Child+" = "+passed.Parent)
 	}
-	return slices.Concat(details, listed("inherits", c.Inherits), listed("lacks", c.Lacks))
+	return slices.Concat(details, listed("inherits", c.Inherits), listed("lacks", c.Missing))
 }
 
 func listed(verb string, names []string) []string {

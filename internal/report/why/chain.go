@@ -1,9 +1,10 @@
-// Package why says in words how a block comes by its provider and configuration.
-// The command "why" and the editor's hover both speak through it. It never reads an argument's value.
+// Package why explains which provider configuration a block gets, and through which module calls.
+// The command "why" and the editor's hover both use it. It never reads an argument's value.
 package why
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/load"
@@ -15,9 +16,9 @@ import (
 // A Step is one link of a chain. Its text may quote users' files.
 type Step struct {
 	Text string
-	// Range is where a person wrote it, or nowhere.
+	// Range is the code that the step describes, or zero.
 	Range text.Range
-	// about, if set, is the wider range in which a fault concerns the step.
+	// about, if set, is the whole block or entry. Findings within it are shown with the step.
 	about text.Range
 }
 
@@ -28,32 +29,32 @@ func step(r text.Range, format string, args ...any) Step {
 	return Step{Text: fmt.Sprintf(format, args...), Range: r}
 }
 
-// A Chain leads from a use of a configuration to what serves it.
+// A Chain is a conclusion, and the steps that lead to it.
 type Chain struct {
-	// Verdict says in one sentence which provider and configuration that is.
-	Verdict string
-	Steps   []Step
+	Conclusion string
+	Steps      []Step
 }
 
-// A Use is a place that needs a configuration.
+// A Use is a block or a reference that needs a provider configuration.
 type Use struct {
 	Module *wiring.Module
 	// Key is unknown when the reference cannot be read.
-	Key     addrs.ProviderConfigKey
-	subject string
-	opening []Step
+	Key addrs.ProviderConfigKey
+	// name is what the conclusion calls the use, and firstSteps says how it selects its provider.
+	name       string
+	firstSteps []Step
 }
 
 // OfResource returns the use that a resource or an import makes.
-func OfResource(c *wiring.Resource) Use {
-	use := Use{Module: c.Module, Key: c.ProviderKey, subject: c.Address()}
+func OfResource(r *wiring.Resource) Use {
+	use := Use{Module: r.Module, Key: r.ProviderKey, name: r.Address()}
 	switch {
-	case c.LocalName == nil:
-		use.opening = []Step{step(c.Range, "its provider argument names no configuration")}
-	case c.ProviderRef == nil:
-		use.opening = []Step{step(c.Range, "its type selects the default %s", c.LocalName.Name), Meaning(c.LocalName)}
+	case r.LocalName == nil:
+		use.firstSteps = []Step{step(r.Range, "its provider argument names no configuration")}
+	case r.ProviderRef == nil:
+		use.firstSteps = []Step{step(r.Range, "its type selects the default %s", r.LocalName.Name), localNameStep(r.LocalName)}
 	default:
-		use.opening = []Step{step(c.Range, "it selects %s", c.ProviderRef.LocalProviderConfig), Meaning(c.LocalName)}
+		use.firstSteps = []Step{step(r.Range, "it selects %s", r.ProviderRef.LocalProviderConfig), localNameStep(r.LocalName)}
 	}
 	return use
 }
@@ -61,11 +62,12 @@ func OfResource(c *wiring.Resource) Use {
 // OfLocal returns the use of a configuration by its name in a module.
 func OfLocal(m *wiring.Module, local addrs.LocalProviderConfig) Use {
 	n := m.ResolveLocalName(local.Name)
-	return Use{Module: m, Key: addrs.ProviderConfigKey{Provider: n.Provider, Alias: local.Alias}, subject: local.String(), opening: []Step{Meaning(n)}}
+	key := addrs.ProviderConfigKey{Provider: n.Provider, Alias: local.Alias}
+	return Use{Module: m, Key: key, name: local.String(), firstSteps: []Step{localNameStep(n)}}
 }
 
-// Meaning says which provider a local name stands for, and why.
-func Meaning(n *wiring.LocalName) Step {
+// localNameStep says which provider a local name stands for, and why.
+func localNameStep(n *wiring.LocalName) Step {
 	var s Step
 	switch {
 	case !n.Provider.Known():
@@ -83,23 +85,23 @@ func Meaning(n *wiring.LocalName) Step {
 	return s
 }
 
-// A Route is one way up from a module, and what it ends in.
+// A Route is the calls through which a module gets a provider configuration, from the module upwards, and their end.
 type Route struct {
 	Hops []wiring.Hop
 	End  wiring.Binding
-	// stop is the call that left the slot unfilled, if that is known.
-	stop *wiring.Call
+	// missingAt is the call that does not pass the configuration, if that is known.
+	missingAt *wiring.Call
 }
 
-// RoutesThrough follows a use up a path of calls, given from the top down. Above the path it ends
-// at the root, or, if that is nil, goes on through every caller.
+// RoutesThrough follows a use up a path of calls, which lists the outermost call first.
+// Above the path it ends at the root. If the root is nil, it goes on through every caller.
 func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 	var hops []wiring.Hop
 	m, key := u.Module, u.Key
 	for i := len(path) - 1; i >= 0; i-- {
 		next := path[i].Step(key)
 		if !next.Continues {
-			return []Route{{Hops: hops, End: next.End, stop: path[i]}}
+			return []Route{{Hops: hops, End: next.End, missingAt: path[i]}}
 		}
 		hops = append(hops, wiring.Hop{Call: path[i], Passed: next.Passed})
 		m, key = path[i].From, next.Key
@@ -109,12 +111,13 @@ func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 	}
 	var routes []Route
 	for _, end := range m.Resolve(key) {
-		route := Route{Hops: hops[:len(hops):len(hops)], End: end}
+		route := Route{Hops: slices.Clip(hops), End: end}
 		for hop := end.Path; hop != nil; hop = hop.Next {
 			route.Hops = append(route.Hops, *hop)
 		}
-		if lacking := end.Module.MissingAt(end.Key); end.Kind == wiring.Absent && end.Root == nil && len(lacking) > 0 {
-			route.stop = lacking[len(lacking)-1].Call
+		missing := end.Module.MissingAt(end.Key)
+		if end.Kind == wiring.Absent && end.Root == nil && len(missing) > 0 {
+			route.missingAt = missing[len(missing)-1].Call
 		}
 		routes = append(routes, route)
 	}
@@ -123,20 +126,20 @@ func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 
 // Chain puts one of the use's routes into words.
 func (u Use) Chain(route Route, paths report.Paths) Chain {
-	chain := Chain{Steps: u.opening[:len(u.opening):len(u.opening)]}
+	chain := Chain{Steps: slices.Clip(u.firstSteps)}
 	switch provider := u.Key.Provider; {
 	case !provider.Known():
-		chain.Verdict = "the files do not show which provider " + u.subject + " gets"
+		chain.Conclusion = "the files do not show which provider " + u.name + " gets"
 		return chain
 	case provider.IsBuiltIn():
-		chain.Verdict = u.subject + " gets the engine's built-in provider, which needs no configuration"
+		chain.Conclusion = u.name + " gets the engine's built-in provider, which needs no configuration"
 		return chain
 	}
 	for _, hop := range route.Hops {
 		chain.Steps = append(chain.Steps, hopStep(hop))
 	}
 	served, last := ending(route, paths)
-	chain.Verdict = fmt.Sprintf("%s gets %s, %s", u.subject, u.Key.Provider.Source(u.Module.Engine), served)
+	chain.Conclusion = fmt.Sprintf("%s gets %s, %s", u.name, u.Key.Provider.Source(u.Module.Engine), served)
 	chain.Steps = append(chain.Steps, last)
 	return chain
 }
@@ -145,25 +148,29 @@ func hopStep(hop wiring.Hop) Step {
 	if hop.Passed == nil {
 		return step(hop.Call.Block.Header, "module.%s inherits its caller's default", hop.Call.Name)
 	}
-	return step(hop.Passed.Range(), "module.%s is passed %s = %s", hop.Call.Name, hop.Passed.InChild.LocalProviderConfig, hop.Passed.InParent.LocalProviderConfig)
+	child, parent := hop.Passed.InChild.LocalProviderConfig, hop.Passed.InParent.LocalProviderConfig
+	return step(hop.Passed.Range(), "module.%s is passed %s = %s", hop.Call.Name, child, parent)
 }
 
-// ending returns the last words of the verdict, and the last step.
+// ending returns the last words of the conclusion, and the last step.
 func ending(route Route, paths report.Paths) (string, Step) {
 	end := route.End
-	name, where := LocalName(end.Module, end.Key), Position(end.Module.Dir, paths)
+	name, where := LocalName(end.Module, end.Key), paths.Dir(end.Module.Dir)
 	if end.Root != nil {
-		where = Position(end.Root.Dir, paths)
+		where = paths.Dir(end.Root.Dir)
 	}
 	switch {
 	case end.Kind == wiring.Configured:
-		last := configurationStep(end.ProviderConfig)
+		last := providerBlockStep(end.ProviderConfig)
 		return fmt.Sprintf("configured as %s in %s", end.ProviderConfig.LocalProviderConfig, where), last
 	case end.Kind == wiring.Implicit:
-		return "with an empty default configuration", step(text.Range{}, "%s has no provider block for %s, so the engine makes an empty one", where, end.Key.Provider.Source(end.Module.Engine))
-	case end.Kind == wiring.Absent && route.stop != nil:
-		last := step(route.stop.Block.Header, "module.%s is not passed %s, and an alias is never inherited", route.stop.Name, name)
-		last.about = route.stop.Block.Range().Written()
+		source := end.Key.Provider.Source(end.Module.Engine)
+		last := step(text.Range{}, "%s has no provider block for %s, so the engine makes an empty one", where, source)
+		return "with an empty default configuration", last
+	case end.Kind == wiring.Absent && route.missingAt != nil:
+		call := route.missingAt
+		last := step(call.Block.Header, "module.%s is not passed %s, and an alias is never inherited", call.Name, name)
+		last.about = call.Block.Range().Written()
 		return "but no configuration", last
 	case end.Kind == wiring.Absent:
 		return "but no configuration", step(text.Range{}, "nothing configures %s in %s", name, where)
@@ -173,7 +180,7 @@ func ending(route Route, paths report.Paths) (string, Step) {
 	return "with a configuration that the files do not show", step(text.Range{}, "what supplies %s in %s cannot be read", name, where)
 }
 
-func configurationStep(c *wiring.ProviderConfig) Step {
+func providerBlockStep(c *wiring.ProviderConfig) Step {
 	s := step(c.Block.Header, "a provider block configures %s", c.LocalProviderConfig)
 	if c.ForEach != nil {
 		s.Text += ", once for each key"
@@ -182,7 +189,8 @@ func configurationStep(c *wiring.ProviderConfig) Step {
 	return s
 }
 
-// LocalName returns what a module calls a slot, or the provider's type if it has no name for it.
+// LocalName returns a module's name for a provider configuration. If the module has no local name
+// for the provider, the provider's type is used.
 func LocalName(m *wiring.Module, key addrs.ProviderConfigKey) addrs.LocalProviderConfig {
 	for _, n := range m.LocalNames {
 		if n.Provider == key.Provider {
@@ -190,17 +198,4 @@ func LocalName(m *wiring.Module, key addrs.ProviderConfigKey) addrs.LocalProvide
 		}
 	}
 	return addrs.LocalProviderConfig{Name: key.Provider.Type, Alias: key.Alias}
-}
-
-// Position names a directory in a sentence.
-func Position(dir string, paths report.Paths) string {
-	if dir == paths.WorkDir {
-		return "./"
-	}
-	return paths.Relative(dir)
-}
-
-// Location returns the file and line of a range.
-func Location(r text.Range, paths report.Paths) string {
-	return fmt.Sprintf("%s:%d", paths.Relative(r.File.Path), r.StartPosition().Line)
 }

@@ -7,22 +7,22 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// Needs remembers which configurations each module needs, so that a module is visited once however many paths reach it.
+// Needs remembers the provider configurations that each module needs, so that each module is visited once.
 type Needs map[*wiring.Module][]addrs.ProviderConfigKey
 
-// Of returns the slots that a module lists as aliases, or that a block in it or below it uses.
+// Of returns a module's configuration_aliases, and the configurations that it or its child modules use.
 func (needs Needs) Of(m *wiring.Module) []addrs.ProviderConfigKey {
-	if slots, seen := needs[m]; seen {
-		return slots
+	if keys, seen := needs[m]; seen {
+		return keys
 	}
-	var slots []addrs.ProviderConfigKey
+	var keys []addrs.ProviderConfigKey
 	add := func(key addrs.ProviderConfigKey) {
-		if key.Provider.Known() && !key.Provider.IsBuiltIn() && !slices.Contains(slots, key) {
-			slots = append(slots, key)
+		if key.Provider.Known() && !key.Provider.IsBuiltIn() && !slices.Contains(keys, key) {
+			keys = append(keys, key)
 		}
 	}
-	for _, c := range m.Resources {
-		add(c.ProviderKey)
+	for _, r := range m.Resources {
+		add(r.ProviderKey)
 	}
 	for _, entry := range m.RequiredProviders {
 		for _, item := range entry.Aliases {
@@ -44,6 +44,6 @@ func (needs Needs) Of(m *wiring.Module) []addrs.ProviderConfigKey {
 			}
 		}
 	}
-	needs[m] = slots
-	return slots
+	needs[m] = keys
+	return keys
 }

@@ -15,26 +15,26 @@ import (
 func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, paths report.Paths) Chain {
 	var chain Chain
 	if !provider.Known() {
-		chain.Verdict = "the files do not show which provider is meant"
+		chain.Conclusion = "the files do not show which provider is meant"
 		for _, n := range names {
-			chain.Steps = append(chain.Steps, Meaning(n))
+			chain.Steps = append(chain.Steps, localNameStep(n))
 		}
 		return chain
 	}
-	var together addrs.Constraint
+	var combined addrs.Constraint
 	var blocks []Step
 	for _, n := range names {
 		for _, written := range Constraints(n) {
 			if parsed, err := n.Module.Graph.Constraint(written); err == nil {
-				together = append(together, parsed...)
+				combined = append(combined, parsed...)
 			}
 		}
-		requirer := Meaning(n)
-		requirer.Text = fmt.Sprintf("%s %s", Position(n.Module.Dir, paths), demand(n))
+		requirer := localNameStep(n)
+		requirer.Text = fmt.Sprintf("%s %s", paths.Dir(n.Module.Dir), howRequired(n))
 		chain.Steps = append(chain.Steps, requirer)
 		for _, c := range n.Module.ProviderConfigs {
 			if c.Name == n.Name {
-				blocks = append(blocks, configurationStep(c))
+				blocks = append(blocks, providerBlockStep(c))
 			}
 		}
 	}
@@ -47,17 +47,17 @@ func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, pat
 		}
 	}
 	switch source := provider.Source(s.Module.Engine); {
-	case len(together) == 0:
-		chain.Verdict = source + " is required in any version"
-	case together.Satisfiable():
-		chain.Verdict = fmt.Sprintf("%s is required at %s", source, together)
+	case len(combined) == 0:
+		chain.Conclusion = source + " is required in any version"
+	case combined.Satisfiable():
+		chain.Conclusion = fmt.Sprintf("%s is required at %s", source, combined)
 	default:
-		chain.Verdict = fmt.Sprintf("%s is required at %s, which no version meets", source, together)
+		chain.Conclusion = fmt.Sprintf("%s is required at %s, which no version meets", source, combined)
 	}
 	return chain
 }
 
-func demand(n *wiring.LocalName) string {
+func howRequired(n *wiring.LocalName) string {
 	words := fmt.Sprintf("declares it as %q", n.Name)
 	if !n.Explicit() {
 		words = fmt.Sprintf("implies it by the name %q", n.Name)
@@ -97,7 +97,7 @@ func KindOf(root *wiring.Root) string {
 	return "root"
 }
 
-// WhyUnseen says why a call has no module. It leaves out the source, which may hold a token.
+// WhyUnseen says why the module of a call is not loaded. It leaves out the source, which may contain a token.
 func WhyUnseen(call *wiring.Call) string {
 	switch {
 	case call.Link.Fault == load.Loop:

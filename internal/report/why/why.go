@@ -1,8 +1,11 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/report"
@@ -10,39 +13,44 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// An Answer is what one start has to say about an address.
-type Answer struct {
-	Title  string
-	Chains []Chain
-}
-
-// Why explains a resource, a module or a provider, once for each start that has it.
-// If none has, the error names the nearest choice.
-func Why(starts []Start, written string, paths report.Paths) ([]Answer, error) {
-	var answers []Answer
-	var modules []*wiring.Module
-	a, needs := ParseAddress(written), Needs{}
-	for _, start := range starts {
-		chains := start.explain(a, needs, paths)
+// Explain writes the answer about a resource, a module or a provider, once for each start that has it.
+// If none has it, the error suggests the most similar name.
+func (t Trees) Explain(w io.Writer, written string, style report.Style) error {
+	var lines []string
+	p, address, needs := printer{t, style}, ParseAddress(written), Needs{}
+	for _, start := range t.Starts {
+		chains := start.explain(address, needs, t.Paths)
 		if len(chains) == 0 {
-			chains = start.explainProvider(written, paths)
+			chains = start.explainProvider(written, t.Paths)
 		}
 		if len(chains) > 0 {
-			answers = append(answers, Answer{Title: start.title(paths), Chains: chains})
+			lines = append(lines, p.answer(start.title(t.Paths), chains)...)
 		}
-		modules = append(modules, start.modules()...)
 	}
-	if len(answers) > 0 {
-		return answers, nil
+	if len(lines) == 0 {
+		return Unknown("resource, module or provider", written, t.nearest(written))
 	}
-	near, provider := a.Nearest(starts), NearestProvider(written, modules)
-	if holds := ParseAddress(near); near == "" || provider != "" && len(a.Calls) == 0 && holds.Resource != a.Resource && !slices.Contains(holds.Calls, written) {
-		near = text.NearestWord(written, slices.DeleteFunc([]string{provider, near}, func(s string) bool { return s == "" }))
-	}
-	return nil, Unknown("resource, module or provider", written, near)
+	_, err := io.WriteString(w, strings.Join(lines, "\n"))
+	return err
 }
 
-// Unknown returns the error for a name that nothing has. The nearest choice may be empty.
+// nearest returns the address or the provider that is most like what the user wrote, or "".
+func (t Trees) nearest(written string) string {
+	var modules []*wiring.Module
+	for _, start := range t.Starts {
+		modules = append(modules, start.modules()...)
+	}
+	a := ParseAddress(written)
+	near, provider := a.Nearest(t.Starts), NearestProvider(written, modules)
+	found := ParseAddress(near)
+	meansAddress := len(a.Calls) > 0 || found.Resource == a.Resource || slices.Contains(found.Calls, written)
+	if near == "" || provider == "" || meansAddress {
+		return cmp.Or(near, provider)
+	}
+	return text.NearestWord(written, []string{provider, near})
+}
+
+// Unknown returns the error for a name that does not exist. It suggests the nearest one, unless that is empty.
 func Unknown(what, written, nearest string) error {
 	if nearest == "" {
 		return fmt.Errorf("there is no %s %q", what, written)
@@ -52,9 +60,9 @@ func Unknown(what, written, nearest string) error {
 
 func (s Start) title(paths report.Paths) string {
 	if s.Root == nil {
-		return fmt.Sprintf("%s (called module, %s)", Position(s.Module.Dir, paths), s.Module.Engine.Title())
+		return fmt.Sprintf("%s (called module, %s)", paths.Dir(s.Module.Dir), s.Module.Engine.Title())
 	}
-	return fmt.Sprintf("%s (%s, %s)", Position(s.Root.Dir, paths), KindOf(s.Root), s.Module.Engine.Title())
+	return fmt.Sprintf("%s (%s, %s)", paths.Dir(s.Root.Dir), KindOf(s.Root), s.Module.Engine.Title())
 }
 
 func (s Start) modules() []*wiring.Module {
@@ -77,8 +85,8 @@ func (s Start) explain(a Address, needs Needs, paths report.Paths) []Chain {
 	case a.Resource == "":
 		return s.explainModule(path, needs, paths)
 	}
-	if c := resourceAt(m, a.Resource); c != nil {
-		return s.chains(OfResource(c), path, paths)
+	if r := resourceAt(m, a.Resource); r != nil {
+		return s.chains(OfResource(r), path, paths)
 	}
 	return nil
 }
@@ -93,24 +101,25 @@ func (s Start) chains(use Use, path []*wiring.Call, paths report.Paths) []Chain 
 
 func (s Start) explainModule(path []*wiring.Call, needs Needs, paths report.Paths) []Chain {
 	call := path[len(path)-1]
-	slots := slices.Clone(needs.Of(call.To))
+	keys := slices.Clone(needs.Of(call.To))
 	for _, passed := range call.PassedProviders {
-		if passed.ChildKey().Provider.Known() && !slices.Contains(slots, passed.ChildKey()) {
-			slots = append(slots, passed.ChildKey())
+		if passed.ChildKey().Provider.Known() && !slices.Contains(keys, passed.ChildKey()) {
+			keys = append(keys, passed.ChildKey())
 		}
 	}
 	var chains []Chain
-	for _, key := range slots {
+	for _, key := range keys {
 		local := LocalName(call.To, key)
 		use := OfLocal(call.To, local)
 		if use.Key != key || call.To.LocalName(local.Name) == nil {
-			use = Use{Module: call.To, Key: key, opening: []Step{step(text.Range{}, "module.%s does not name it, but hands it on", call.Name)}}
+			first := step(text.Range{}, "module.%s does not name it, but hands it on", call.Name)
+			use = Use{Module: call.To, Key: key, firstSteps: []Step{first}}
 		}
-		use.subject = fmt.Sprintf("%s in module.%s", local, call.Name)
+		use.name = fmt.Sprintf("%s in module.%s", local, call.Name)
 		chains = append(chains, s.chains(use, path, paths)...)
 	}
 	if len(chains) == 0 {
-		return []Chain{{Verdict: fmt.Sprintf("no block in or below module.%s is known to need a configuration", call.Name)}}
+		return []Chain{{Conclusion: fmt.Sprintf("no block in or below module.%s is known to need a configuration", call.Name)}}
 	}
 	return chains
 }
@@ -118,14 +127,14 @@ func (s Start) explainModule(path []*wiring.Call, needs Needs, paths report.Path
 // explainUnseen tells what a call passes, which is all that is known without the module.
 func (s Start) explainUnseen(path []*wiring.Call, paths report.Paths) []Chain {
 	call := path[len(path)-1]
-	opening := step(call.Block.Header, "%s", WhyUnseen(call))
-	opening.about = call.Block.Range().Written()
-	chains := []Chain{{Verdict: fmt.Sprintf("what module.%s holds cannot be seen", call.Name), Steps: []Step{opening}}}
+	first := step(call.Block.Header, "%s", WhyUnseen(call))
+	first.about = call.Block.Range().Written()
+	chains := []Chain{{Conclusion: fmt.Sprintf("what module.%s holds cannot be seen", call.Name), Steps: []Step{first}}}
 	for _, passed := range call.PassedProviders {
 		if passed.Parent != nil && passed.InChild.Readable() {
 			use := OfLocal(call.From, passed.InParent.LocalProviderConfig)
-			use.subject = fmt.Sprintf("%s in module.%s", passed.InChild.LocalProviderConfig, call.Name)
-			use.opening = slices.Insert(use.opening, 0, hopStep(wiring.Hop{Call: call, Passed: passed}))
+			use.name = fmt.Sprintf("%s in module.%s", passed.InChild.LocalProviderConfig, call.Name)
+			use.firstSteps = slices.Insert(use.firstSteps, 0, hopStep(wiring.Hop{Call: call, Passed: passed}))
 			chains = append(chains, s.chains(use, path[:len(path)-1], paths)...)
 		}
 	}

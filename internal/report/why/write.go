@@ -2,69 +2,61 @@ package why
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/fatih/color"
 
-	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Printer writes answers for a terminal.
-type Printer struct {
-	Paths report.Paths
-	Style report.Style
-	// Findings are shown under the chains that they lie on.
-	Findings []finding.Finding
-	// Mask takes credentials out of a text.
-	Mask func(string) string
+// A printer lays out chains for a terminal.
+type printer struct {
+	Trees
+	style report.Style
 }
 
 const (
-	verdictMargin = "  "
-	stepMargin    = "    "
+	conclusionMargin = "  "
+	stepMargin       = "    "
 )
 
-// Write prints the answers.
-func (p Printer) Write(w io.Writer, answers []Answer) error {
-	var lines []string
-	for _, answer := range answers {
-		lines = append(lines, p.Style.Paint(report.EscapeLine(p.Mask(answer.Title)), color.Bold))
-		for _, chain := range answer.Chains {
-			lines = slices.Concat(lines, p.wrap(verdictMargin, chain.Verdict), p.steps(chain.Steps), p.faults(chain), []string{""})
-		}
+func (p printer) answer(title string, chains []Chain) []string {
+	lines := []string{p.style.Paint(report.EscapeLine(p.Result.Mask.Text(title)), color.Bold)}
+	for _, chain := range chains {
+		lines = slices.Concat(lines, p.wrap(conclusionMargin, chain.Conclusion), p.steps(chain.Steps), p.findings(chain))
+		lines = append(lines, "")
 	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n"))
-	return err
+	return lines
 }
 
-func (p Printer) wrap(margin, sentence string) []string {
-	lines := p.Style.Wrap(p.Mask(sentence), len(margin), 0)
+func (p printer) wrap(margin, sentence string) []string {
+	lines := p.style.Wrap(p.Result.Mask.Text(sentence), len(margin), 0)
 	for i, line := range lines {
 		lines[i] = margin + line
 	}
 	return lines
 }
 
-// steps puts the places in a column beside the steps if all fit, and otherwise each under its step.
-func (p Printer) steps(steps []Step) []string {
+// steps puts the locations in a column beside the steps if all fit, and otherwise each under its step.
+func (p printer) steps(steps []Step) []string {
 	const bullet = stepMargin + "- "
+	shown := func(s Step) string { return report.Escape(p.Result.Mask.Text(s.Text)) }
 	widest := 0
 	for _, s := range steps {
 		if !s.Range.IsZero() {
-			widest = max(widest, utf8.RuneCountInString(report.Escape(p.Mask(s.Text))))
+			widest = max(widest, utf8.RuneCountInString(shown(s)))
 		}
 	}
-	padded := func(s Step) string { return fmt.Sprintf("%s%-*s  ", bullet, widest, report.Escape(p.Mask(s.Text))) }
-	beside := !slices.ContainsFunc(steps, func(s Step) bool { return !s.Range.IsZero() && !p.Style.Fits(padded(s)+p.location(s.Range)) })
+	padded := func(s Step) string { return fmt.Sprintf("%s%-*s  ", bullet, widest, shown(s)) }
+	tooWide := func(s Step) bool { return !s.Range.IsZero() && !p.style.Fits(padded(s)+p.location(s.Range)) }
+	beside := !slices.ContainsFunc(steps, tooWide)
 	var lines []string
 	for _, s := range steps {
 		if beside && !s.Range.IsZero() {
-			lines = append(lines, padded(s)+p.Style.Paint(p.location(s.Range), color.FgHiBlue))
+			lines = append(lines, padded(s)+p.style.Paint(p.location(s.Range), color.FgHiBlue))
 			continue
 		}
 		wrapped := p.located(s.Text, s.Range)
@@ -74,27 +66,30 @@ func (p Printer) steps(steps []Step) []string {
 	return lines
 }
 
-// located wraps a sentence, with its place underneath.
-func (p Printer) located(sentence string, r text.Range) []string {
+// located wraps a sentence, with its location underneath.
+func (p printer) located(sentence string, r text.Range) []string {
 	const margin = stepMargin + "  "
 	lines := p.wrap(margin, sentence)
 	if !r.IsZero() {
-		lines = append(lines, margin+p.Style.Paint(p.location(r), color.FgHiBlue))
+		lines = append(lines, margin+p.style.Paint(p.location(r), color.FgHiBlue))
 	}
 	return lines
 }
 
-func (p Printer) location(r text.Range) string {
-	return report.EscapeLine(p.Mask(Location(r, p.Paths)))
+func (p printer) location(r text.Range) string {
+	return report.EscapeLine(p.Result.Mask.Text(p.Paths.Line(r)))
 }
 
-func (p Printer) faults(chain Chain) []string {
+// findings lists the findings that lie on the steps of a chain.
+func (p printer) findings(chain Chain) []string {
 	var lines []string
-	for _, f := range p.Findings {
-		if slices.ContainsFunc(chain.Steps, func(s Step) bool { return Meets(s.Range, f.Range) || Meets(s.about, f.Range) }) {
-			head := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-			wrapped := p.located(head+": "+f.Message, f.Range)
-			wrapped[0] = stepMargin + p.Style.PaintSeverity("! "+head, f.Severity) + strings.TrimPrefix(strings.TrimSpace(wrapped[0]), head)
+	for _, f := range p.Result.Findings {
+		concerns := func(s Step) bool { return Meets(s.Range, f.Range) || Meets(s.about, f.Range) }
+		if slices.ContainsFunc(chain.Steps, concerns) {
+			title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+			wrapped := p.located(title+": "+f.Message, f.Range)
+			rest := strings.TrimPrefix(strings.TrimSpace(wrapped[0]), title)
+			wrapped[0] = stepMargin + p.style.PaintSeverity("! "+title, f.Severity) + rest
 			lines = append(lines, wrapped...)
 		}
 	}

@@ -26,12 +26,13 @@ const (
 	firstAborting, firstUntried = "v0.10.0", "v0.16.0"
 )
 
-// ProviderRules lists the bundled rules that read provider references, and abort the run on one that they cannot read.
-var ProviderRules = []string{requiredProviders, unusedRequiredProviders}
+// providerRules lists the bundled rules that read provider references, and abort the run on one that they cannot read.
+var providerRules = []string{requiredProviders, unusedRequiredProviders}
 
-// ActiveProviderRules returns those of ProviderRules that run.
+// ActiveProviderRules returns those of providerRules that run.
 func (c Config) ActiveProviderRules() []string {
-	return slices.DeleteFunc(slices.Clone(ProviderRules), func(rule string) bool { return !c.Enables(Bundled) || !c.runs(rule) })
+	isOff := func(rule string) bool { return !c.Enables(Bundled) || !c.runs(rule) }
+	return slices.DeleteFunc(slices.Clone(providerRules), isOff)
 }
 
 func (c Config) runs(rule string) bool {
@@ -52,7 +53,7 @@ func (c Config) runs(rule string) bool {
 	return plugin.text("preset") == "all" || byDefault
 }
 
-// UnreadableRef returns the first reference of a module that the ProviderRules abort on, or the zero range.
+// UnreadableRef returns the first reference of a module that the providerRules abort on, or the zero range.
 func UnreadableRef(m *configs.Module) text.Range {
 	var references []*configs.ProviderConfigRef
 	for _, resource := range m.ResourceBlocks {
@@ -79,10 +80,12 @@ func UnreadableRef(m *configs.Module) text.Range {
 	return text.Range{}
 }
 
-// MayAbort reports whether the ProviderRules could abort on a module: at a Stumble, or at an entry that they cannot read.
+// MayAbort reports whether the providerRules could abort on a module: at a reference or a
+// required_providers entry that they cannot read.
 func MayAbort(m *configs.Module) bool {
 	return !UnreadableRef(m).IsZero() || slices.ContainsFunc(m.RequiredProviders, func(e *configs.RequiredProvider) bool {
-		if e.Form == configs.MalformedEntry || e.Form == configs.BlockEntry || len(e.UnknownKeys) > 0 || e.Version != nil && !e.Version.Constant {
+		malformed := e.Form == configs.MalformedEntry || e.Form == configs.BlockEntry || len(e.UnknownKeys) > 0
+		if malformed || e.Version != nil && !e.Version.Constant {
 			return true
 		}
 		if e.Source == nil {
@@ -102,10 +105,11 @@ func isTraversal(r *configs.ProviderConfigRef) bool {
 	return !diags.HasErrors()
 }
 
-// KnownToAbort reports whether the run has a release of the bundled ruleset that fails at a Stumble.
+// KnownToAbort reports whether the run has a release of the bundled ruleset that aborts at an UnreadableRef.
 func (r Run) KnownToAbort(c Config) bool {
 	version := "v" + c.section("plugin", Bundled).text("version")
-	if path, _ := c.PluginPath(Bundled); version == "v" {
+	if version == "v" {
+		path, _ := c.PluginPath(Bundled)
 		if _, err := os.Stat(path); err == nil {
 			return false // a build of the user's own
 		}
@@ -114,7 +118,8 @@ func (r Run) KnownToAbort(c Config) bool {
 	return semver.Compare(version, firstAborting) >= 0 && semver.Compare(version, firstUntried) < 0
 }
 
-// linkedVersion searches the list of modules in tflint's binary. Packagers strip what debug/buildinfo finds it by.
+// linkedVersion returns the version of the bundled ruleset, from the list of Go modules in tflint's binary.
+// debug/buildinfo cannot find that list in the stripped binaries of some packagers.
 func linkedVersion(executable string) string {
 	binary, _ := os.ReadFile(executable) // then there is no version
 	_, rest, _ := bytes.Cut(binary, []byte("\ndep\tgithub.com/terraform-linters/tflint-ruleset-terraform\t"))

@@ -42,7 +42,8 @@ func (r Run) ConfigIn(store *vfs.Store, dir string) (Config, error) {
 	}
 	doc := file.Parse(dialect)
 	if doc.Fault != nil {
-		return c, fmt.Errorf("cannot read tflint's settings in %s:%d: %s", c.Path, doc.Fault.Range.StartPosition().Line, doc.Fault.Message)
+		line := doc.Fault.Range.StartPosition().Line
+		return c, fmt.Errorf("cannot read tflint's settings in %s:%d: %s", c.Path, line, doc.Fault.Message)
 	}
 	c.Content, c.body = string(file.Bytes), doc.Body
 	return c, nil
@@ -50,25 +51,17 @@ func (r Run) ConfigIn(store *vfs.Store, dir string) (Config, error) {
 
 func (r Run) configPath(dir string) string {
 	if named := cmp.Or(r.flags.configFile(), os.Getenv("TFLINT_CONFIG_FILE")); named != "" {
-		return Absolute(dir, named)
+		return vfs.Absolute(dir, named)
 	}
 	home, _ := os.UserHomeDir()
-	for _, place := range []string{dir, cmp.Or(home, dir)} {
+	for _, in := range []string{dir, cmp.Or(home, dir)} {
 		for _, name := range []string{".tflint.hcl", ".tflint.json"} {
-			if _, err := os.Stat(filepath.Join(place, name)); err == nil {
-				return filepath.Join(place, name)
+			if _, err := os.Stat(filepath.Join(in, name)); err == nil {
+				return filepath.Join(in, name)
 			}
 		}
 	}
 	return ""
-}
-
-// Absolute returns a path as seen from a directory.
-func Absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // A section is the arguments of one block. It is nil when there is no such block.
@@ -131,21 +124,21 @@ func (c Config) Enables(plugin string) bool {
 	return block.isTrue("enabled") || block == nil && plugin == Bundled || c.flags.has("--enable-plugin", plugin)
 }
 
-// PluginPath returns the one file that tflint starts for a plugin, less any ".exe".
+// PluginPath returns the one file that tflint starts for a plugin, without any ".exe".
 func (c Config) PluginPath(plugin string) (string, error) {
 	dir, err := c.pluginDir()
 	if block := c.section("plugin", plugin); block.text("source") != "" {
 		dir = filepath.Join(dir, filepath.FromSlash(block.text("source")), block.text("version"))
 	}
-	return filepath.Join(Absolute(c.dir, dir), "tflint-ruleset-"+plugin), err
+	return filepath.Join(vfs.Absolute(c.dir, dir), "tflint-ruleset-"+plugin), err
 }
 
 func (c Config) pluginDir() (string, error) {
 	const local = ".tflint.d/plugins"
 	dir := c.section("config").text("plugin_dir")
 	if dir == "" {
-		if dir = os.Getenv("TFLINT_PLUGIN_DIR"); dir != "" {
-			return dir, nil
+		if named := os.Getenv("TFLINT_PLUGIN_DIR"); named != "" {
+			return named, nil
 		}
 		if _, err := os.Stat(filepath.Join(c.dir, local)); !errors.Is(err, os.ErrNotExist) {
 			return local, err

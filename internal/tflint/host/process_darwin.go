@@ -8,7 +8,7 @@ import (
 )
 
 func readProcess(pid int) (process, bool) {
-	// The record holds the number of arguments, the executable, padding, the arguments and the environment.
+	// The record has the number of arguments, the executable, padding, the arguments and the environment.
 	const countSize = 4
 	record, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(record) < countSize {

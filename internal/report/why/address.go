@@ -6,10 +6,19 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
+
+// Trees is the module trees that "tfwire why" and "tfwire graph" describe.
+type Trees struct {
+	Result *check.Result
+	Paths  report.Paths
+	Starts []Start
+}
 
 // A Start is a module that addresses are relative to.
 type Start struct {
@@ -23,7 +32,8 @@ type Start struct {
 func Starts(g *wiring.Graph, dir string) []Start {
 	var starts, above []Start
 	for _, root := range g.Roots {
-		if start := (Start{root.RootModule, root}); vfs.Within(dir, root.Dir) || root.RootModule.Dir == dir {
+		start := Start{root.RootModule, root}
+		if vfs.Within(dir, root.Dir) || root.RootModule.Dir == dir {
 			starts = append(starts, start)
 		} else if slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return vfs.Within(dir, m.Dir) }) {
 			above = append(above, start)
@@ -90,7 +100,7 @@ func (a Address) Path(m *wiring.Module) []*wiring.Call {
 	return path
 }
 
-// Nearest returns the address below the starts that is most like this one, or "" if they hold none of its kind.
+// Nearest returns the address below the starts that is most like this one, or "" if there is none.
 func (a Address) Nearest(starts []Start) string {
 	var respelt, elsewhere []string
 	seen := map[*wiring.Module]bool{}
@@ -112,7 +122,7 @@ func (a Address) Nearest(starts []Start) string {
 	return ""
 }
 
-// respelt takes the nearest name at each level.
+// respelt corrects the spelling of an address: for each of its parts it takes the most similar name that exists.
 func (a Address) respelt(m *wiring.Module) (Address, bool) {
 	var near Address
 	for _, name := range a.Calls {
@@ -128,29 +138,33 @@ func (a Address) respelt(m *wiring.Module) (Address, bool) {
 	}
 	if a.Resource != "" && m != nil && len(m.Resources) > 0 {
 		names := make([]string, len(m.Resources))
-		for i, c := range m.Resources {
-			names[i] = c.Address()
+		for i, r := range m.Resources {
+			names[i] = r.Address()
 		}
 		near.Resource = text.SuggestWord(a.Resource, names)
 	}
 	return near, near.String() != ""
 }
 
-// elsewhere finds the address's last part under other calls, by the shortest path to each module.
-func (a Address) elsewhere(top *wiring.Module, seen map[*wiring.Module]bool) []string {
+// elsewhere returns the addresses that end like this one but go through other calls, by the shortest path to each.
+func (a Address) elsewhere(start *wiring.Module, seen map[*wiring.Module]bool) []string {
 	type reached struct {
 		module *wiring.Module
 		calls  []string
 	}
+	lastPart := a.Resource
+	if lastPart == "" && len(a.Calls) > 0 {
+		lastPart = a.Calls[len(a.Calls)-1]
+	}
 	var found []string
-	for queue := []reached{{module: top}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []reached{{module: start}}; len(queue) > 0; queue = queue[1:] {
 		m, calls := queue[0].module, queue[0].calls
 		if resourceAt(m, a.Resource) != nil {
 			found = append(found, Address{calls, a.Resource}.String())
 		}
 		for _, call := range m.Calls {
 			below := append(slices.Clip(calls), call.Name)
-			if call.Name == a.Resource || a.Resource == "" && len(a.Calls) > 0 && call.Name == a.Calls[len(a.Calls)-1] {
+			if call.Name == lastPart {
 				found = append(found, Address{Calls: below}.String())
 			}
 			if call.To != nil && !seen[call.To] {
@@ -163,9 +177,9 @@ func (a Address) elsewhere(top *wiring.Module, seen map[*wiring.Module]bool) []s
 }
 
 func resourceAt(m *wiring.Module, resource string) *wiring.Resource {
-	for _, c := range m.Resources {
-		if c.Address() == resource {
-			return c
+	for _, r := range m.Resources {
+		if r.Address() == resource {
+			return r
 		}
 	}
 	return nil
