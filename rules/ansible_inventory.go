@@ -114,7 +114,7 @@ func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) [
 	for _, path := range inventory.ProjectPaths() {
 		dir := tree.Project(inventory, path)
 		at := slices.IndexFunc(g.Roots, func(root *wiring.Root) bool { return root.Dir == dir })
-		if at < 0 || ansible.Host(g.Roots[at].RootModule) != nil || g.Roots[at].RootModule.MayLack("ansible_host") {
+		if at < 0 || ansible.Host(g.Roots[at].RootModule) != nil || g.Roots[at].RootModule.Has(wiring.ResourceOfType("ansible_host")) == wiring.Unknown {
 			return nil
 		}
 		for _, child := range g.Roots[at].RootModule.Descendants() {
@@ -127,7 +127,7 @@ func hiddenHosts(g *wiring.Graph, tree *ansible.Tree, inventory ansible.Found) [
 		return nil
 	}
 	return []finding.Finding{{
-		Subject: "children", Range: value, Label: "child modules are not searched", Related: firstFew(hosts),
+		Subject: "children", Range: value, Label: "child modules are not searched", Related: hosts,
 		Message: "this inventory is empty: every ansible_host is in a child module",
 		Help:    fmt.Sprintf("Set %s to true, which is the default since release 2.0.0 of the collection.", ansible.SearchOption),
 		Fix:     &finding.Fix{Title: "set " + ansible.SearchOption + " to true", Safe: true, Edits: []text.Edit{text.Replace(value, "true")}},

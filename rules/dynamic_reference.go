@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,8 +10,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/hcl/eval"
-	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/handoff/generator"
 	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -24,240 +24,147 @@ var _ = register(&Rule{
 	Check:   checkDynamicReference,
 })
 
-// A refusal is why the engine does not take the form of a reference.
-type refusal int
-
-const (
-	notRefused refusal = iota
-	refusedComputed
-	refusedWrapped
-	refusedQuotedKey
-	refusedSurplusKey
-	refusedMissingKey
-)
-
-// A formFault is one fault, however many references show it: a block that computes its references,
-// a configuration that is wrongly keyed, or a single reference that is misspelt.
-type formFault struct {
-	refusal       refusal
-	block         *syntax.Block
-	configuration addrs.LocalProviderConfig
-	reference     *configs.ProviderConfigRef
-}
-
 func checkDynamicReference(p *Pass) {
 	for _, m := range p.Modules {
-		var faults []formFault
-		shownBy := map[formFault][]*configs.ProviderConfigRef{}
-		for _, r := range references(m) {
-			fault := formFault{refusal: refusalOf(m, r)}
-			switch fault.refusal {
-			case notRefused:
-				continue
-			case refusedComputed:
-				fault.block = r.Block
-			case refusedSurplusKey, refusedMissingKey:
-				fault.configuration = r.LocalProviderConfig
-			default:
-				fault.reference = r
-			}
-			if shownBy[fault] = append(shownBy[fault], r); len(shownBy[fault]) == 1 {
-				faults = append(faults, fault)
-			}
-		}
-		for _, fault := range faults {
-			f := fault.finding(m, shownBy[fault])
-			f.Severity, f.Range = finding.Error, shownBy[fault][0].Range()
-			for _, r := range shownBy[fault][1:] {
+		for _, refs := range m.RefusedRefs() {
+			f := describeRefusedRefs(refs)
+			f.Severity, f.Range = finding.Error, refs[0].Range()
+			for _, r := range refs[1:] {
 				f.Related = append(f.Related, related(r.Range(), "the same here"))
 			}
-			f.Related = firstFew(f.Related)
 			p.Report(m, f)
 		}
 	}
 }
 
-func refusalOf(m *wiring.Module, r *configs.ProviderConfigRef) refusal {
-	switch {
-	case r.Site == configs.AliasItem && configs.StartsWithAlias(r):
-		return notRefused // the engines read no further than the alias
-	case r.Form == configs.Bare && r.Alias != "" && (r.InstanceKey == nil || m.Engine == addrs.OpenTofu) && onlyParsed(r):
-		return notRefused
-	case !m.NamesProviderConfig(r):
-		if local, _, ok := configs.MeantInstance(r); ok && takesKey(m, r) && repeatedConfiguration(m, local) != nil {
-			return refusedQuotedKey
-		}
-		return refusedComputed
-	case r.InstanceKey != nil && (r.Site == configs.PassedKey || r.Site == configs.AliasItem):
-		return refusedSurplusKey
-	case r.InstanceKey != nil && loopsInVain(m, r):
-		return notRefused
-	case r.InstanceKey != nil && (m.Engine == addrs.Terraform || r.Alias == ""):
-		return refusedComputed
-	case r.InstanceKey != nil && single(m, r.LocalProviderConfig) && inForce(m, r):
-		return refusedSurplusKey
-	case r.Form == configs.Wrapped:
-		return refusedWrapped
-	case r.InstanceKey == nil && repeatedConfiguration(m, r.LocalProviderConfig) != nil && inForce(m, r):
-		return refusedMissingKey
+func describeRefusedRefs(refs []wiring.Ref) finding.Finding {
+	switch r := refs[0]; r.Status {
+	case wiring.RefWrapped:
+		return describeMiswritten(r, configs.Unwrapped(r.ProviderConfigRef), "is wrapped like a value, but a reference is never evaluated")
+	case wiring.RefQuotedKey:
+		local, key, _ := configs.MeantInstance(r.ProviderConfigRef)
+		return describeMiswritten(r, fmt.Sprintf("%s[%s]", local, key), "must have its instance key in brackets, outside any quotes")
+	case wiring.RefKeyInChildName, wiring.RefSurplusKey:
+		return describeSurplusKey(refs)
+	case wiring.RefMissingKey:
+		return describeMissingKey(r)
 	}
-	return notRefused
+	return describeComputed(refs)
 }
 
-// onlyParsed reports whether the engine asks no more of a reference than its form: an override file replaces it,
-// or it is a key of a test's run.
-func onlyParsed(r *configs.ProviderConfigRef) bool {
-	return r.Replaced || r.Site == configs.PassedKey && r.InstanceKey != nil && r.Block.Type == "run"
-}
-
-// takesKey reports whether a reference stands where the engine can choose an instance.
-func takesKey(m *wiring.Module, r *configs.ProviderConfigRef) bool {
-	return m.Engine == addrs.OpenTofu && (r.Site == configs.ProviderArgument || r.Site == configs.PassedValue)
-}
-
-// loopsInVain reports whether a keyed reference only follows a provider block that is refused for its loop or alias.
-func loopsInVain(m *wiring.Module, r *configs.ProviderConfigRef) bool {
-	return slices.ContainsFunc(m.ProviderConfigs, func(c *wiring.ProviderConfig) bool {
-		refused := c.BadAlias || c.Block.Attribute("count") != nil || c.ForEach != nil && (m.Engine == addrs.Terraform || c.Alias == "")
-		return refused && c.Name == r.Name && (c.Alias == r.Alias || c.Alias == "" || r.Alias == "")
-	})
-}
-
-// repeatedConfiguration returns the provider block of that name if the engine makes instances of it, or nil.
-func repeatedConfiguration(m *wiring.Module, local addrs.LocalProviderConfig) *wiring.ProviderConfig {
-	for _, c := range m.ProviderConfigs {
-		if c.LocalProviderConfig == local && c.Alias != "" && c.ForEach != nil && m.Engine == addrs.OpenTofu {
-			return c
-		}
-	}
-	return nil
-}
-
-// single reports whether the module surely holds a configuration, and without instances.
-func single(m *wiring.Module, local addrs.LocalProviderConfig) bool {
-	return repeatedConfiguration(m, local) == nil && slices.Contains(m.InScope(), local) && !m.MayHide(local.Alias)
-}
-
-// inForce reports whether OpenTofu holds a reference's key against its provider block.
-// It does not in an import, in a test file or where an override file replaces the reference.
-func inForce(m *wiring.Module, r *configs.ProviderConfigRef) bool {
-	return slices.ContainsFunc(m.ResourceBlocks, func(resource *configs.Resource) bool { return resource.Provider == r }) ||
-		slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool {
-			return slices.ContainsFunc(call.PassedProviders, func(pass *wiring.PassedProvider) bool { return pass.InParent == r })
-		})
-}
-
-func (fault formFault) finding(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
-	switch r := shown[0]; fault.refusal {
-	case refusedWrapped:
-		return respelling(r, configs.Unwrapped(r), "is wrapped like a value, but a reference is never evaluated")
-	case refusedQuotedKey:
-		local, key, _ := configs.MeantInstance(r)
-		return respelling(r, fmt.Sprintf("%s[%s]", local, key), "must have its instance key in brackets, outside any quotes")
-	case refusedSurplusKey:
-		return surplusKey(m, shown)
-	case refusedMissingKey:
-		return missingKey(m, r)
-	}
-	return computedReference(m, shown)
-}
-
-func respelling(r *configs.ProviderConfigRef, bare, complaint string) finding.Finding {
-	bare = strings.TrimSpace(bare)
+func describeMiswritten(r wiring.Ref, meant, complaint string) finding.Finding {
 	return finding.Finding{
-		Subject: "spelling " + bare,
-		Message: fmt.Sprintf("the reference %s %s", excerpt(r.Expr), complaint),
-		Label:   "write it as " + bare,
-		Fix:     new(refactor.Plan).Set(r.Expr, rewrite.Reference(bare)).Fix("write it as "+bare, true),
+		Subject: "spelling " + meant, Label: "write it as " + meant,
+		Message: fmt.Sprintf("the reference %s %s", configs.Excerpt(r.Expr), complaint),
+		Fix:     new(rewrite.Plan).Set(r.Expr, rewrite.Reference(meant)).Fix("write it as "+meant, true),
 	}
 }
 
-func surplusKey(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
-	first := shown[0]
-	f := finding.Finding{Subject: "surplus key " + first.String(), Label: "write it as " + first.String()}
-	if !takesKey(m, first) {
-		f.Message = fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", first.LocalProviderConfig)
-	} else {
-		f.Message = fmt.Sprintf("%s has an instance key, but that configuration has no for_each in this module", first.LocalProviderConfig)
-		f.Help = lines("Drop the key if one configuration is meant.", loopAdvice(m, first.Name))
+func describeSurplusKey(refs []wiring.Ref) finding.Finding {
+	r := refs[0]
+	f := finding.Finding{
+		Subject: "surplus key " + r.String(), Label: "write it as " + r.String(),
+		Message: fmt.Sprintf("%s cannot have an instance key here: a module receives one instance under a plain name", r),
+		Fix:     new(refactor.Plan).DropInstanceKeys(refs).Fix("drop the key", true),
 	}
-	// A key that varies shows that several configurations were meant, and without it all would be one.
-	plan, constant := new(refactor.Plan), true
-	for _, r := range shown {
-		_, isConstant := r.InstanceKey.Constant()
-		constant = constant && isConstant
-		plan.Set(r.Expr, rewrite.Reference(r.String()))
+	if r.Status == wiring.RefSurplusKey {
+		f.Message = fmt.Sprintf("%s has an instance key, but that configuration has no for_each in this module", r)
+		f.Help = lines("Drop the key if one configuration is meant.", loopAdvice(r.Module, r.Name))
 	}
-	f.Fix = plan.Fix("drop the key", constant)
 	return f
 }
 
-func missingKey(m *wiring.Module, r *configs.ProviderConfigRef) finding.Finding {
-	c, key := repeatedConfiguration(m, r.LocalProviderConfig), `"KEY"`
-	if instances := knownInstances(m, c.Block); r.Block.Attribute("for_each") != nil {
+func describeMissingKey(r wiring.Ref) finding.Finding {
+	c, key := r.Module.RepeatedProviderConfig(r.LocalProviderConfig), `"KEY"`
+	if r.Holder().ForEach != "" {
 		key = "each.key"
-	} else if len(instances) > 0 {
-		key = instances[0].Code()
+	} else if instance := r.Module.HolderOf(c.Block).First; instance != nil {
+		key = instance.Code()
 	}
 	return finding.Finding{
-		Subject: "missing key " + r.String(),
-		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r.LocalProviderConfig),
-		Label:   "no instance key",
+		Subject: "missing key " + r.String(), Label: "no instance key",
+		Message: fmt.Sprintf("%s has for_each, so a reference must choose one of its instances", r),
+		Help:    fmt.Sprintf("Add the key of the instance that is meant, such as:\n  %s[%s]", r, key),
 		Related: []finding.Related{related(c.ForEach.Range(), "this makes one instance for each key")},
-		Help:    fmt.Sprintf("Add the key of the instance that is meant, such as:\n  %s[%s]", r.LocalProviderConfig, key),
 	}
 }
 
-func computedReference(m *wiring.Module, shown []*configs.ProviderConfigRef) finding.Finding {
-	first := shown[0]
-	f := finding.Finding{Subject: "computed in " + blockAddress(first.Block), Label: "a reference is read as a name, never evaluated"}
-	switch {
-	case !m.NamesProviderConfig(first):
-		f.Message = fmt.Sprintf("the provider reference %s is %s, which %s refuses", excerpt(first.Expr), configs.ShapeOf(first), m.Engine.Title())
-	case m.Engine == addrs.Terraform:
-		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key, which Terraform refuses", excerpt(first.Expr)), "only OpenTofu has provider instances"
+func describeComputed(refs []wiring.Ref) finding.Finding {
+	r, holder := refs[0], refs[0].Holder()
+	address := strings.Join(slices.DeleteFunc([]string{holder.Type, holder.ResourceType, holder.Name}, isEmpty), ".")
+	f := finding.Finding{Subject: "computed in " + cmp.Or(address, "configuration_aliases")}
+	var complaint, obstacle string
+	switch r.Status {
+	case wiring.RefKeyUnsupported:
+		complaint, f.Label = "has an instance key, which Terraform refuses", "only OpenTofu has provider instances"
+	case wiring.RefKeyWithoutAlias:
+		complaint, f.Label = "has an instance key but no alias", "only an aliased configuration can have instances"
 	default:
-		f.Message, f.Label = fmt.Sprintf("the provider reference %s has an instance key but no alias", excerpt(first.Expr)), "only an aliased configuration can have instances"
+		complaint = fmt.Sprintf("is %s, which %s refuses", configs.ShapeOf(r.ProviderConfigRef), r.Module.Engine.Title())
+		f.Label = "a reference is read as a name, never evaluated"
 	}
-	var obstacle string
-	if call := callOf(m, first.Block); call != nil && eval.CountOrForEach(call.Block) != nil && slices.ContainsFunc(shown, variesByInstance) {
-		f.Fix, obstacle = expansion(call)
+	f.Message = fmt.Sprintf("the provider reference %s %s", configs.Excerpt(r.Expr), complaint)
+	if slices.ContainsFunc(refs, wiring.Ref.VariesByInstance) {
+		f.Fix, obstacle = expandCall(r.Call())
 	} else {
-		f.Fix = settled(m, shown)
+		plan := new(refactor.Plan)
+		written := plan.WriteMeantConfigs(refs)
+		f.Fix = plan.Fix("write "+list(written, "and"), false)
 	}
-	f.Help = lines(scopeAdvice(m, first), obstacle, workingForm(m, first))
+	f.Help = lines(scopeAdvice(r), obstacle, workingForm(r))
 	return f
 }
 
-func variesByInstance(r *configs.ProviderConfigRef) bool {
-	return slices.ContainsFunc(configs.RootNames(r), func(root string) bool { return root == "each" || root == "count" })
-}
-
-// expansion returns the fix that writes a call out for each instance, or a sentence on why there is none.
-func expansion(call *wiring.Call) (*finding.Fix, string) {
+// expandCall returns the fix that writes a call out for each instance, or a sentence on why there is none.
+func expandCall(call *wiring.Call) (*finding.Fix, string) {
 	fix, err := refactor.Expand(call)
 	if err == nil {
 		return fix, ""
 	}
-	if undefined := new(refactor.UndefinedError); errors.As(err, &undefined) {
-		if g := generatorOf(call.From, undefined.ProviderConfig); g != nil {
-			return nil, fmt.Sprintf("tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one.", g.Resource.Address(), undefined.ProviderConfig)
+	if undefined, ok := errors.AsType[*refactor.UndefinedError](err); ok {
+		if g := generator.Of(call.From, undefined.ProviderConfig); g != nil {
+			const format = "tfwire can write the call out for each instance only once the file of %s, which defines %s, is an ordinary one."
+			return nil, fmt.Sprintf(format, g.Resource.Address(), undefined.ProviderConfig)
 		}
 	}
 	return nil, fmt.Sprintf("tfwire cannot write the call out for each instance, because %s.", err)
 }
 
-// settled returns the fix that writes the names which the files give for computed references, or nil.
-func settled(m *wiring.Module, computed []*configs.ProviderConfigRef) *finding.Fix {
-	plan, held := new(refactor.Plan), m.InScope()
-	var names []addrs.LocalProviderConfig
-	for _, r := range computed {
-		local, known := configs.MeantProviderConfig(r, m.Scope(), held)
-		if !known || !single(m, local) || r.Block == nil || r.Block.Type == "run" || r.Site == configs.PassedKey {
-			return nil
-		}
-		names = append(names, local)
-		plan.Set(r.Expr, rewrite.Reference(local.String()))
+func scopeAdvice(r wiring.Ref) string {
+	switch name := r.NameOutOfScope(); {
+	case name == "":
+		return ""
+	case name == "each":
+		return "each is not in scope here either: this block has no for_each."
+	case name == "count":
+		return "count is not in scope here either: this block has no count."
+	case r.Holder().ForEach != "":
+		return fmt.Sprintf("%q is not in scope here either: the variables of a for expression end with it, "+
+			"and this block sees only each.key and each.value.", name)
+	default:
+		return fmt.Sprintf("%q is not in scope here either.", name)
 	}
-	return plan.Fix("write "+list(names, "and"), false)
+}
+
+// workingForm says what to write instead of a computed reference.
+func workingForm(r wiring.Ref) string {
+	if r.IsChildName() {
+		return "Write NAME or NAME.ALIAS: a module has a fixed set of names for the configurations that it receives."
+	}
+	m, name, holder := r.Module, cmp.Or(r.MeantLocalName(), "NAME"), r.Holder()
+	if holder.Repeated() {
+		return loopForm(m, name, holder)
+	}
+	advice := "Name one configuration, as NAME or NAME.ALIAS."
+	if inScope := m.InScopeNamed(name); len(inScope) > 0 && holder.Type != "run" {
+		advice = fmt.Sprintf("Name one configuration: %s.", list(inScope, "or"))
+	}
+	if r.IsMalformed() || holder.Type == "run" || holder.Type == "import" {
+		return advice
+	}
+	advice += " To vary the target, compute the settings inside that provider block."
+	if m.Supports(addrs.ProviderForEach) {
+		return lines(advice, loopForm(m, name, holder))
+	}
+	return advice + " Or write this block once for each configuration, and let count choose between the copies."
 }

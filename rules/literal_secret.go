@@ -20,26 +20,17 @@ var _ = register(&Rule{
 func checkLiteralSecret(p *Pass) {
 	for _, m := range p.Modules {
 		var reported []text.Range
-		for _, c := range m.ProviderBlocks {
+		for _, c := range m.AllProviderBlocks() {
 			var fresh []secret.Credential
 			for _, credential := range secret.In(m, c.Block) {
 				p.Conceal(credential.Literal)
 				// One literal is one fault, however many blocks take it.
-				if !credential.Doubtful && !slices.Contains(reported, credential.Literal) {
+				if c.Test == nil && !credential.Doubtful && !slices.Contains(reported, credential.Literal) {
 					fresh, reported = append(fresh, credential), append(reported, credential.Literal)
 				}
 			}
 			if len(fresh) > 0 {
-				p.Report(m, describeCredentials(c, fresh))
-			}
-		}
-	}
-	for _, root := range p.Roots {
-		for _, test := range root.Tests {
-			for _, c := range test.ProviderConfigs {
-				for _, credential := range secret.In(root.RootModule, c.Block) {
-					p.Conceal(credential.Literal)
-				}
+				p.Report(m, describeCredentials(c.ProviderConfig, fresh))
 			}
 		}
 	}
@@ -60,7 +51,6 @@ func describeCredentials(c *configs.ProviderConfig, credentials []secret.Credent
 			names, advice = append(names, argument.Name), append(advice, replacementFor(argument))
 		}
 	}
-	f.Related = firstFew(f.Related)
 	f.Message = fmt.Sprintf("provider %q has a credential typed in as its %s", c.LocalProviderConfig, list(names, "and"))
 	f.Help = lines(append(advice, "If the value was ever committed, revoke it.")...)
 	return f

@@ -2,11 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -18,107 +19,126 @@ var _ = register(&Rule{
 	Check:   checkLockFile,
 })
 
-// A lockPass is a pass over one root's lock file.
-type lockPass struct {
-	*Pass
-	root *wiring.Root
-}
-
-func (p lockPass) report(f finding.Finding) {
-	f.Dir = p.root.Dir
-	p.ReportOutside(f, p.root)
-}
-
-func checkLockFile(pass *Pass) {
-	for _, root := range pass.Roots {
-		switch p := (lockPass{pass, root}); {
-		case root.Lock == nil:
-		case root.Lock.Doc.Fault != nil:
-			f := faultFinding(pass, root.Lock.ParsedFile)
-			f.Help = lines(f.Help, p.regenerate())
-			p.report(f)
-		default:
-			p.checkForm()
-			p.checkRequirements()
+func checkLockFile(p *Pass) {
+	for _, root := range p.Roots {
+		if root.Lock == nil {
+			continue
+		}
+		for _, f := range lockFindings(p, root) {
+			f.Dir = root.Dir
+			p.ReportOutside(f, root)
 		}
 	}
 }
 
-func (p lockPass) command(arguments string) string {
-	if p.root.Unit != nil {
-		return "  terragrunt " + arguments
+func lockFindings(p *Pass, root *wiring.Root) (found []finding.Finding) {
+	if f, faulty := describeParseFault(p, root.Lock.ParsedFile); faulty {
+		f.Help = lines(f.Help, regenerateHelp(root))
+		return []finding.Finding{f}
 	}
-	return "  " + p.root.Engine().Command() + " " + arguments
-}
-
-func (p lockPass) regenerate() string {
-	return lines("Restore the file from version control, or delete it and choose versions anew:", p.command("init"))
-}
-
-func (p lockPass) checkRequirements() {
-	e, lock := p.root.Engine(), p.root.Lock
-	var absent, foreign []*wiring.Requirement
-	for _, requirement := range p.root.Requirements() {
-		entry, elsewhere := lock.Entry(requirement.Provider), requirement.Provider
-		if elsewhere.Host = e.Other().Host(); entry == nil && requirement.Provider.Host == e.Host() && lock.Entry(elsewhere) != nil {
-			foreign = append(foreign, requirement)
-			if e == addrs.OpenTofu && elsewhere.Namespace == addrs.HashiCorp {
-				entry = lock.Entry(elsewhere) // OpenTofu adopts these versions, and then enforces them
-			}
-		} else if entry == nil && !slices.ContainsFunc(requirement.LocalNames, wronglyMeant) {
-			absent = append(absent, requirement)
-		}
-		if entry != nil {
-			p.checkVersion(entry, requirement)
+	for _, problem := range root.LockProblems() {
+		found = append(found, describeLockProblem(root, problem))
+	}
+	byStatus := map[wiring.LockStatus][]*wiring.Requirement{}
+	for _, requirement := range root.Requirements() {
+		status, entry := root.LockStatus(requirement)
+		byStatus[status] = append(byStatus[status], requirement)
+		if version, by, refused := root.RefusesLocked(entry, requirement); refused {
+			found = append(found, describeRefusedVersion(root, requirement.Provider, entry, version, by))
 		}
 	}
-	switch {
-	case len(foreign) > 0:
-		p.report(p.describeAbsent(foreign, fmt.Sprintf("the lock file was written by %s, so under %s it does not lock", e.Other().Title(), e.Title())))
-	case len(absent) > 0:
-		p.report(p.describeAbsent(absent, "the lock file has no entry for"))
+	if e, foreign := root.Engine(), byStatus[wiring.LockedByOtherEngine]; foreign != nil {
+		start := fmt.Sprintf("the lock file was written by %s, so under %s it does not lock", e.Other().Title(), e.Title())
+		return append(found, describeNotLocked(root, foreign, start))
 	}
+	if absent := byStatus[wiring.NotLocked]; absent != nil {
+		return append(found, describeNotLocked(root, absent, "the lock file has no entry for"))
+	}
+	return found
 }
 
-// wronglyMeant reports whether a name's address is itself a fault, so that the lock file is right to lack it.
-func wronglyMeant(n *wiring.LocalName) bool {
-	return !installable(n) || onCodeHost(n) || impliedFaultOf(n).severity != 0
+func describeLockProblem(root *wiring.Root, problem wiring.LockProblem) finding.Finding {
+	f := finding.Finding{Severity: finding.Error, Subject: problem.About, Range: problem.Range, Help: regenerateHelp(root)}
+	notNormal := func(what string) {
+		f.Message = what + " in the lock file is not in the form that the engine writes"
+		f.Label, f.Help = fmt.Sprintf("it must be %q", problem.Word), ""
+		f.Fix = new(rewrite.Plan).Replace(problem.Range, strconv.Quote(problem.Word)).Fix(fmt.Sprintf("write %q", problem.Word), true)
+	}
+	switch provider := problem.Provider; problem.Kind {
+	case wiring.LockUnknownArgument:
+		f.Message = "a lock file has no argument " + problem.Word
+	case wiring.LockUnknownBlock:
+		f.Message = fmt.Sprintf("a lock file has no %s blocks", problem.Word)
+	case wiring.LockLabelMalformed:
+		f.Message = "the lock file has an entry whose label is no provider's address"
+	case wiring.LockLabelNotLockable:
+		f.Message = fmt.Sprintf("%s cannot be locked", provider)
+	case wiring.LockLabelRepeated:
+		f.Message, f.Label, f.Help = fmt.Sprintf("the lock file has two entries for %s", provider), "a second entry", "Delete one of them."
+		f.Related = []finding.Related{related(problem.First, "the first one")}
+	case wiring.LockLabelNotNormal:
+		notNormal("a provider's address")
+	case wiring.LockVersionMissing:
+		f.Message = fmt.Sprintf("the lock entry of %s has no version", provider)
+	case wiring.LockVersionMalformed:
+		f.Message = fmt.Sprintf("the locked version of %s is not one version number", provider)
+	case wiring.LockVersionNotNormal:
+		notNormal("a version")
+	case wiring.LockConstraintsMalformed:
+		f.Message = fmt.Sprintf("the recorded constraints of %s are malformed", provider)
+	case wiring.LockConstraintsNotNormal:
+		notNormal("a constraint")
+	case wiring.LockEntryUnknownArgument:
+		f.Message = "a lock entry has no argument " + problem.Word
+	case wiring.LockHashesEmpty:
+		f.Message = fmt.Sprintf("the hashes of %s must be a list of at least one", provider)
+	case wiring.LockHashMalformed:
+		f.Message = fmt.Sprintf("a hash of %s lacks its scheme, such as h1:", provider)
+	}
+	return f
 }
 
-func (p lockPass) describeAbsent(requirements []*wiring.Requirement, start string) finding.Finding {
+func describeNotLocked(root *wiring.Root, requirements []*wiring.Requirement, start string) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Warning, Subject: "absent", Range: root.Lock.Doc.File.Line(1),
+		Help: lines("init chooses a version and rewrites the file, and fails with -lockfile=readonly. Run this and commit the result:",
+			initCommand(root)),
+	}
 	var sources []string
-	var ends []finding.Related
 	for _, requirement := range requirements {
 		sources = append(sources, requirement.LocalNames[0].Source())
-		ends = append(ends, related(requirement.LocalNames[0].Range(), "required here"))
+		f.Related = append(f.Related, related(requirement.LocalNames[0].Range(), "required here"))
+		for _, n := range requirement.LocalNames {
+			f.Causes = append(f.Causes, n.Module.Dir)
+		}
 	}
-	file := p.root.Lock.Doc.File
-	return finding.Finding{
-		Severity: finding.Warning, Subject: "absent", Range: file.Line(1), Message: start + " " + list(sources, "or"),
-		Help:    lines("init chooses a version and rewrites the file, and fails with -lockfile=readonly. Run this and commit the result:", p.command("init")),
-		Related: firstFew(ends),
-	}
+	f.Message = start + " " + list(sources, "or")
+	return f
 }
 
-func (p lockPass) checkVersion(entry *configs.LockEntry, requirement *wiring.Requirement) {
-	if entry.Version == nil || !p.Satisfiable(requirement.Constraints) {
-		return
-	}
-	version, err := addrs.ParseVersion(entry.Version.Text)
-	if err != nil {
-		return
-	}
+func describeRefusedVersion(
+	root *wiring.Root, provider addrs.Provider, entry *configs.LockEntry, version addrs.Version, by *wiring.VersionConstraint,
+) finding.Finding {
+	source := provider.Source(root.Engine())
 	f := finding.Finding{
-		Severity: finding.Error, Subject: requirement.Provider.Short(), Range: entry.Version.Value.Range, Label: "the locked version",
-		Help: lines("Choose a new version, and commit the result:", p.command("init -upgrade")),
+		Severity: finding.Error, Subject: provider.Short(), Range: entry.Version.Value.Range, Label: "the locked version",
+		Message: fmt.Sprintf("%s is locked at the prerelease %s, which no constraint names exactly", source, version),
+		Help:    lines("Choose a new version, and commit the result:", initCommand(root)+" -upgrade"),
 	}
-	source, limits := requirement.Provider.Source(p.root.Engine()), wiring.DistinctConstraints(requirement.Constraints)
-	if i := slices.IndexFunc(limits, func(limit wiring.VersionConstraint) bool { return limit.Constraint.Excludes(version) }); i >= 0 {
-		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, limits[i].Argument.Text, describe(limits[i].Module))
-		f.Related = []finding.Related{related(limits[i].Argument.Value.Range, "this rules it out")}
-		p.report(f)
-	} else if version.Prerelease != "" && !requirement.Constraint().Admits(version) && seesAll(p.root.Modules) {
-		f.Message = fmt.Sprintf("%s is locked at the prerelease %s, which no constraint names exactly", source, version)
-		p.report(f)
+	if by != nil {
+		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, by.Argument.Text, describe(by.Module))
+		f.Related = []finding.Related{related(by.Argument.Value.Range, "this rules it out")}
 	}
+	return f
+}
+
+func initCommand(root *wiring.Root) string {
+	if root.Unit != nil {
+		return "  terragrunt init"
+	}
+	return "  " + root.Engine().Command() + " init"
+}
+
+func regenerateHelp(root *wiring.Root) string {
+	return lines("Restore the file from version control, or delete it and choose versions anew:", initCommand(root))
 }

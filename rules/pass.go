@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -39,7 +41,8 @@ func Run(graph *wiring.Graph, rules []*Rule) Outcome {
 	var outcome Outcome
 	for _, last := range []bool{false, true} {
 		for _, rule := range rules {
-			if p := (&Pass{Graph: graph, rule: rule, outcome: &outcome}); rule.last == last && (rule.Gravest > finding.Notice || p.WantsNotices()) {
+			p := &Pass{Graph: graph, rule: rule, outcome: &outcome}
+			if rule.last == last && (rule.Gravest > finding.Notice || p.WantsNotices()) {
 				p.run()
 			}
 		}
@@ -67,11 +70,11 @@ func (p *Pass) Conceal(secret text.Range) {
 	}
 }
 
-// Report records a fault of a module. It counts against the given roots, or else against all that reach the module.
-// A place in generated text moves to the lines that generate it, and one in an installed module to its call.
+// Report records a fault of a module. It counts against the given roots, or else against all that read its file.
+// A range in generated text moves to the lines that generate it, and one in an installed module to that module's call.
 func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root) {
 	if len(roots) == 0 {
-		roots = m.Roots
+		roots = m.RootsReading(f.Range.File)
 	}
 	if m.Installed {
 		call := callOfInstalled(m)
@@ -89,15 +92,39 @@ func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root
 // ReportOutside records a fault that belongs to no module. The finding must have its Dir.
 func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
 	if f.Range.IsZero() {
-		panic("a finding has no place: " + f.Message)
+		panic("a finding has no range: " + f.Message)
 	}
 	f.Rule, f.Range = p.rule.Name, f.Range.Written()
 	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Range.IsZero() })
-	for i := range f.Related {
-		f.Related[i].Range = f.Related[i].Range.Written()
+	for i, end := range f.Related {
+		f.Related[i].Range = end.Range.Written()
+		if !end.ExampleOnly {
+			f.Causes = append(f.Causes, f.Related[i].Range.File.Path)
+		}
 	}
 	p.outcome.Verdicts = append(p.outcome.Verdicts, Verdict{Finding: f, Roots: roots})
 }
+
+// reportUnitFaults reports the selected faults that Terragrunt itself has with a unit.
+func (p *Pass) reportUnitFaults(selected func(terragrunt.Fault) bool) {
+	roots := map[*terragrunt.Unit][]*wiring.Root{}
+	for _, root := range p.Roots {
+		roots[root.Unit] = append(roots[root.Unit], root)
+	}
+	for _, unit := range p.Units {
+		for _, fault := range unit.Faults {
+			if selected(fault) {
+				p.ReportOutside(finding.Finding{
+					Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
+					Range: fault.Range, Related: fault.Related, Subject: fault.Subject, Dir: unit.Dir,
+				}, roots[unit]...)
+			}
+		}
+	}
+}
+
+// HasTwin is the former name of HasOtherOfType.
+func (p *Pass) HasTwin(provider addrs.Provider) bool { return p.HasOtherOfType(provider) }
 
 // callOfInstalled returns the repository's own call that brings in an installed module.
 func callOfInstalled(m *wiring.Module) *wiring.Call {

@@ -6,20 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// mostRelated keeps a finding readable when a module has hundreds of callers.
-const mostRelated = 5
-
 func related(r text.Range, format string, args ...any) finding.Related {
 	return finding.Related{Message: fmt.Sprintf(format, args...), Range: r}
 }
-
-func firstFew(all []finding.Related) []finding.Related { return all[:min(len(all), mostRelated)] }
 
 // list joins items for a sentence: "a, b and c".
 func list[T any](items []T, conjunction string) string {
@@ -53,29 +48,30 @@ func describe(m *wiring.Module) string {
 	return shortPath(m.Graph, m.Dir)
 }
 
-// entryExample shows a required_providers entry in a help text.
-func entryExample(name, source string) string {
-	return fmt.Sprintf("  %s = { source = %q }", name, source)
-}
-
-// replaceProviderHelp says how state follows resources to another provider.
-func replaceProviderHelp(e addrs.Engine, from, to addrs.Provider) string {
-	return fmt.Sprintf("If state already has resources of the old provider, move them:\n  %s state replace-provider %s %s", e.Command(), from, to)
-}
-
+// lines joins the parts that are not empty.
 func lines(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isEmpty), "\n")
 }
 
-// heldFor returns the configurations of one provider that can be named in a module.
-func heldFor(m *wiring.Module, provider addrs.Provider) []addrs.LocalProviderConfig {
-	return slices.DeleteFunc(m.InScope(), func(local addrs.LocalProviderConfig) bool {
-		return m.ResolveLocalName(local.Name).Provider != provider
-	})
+func isEmpty(s string) bool { return s == "" }
+
+// errorIf keeps the promise of the severities: an error is what the engine refuses at init or validate.
+func errorIf(refused bool) finding.Severity {
+	if refused {
+		return finding.Error
+	}
+	return finding.Warning
+}
+
+// describeParseFault returns the finding for a file that does not parse.
+func describeParseFault(p *Pass, file configs.ParsedFile) (f finding.Finding, faulty bool) {
+	fault, outside := p.ParseFault(file)
+	if fault == nil {
+		return f, false
+	}
+	f = finding.Finding{Severity: finding.Error, Message: fault.Message, Help: fault.Detail, Range: fault.Range}
+	if outside {
+		f.Message = "the file is a link out of the repository, to something that does not parse"
+	}
+	return f, true
 }

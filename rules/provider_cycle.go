@@ -22,7 +22,8 @@ func checkProviderCycle(p *Pass) {
 			steps := []string{"provider " + c.String()}
 			var ends []finding.Related
 			for i, d := range cycle {
-				if steps = append(steps, d.Needs); i > 0 {
+				steps = append(steps, d.Needs)
+				if i > 0 {
 					ends = append(ends, related(d.Range, "this needs %s", d.Needs))
 				}
 			}

@@ -2,11 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var _ = register(&Rule{
@@ -19,20 +19,19 @@ var _ = register(&Rule{
 
 func checkQuotedReference(p *Pass) {
 	for _, m := range p.Modules {
-		for _, r := range references(m) {
-			if r.Form != configs.Quoted || !m.NamesProviderConfig(r) {
+		for _, r := range m.Refs() {
+			if r.Form != configs.Quoted || r.Status == wiring.RefComputed {
 				continue
 			}
-			spelt, _ := r.Expr.String()
-			bare := strings.TrimSpace(spelt)
+			bare := r.Unquoted()
 			f := finding.Finding{
-				Severity: finding.Warning, Subject: bare, Range: r.Range(),
+				Severity: finding.Warning, Subject: bare, Range: r.Range(), Label: "write it as " + bare,
 				Message: fmt.Sprintf("the reference %s is in quotes, which is deprecated", bare),
-				Label:   "write it as " + bare,
-				Fix:     new(refactor.Plan).Replace(r.Range(), bare).Fix("remove the quotes", true),
+				Fix:     new(rewrite.Plan).Replace(r.Range(), bare).Fix("remove the quotes", true),
 			}
 			if r.Site == configs.AliasItem {
-				f.Severity, f.Message = finding.Error, fmt.Sprintf("the reference %s is in quotes, which configuration_aliases does not allow", bare)
+				f.Severity = finding.Error
+				f.Message = fmt.Sprintf("the reference %s is in quotes, which configuration_aliases does not allow", bare)
 			}
 			p.Report(m, f)
 		}

@@ -1,4 +1,4 @@
-// Package rules holds tfwire's checks. A rule is a value and a function over the resolved model.
+// Package rules holds tfwire's checks. A rule selects verdicts of the wiring package and puts them into words.
 // To add one, write a file here that registers it, a page under docs/rules and its cases.
 package rules
 
@@ -20,7 +20,7 @@ type Rule struct {
 	Fixable bool
 	Check   func(*Pass)
 
-	// last is set for a rule that judges the findings of the others.
+	// last is set for unused_ignore, which needs the findings of all other rules.
 	last bool
 }
 

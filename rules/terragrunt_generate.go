@@ -3,7 +3,6 @@ package rules
 import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
-	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var _ = register(&Rule{
@@ -14,24 +13,5 @@ var _ = register(&Rule{
 })
 
 func checkTerragruntGenerate(p *Pass) {
-	for _, unit := range p.Units {
-		for _, fault := range unit.Faults {
-			if !fault.Syntax {
-				reportUnitFault(p, unit, fault)
-			}
-		}
-	}
-}
-
-func reportUnitFault(p *Pass, unit *terragrunt.Unit, fault terragrunt.Fault) {
-	var roots []*wiring.Root
-	for _, root := range p.Roots {
-		if root.Unit == unit {
-			roots = append(roots, root)
-		}
-	}
-	p.ReportOutside(finding.Finding{
-		Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
-		Range: fault.Range, Related: fault.Related, Subject: fault.Subject, Dir: unit.Dir,
-	}, roots...)
+	p.reportUnitFaults(func(fault terragrunt.Fault) bool { return !fault.Syntax })
 }

@@ -16,12 +16,12 @@ var _ = register(&Rule{
 
 func checkUnboundedVersion(p *Pass) {
 	for _, root := range p.Roots {
-		if root.Kind != load.Deployable || root.Lock != nil || !seesAll(root.Modules) {
+		if root.Kind != load.Deployable || root.Lock != nil || !root.Complete() {
 			continue
 		}
 		for _, requirement := range root.Requirements() {
 			n := requirement.LocalNames[0]
-			if requirement.Constraint().Bounded() || wronglyMeant(n) {
+			if requirement.Constraint().Bounded() || !n.HasRightProvider() {
 				continue
 			}
 			p.Report(n.Module, finding.Finding{

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
@@ -21,78 +19,45 @@ var _ = register(&Rule{
 })
 
 func checkUndeclaredAlias(p *Pass) {
-	for _, m := range p.Modules {
-		for _, call := range m.Calls {
-			for _, pass := range call.PassedProviders {
-				if isUndeclared(pass) {
-					reportUndeclared(p, pass)
-				}
-			}
+	for passed := range p.PassedProviders(wiring.PassedUndeclared) {
+		call, key := passed.Call, passed.InChild.LocalProviderConfig
+		f, inChild := describeUndeclared(passed)
+		if inChild.IsZero() || call.To.Installed {
+			p.Report(call.From, f)
+			continue
 		}
+		// The edit belongs in the child, and one serves all its callers.
+		f.Subject, f.Range, f.Label = key.String(), inChild, "not declared in required_providers"
+		f.Message = fmt.Sprintf("this module is passed %s, but does not declare it", key)
+		f.Related = []finding.Related{related(passed.Range(), "passed here")}
+		p.Report(call.To, f, call.From.Roots...)
 	}
 }
 
-// isUndeclared reports whether a key is undeclared, and that is not part of a fault which another rule reports.
-func isUndeclared(pass *wiring.PassedProvider) bool {
-	if pass.Child == nil || pass.Declared || pass.Overrides != nil || !pass.Child.Provider.Known() || isSourceMismatch(pass) {
-		return false
+// describeUndeclared returns the finding at the call, and the spot in the child that needs the declaration, if any does.
+func describeUndeclared(passed *wiring.PassedProvider) (f finding.Finding, inChild text.Range) {
+	call, child, key, plan := passed.Call, passed.Child, passed.InChild.LocalProviderConfig, new(refactor.Plan)
+	f = finding.Finding{
+		Severity: errorIf(passed.Refused()), Subject: call.Name + " " + key.String(), Range: passed.InChild.Range(),
+		Message: fmt.Sprintf("module %q is passed %s, which it does not declare", call.Name, key),
+		Label:   "the child does not declare this", Causes: []string{call.To.Dir},
 	}
-	if fault := impliedFaultOf(pass.Child); fault.severity == finding.Error || fault.severity != 0 && pass.InChild.Alias == "" && !pass.Refused() {
-		return false
-	}
-	return !slices.ContainsFunc(omittedAliases(pass.Call), func(o omission) bool { return misspeltKey(pass.Call, o.LocalProviderConfig) == pass })
-}
-
-// aliasUses returns the child's own references to the key of a providers item.
-func aliasUses(pass *wiring.PassedProvider) []*configs.ProviderConfigRef {
-	return slices.DeleteFunc(slices.Clone(pass.Call.To.ProviderConfigRefs), func(r *configs.ProviderConfigRef) bool {
-		return r.LocalProviderConfig != pass.InChild.LocalProviderConfig || r.Site == configs.PassedKey
-	})
-}
-
-func reportUndeclared(p *Pass, pass *wiring.PassedProvider) {
-	call, child, key := pass.Call, pass.Child, pass.InChild.LocalProviderConfig
-	f := finding.Finding{
-		Severity: finding.Warning, Subject: call.Name + " " + key.String(), Range: pass.InChild.Range(), Label: "the child does not declare this",
-		Message:   fmt.Sprintf("module %q is passed %s, which it does not declare", call.Name, key),
-		CalleeDir: call.To.Dir,
-	}
-	if pass.Refused() {
-		f.Severity = finding.Error
-	}
-	var use text.Range
-	if key.Alias == "" {
-		use, f.Fix = child.Range(), declareDefault(pass)
+	inChild = passed.NeededAt()
+	switch {
+	case key.Alias == "":
 		f.Help = fmt.Sprintf("Give the child an entry %q in its required_providers.", key.Name)
-	} else if uses := aliasUses(pass); len(uses) > 0 {
-		everyCallPasses := !slices.ContainsFunc(call.To.Callers, func(other *wiring.Call) bool { return other.PassedAs(key) == nil })
-		use, f.Fix = uses[0].Range(), new(refactor.Plan).DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), everyCallPasses)
-		if child.Entry != nil && child.Entry.Replaces != nil {
-			use = child.Entry.NameRange // an override replaces the whole entry, with its list
+		if passed.Parent.SourceIsCertain() {
+			f.Fix = declareFix(child, passed.Parent.Source(), true)
 		}
+	case !inChild.IsZero():
 		f.Help = lines("List it in the child's entry:", fmt.Sprintf("  configuration_aliases = [%s]", key))
-	} else {
+		f.Fix = plan.DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), len(call.To.CallersNotPassing(key)) == 0)
+	default:
 		f.Message = fmt.Sprintf("module %q is passed %s, which it neither declares nor uses", call.Name, key)
-		f.Help = "The item has no effect."
-		if takes := heldFor(call.To, child.Provider); len(takes) > 1 {
-			f.Help += " The module takes " + list(slices.DeleteFunc(takes, func(l addrs.LocalProviderConfig) bool { return l == key }), "and") + "."
+		f.Help, f.Fix = "The item has no effect.", plan.RemoveValue(passed.Range(), passed.InParent.Expr).Fix("drop the item", false)
+		if others := slices.DeleteFunc(call.To.InScopeFor(child.Provider), passed.InChild.Names); len(others) > 0 {
+			f.Help += " The module takes " + list(others, "and") + "."
 		}
-		f.Fix = new(refactor.Plan).RemoveValue(pass.Range(), pass.InParent.Expr).Fix("drop the item", false)
 	}
-	if use.IsZero() || call.To.Installed {
-		p.Report(call.From, f)
-		return
-	}
-	// The edit belongs in the child, and one serves all its callers.
-	f.Related = []finding.Related{related(pass.Range(), "passed here")}
-	f.Subject, f.Range, f.Label, f.CalleeDir = key.String(), use, "not declared in required_providers", ""
-	f.Message = fmt.Sprintf("this module is passed %s, but does not declare it", key)
-	p.Report(call.To, f, call.From.Roots...)
-}
-
-func declareDefault(pass *wiring.PassedProvider) *finding.Fix {
-	if parent := pass.Parent; installable(parent) && (parent.Explicit() || isHashiCorps(parent.Provider) || parent.Provider == addrs.BuiltIn) && impliedFaultOf(parent).severity == 0 {
-		return declareFix(pass.Child, parent.Source(), true)
-	}
-	return nil
+	return f, inChild
 }

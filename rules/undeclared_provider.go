@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var _ = register(&Rule{
@@ -15,12 +17,9 @@ var _ = register(&Rule{
 })
 
 func checkUndeclaredProvider(p *Pass) {
-	for _, m := range p.Modules {
-		for _, n := range m.LocalNames {
-			if n.Entry != nil || !n.Implied() || !n.Required() || !isHashiCorps(n.Provider) || impliedFaultOf(n).severity != 0 || declaredBefore(n) != nil {
-				continue
-			}
-			p.Report(m, finding.Finding{
+	for n := range p.LocalNames() {
+		if n.Status == wiring.NameOK && n.Entry == nil && n.Required() && catalog.IsOfficial(n.Provider) && n.DuplicateOf() == nil {
+			p.Report(n.Module, finding.Finding{
 				Severity: finding.Notice, Subject: n.Name, Range: n.Range(), Label: "this implies " + n.Source(),
 				Message: fmt.Sprintf("%q has no entry in this module's required_providers", n.Name),
 				Fix:     declareFix(n, n.Source(), true),

@@ -26,7 +26,7 @@ func checkUnusedIgnore(p *Pass) {
 		found[v.Rule] = append(found[v.Rule], v.Range)
 	}
 	for _, m := range p.Modules {
-		if m.MayLack("") {
+		if !m.Complete() {
 			continue // the finding may be back once the module can be seen whole
 		}
 		for _, file := range m.Files {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -16,17 +15,17 @@ var _ = register(&Rule{
 })
 
 func checkUnusedProvider(p *Pass) {
-	for _, m := range p.Modules {
-		for _, n := range m.LocalNames {
-			if n.Entry != nil && len(n.Uses) == 0 && installable(n) && !mayBeUsedBelow(n) {
-				p.Report(m, finding.Finding{
-					Severity: finding.Notice, Subject: n.Name, Range: n.Entry.NameRange, Label: "init installs it all the same",
-					Message: fmt.Sprintf("nothing in this module or below it uses %s", n.Source()),
-				})
-			}
+	for n := range p.LocalNames() {
+		if n.Installable() && n.Unused() {
+			p.Report(n.Module, finding.Finding{
+				Severity: finding.Notice, Subject: n.Name, Range: n.Entry.NameRange, Label: "init installs it all the same",
+				Message: fmt.Sprintf("nothing in this module or below it uses %s", n.Source()),
+			})
 		}
+	}
+	for _, m := range p.Modules {
 		for _, c := range m.ProviderConfigs {
-			if !c.BadAlias && installable(m.LocalName(c.Name)) && c.Usage() == wiring.Unused {
+			if !c.BadAlias && m.LocalName(c.Name).Installable() && c.Usage() == wiring.Unused {
 				p.Report(m, finding.Finding{
 					Severity: finding.Notice, Subject: c.String(), Range: c.Block.Header, Label: "unused",
 					Message: fmt.Sprintf("nothing uses the configuration %s", c),
@@ -35,16 +34,4 @@ func checkUnusedProvider(p *Pass) {
 			}
 		}
 	}
-}
-
-func mayBeUsedBelow(n *wiring.LocalName) bool {
-	tree := append(n.Module.Descendants(), n.Module)
-	for _, root := range n.Module.RootOf {
-		tree = append(tree, root.Modules...)
-	}
-	return !seesAll(tree) || slices.ContainsFunc(tree, func(m *wiring.Module) bool {
-		return slices.ContainsFunc(m.LocalNames, func(other *wiring.LocalName) bool {
-			return other.Provider.Type == n.Provider.Type && len(other.Uses) > 0
-		})
-	})
 }

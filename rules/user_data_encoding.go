@@ -81,7 +81,7 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 		f.Message = fmt.Sprintf("base64decode fails on the user data of %s, since it is gzipped and so no text", d.Consumer.Address())
 	}
 	if d.Call != nil {
-		f.CalleeDir = d.Consumer.Module.Dir
+		f.Causes = []string{d.Consumer.Module.Dir}
 		f.Related = append(f.Related, related(d.Value.Range, "it arrives here"))
 	}
 	if d.LabelValue != nil {

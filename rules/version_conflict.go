@@ -1,10 +1,9 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -19,44 +18,24 @@ var _ = register(&Rule{
 func checkVersionConflict(p *Pass) {
 	for _, root := range p.Roots {
 		for _, requirement := range root.Requirements() {
-			if p.Satisfiable(requirement.Constraints) {
-				continue
+			if sides := p.Conflict(requirement); sides != nil {
+				p.Report(sides[0].Module, describeConflict(root, requirement.Provider, sides), root)
 			}
-			sides := conflicting(p, requirement.Constraints)
-			slices.SortStableFunc(sides, func(a, b wiring.VersionConstraint) int { return cmp.Compare(remoteness(a), remoteness(b)) })
-			var claims []string
-			var ends []finding.Related
-			for i, side := range sides {
-				claims = append(claims, fmt.Sprintf("%q in %s", side.Argument.Text, describe(side.Module)))
-				if i > 0 {
-					ends = append(ends, related(side.Argument.Value.Range, "this must hold too"))
-				}
-			}
-			p.Report(sides[0].Module, finding.Finding{
-				Severity: finding.Error, Subject: requirement.Provider.Short(), Range: sides[0].Argument.Value.Range, Label: "no version meets this and the rest",
-				Message: fmt.Sprintf("no version of %s meets %s", requirement.Provider.Source(root.Engine()), list(claims, "and")),
-				Help:    fmt.Sprintf("One version serves all that %s calls. A called module does best with a lower bound only.", describe(root.RootModule)),
-				Related: firstFew(ends),
-			}, root)
 		}
 	}
 }
 
-// remoteness puts first the constraints that the user can edit.
-func remoteness(limit wiring.VersionConstraint) int {
-	if limit.Module.Installed {
-		return 1
+func describeConflict(root *wiring.Root, provider addrs.Provider, sides []wiring.VersionConstraint) finding.Finding {
+	var claims []string
+	var ends []finding.Related
+	for _, side := range sides {
+		claims = append(claims, fmt.Sprintf("%q in %s", side.Argument.Text, describe(side.Module)))
+		ends = append(ends, related(side.Argument.Value.Range, "this must hold too"))
 	}
-	return 0
-}
-
-// conflicting drops every limit that the conflict does not need, the last first.
-func conflicting(p *Pass, limits []wiring.VersionConstraint) []wiring.VersionConstraint {
-	needed := wiring.DistinctConstraints(limits)
-	for i := len(needed) - 1; i >= 0; i-- {
-		if rest := slices.Delete(slices.Clone(needed), i, i+1); !p.Satisfiable(rest) {
-			needed = rest
-		}
+	return finding.Finding{
+		Severity: finding.Error, Subject: provider.Short(), Range: ends[0].Range, Label: "no version meets this and the rest",
+		Message: fmt.Sprintf("no version of %s meets %s", provider.Source(root.Engine()), list(claims, "and")),
+		Help:    fmt.Sprintf("One version serves all that %s calls. A called module does best with a lower bound only.", describe(root.RootModule)),
+		Related: ends[1:],
 	}
-	return needed
 }

@@ -88,6 +88,12 @@ func Lookup(p addrs.Provider) Listing {
 	return Listing{}
 }
 
+// IsOfficial reports whether both registries serve the provider as HashiCorp's own, now or in the past.
+func IsOfficial(p addrs.Provider) bool {
+	listing := Lookup(p)
+	return p.Namespace == addrs.HashiCorp && listing.Source != "" && listing.OnlyIn == ""
+}
+
 // Missing reports whether the provider is known not to exist. Only hashicorp/* is listed fully enough to say so.
 func Missing(p addrs.Provider) bool {
 	if !p.IsPublic() || p.Namespace != addrs.HashiCorp {

@@ -56,30 +56,25 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 
 func (a *analysis) shows(v rules.Verdict) bool {
 	s := a.graph.Settings
-	return s.Shows(v.Rule, v.Severity) && a.inScope(v) &&
+	return s.Shows(v.Rule, v.Severity) && a.inScope(v.Finding) &&
 		!s.Excludes(v.Range.File.Path) && !s.Excludes(v.Dir) && !a.ignored(v.Finding)
 }
 
-// inScope reports whether a finding lies in a selected module or one that it calls, or has an end there.
-func (a *analysis) inScope(v rules.Verdict) bool {
+// inScope reports whether a finding, or one of its causes, lies in a selected module or in one that those call.
+func (a *analysis) inScope(f finding.Finding) bool {
 	g := a.graph
-	if g.Scope[v.Dir] || g.Scope[v.CalleeDir] || g.Named[v.Range.File.Path] {
+	if g.Scope[f.Dir] || g.Named[f.Range.File.Path] {
 		return true
 	}
 	if a.scopeFiles == nil {
 		a.scopeFiles = map[string]bool{}
 		for _, m := range g.Modules {
 			for _, file := range m.Files {
-				if g.Scope[m.Dir] {
-					a.scopeFiles[file.Doc.File.Path] = true
-				}
+				a.scopeFiles[file.Doc.File.Path] = a.scopeFiles[file.Doc.File.Path] || g.Scope[m.Dir]
 			}
 		}
 	}
-	return slices.ContainsFunc(v.Related, func(r finding.Related) bool {
-		// Only a module that shares a tree with the finding can cause it; any other is just evidence.
-		return a.scopeFiles[r.Range.File.Path] && slices.ContainsFunc(v.Roots, func(root *wiring.Root) bool { return holdsPath(root, r.Range.File.Path) })
-	})
+	return slices.ContainsFunc(f.Causes, func(path string) bool { return g.Scope[path] || a.scopeFiles[path] })
 }
 
 func (a *analysis) ignored(f finding.Finding) bool {

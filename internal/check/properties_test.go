@@ -20,7 +20,6 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/engines"
 	"github.com/tfwire/tfwire/internal/testkit/treegen"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var (
@@ -128,26 +127,10 @@ func TestFixesKeepOtherBytesLineEndsAndModes(t *testing.T) {
 // bindings walks every path of a result's trees, as the fixer itself does not.
 func bindings(result *check.Result) map[string]string {
 	bound := map[string]string{}
-	var walk func(root *wiring.Root, m *wiring.Module, path []*wiring.Call)
-	walk = func(root *wiring.Root, m *wiring.Module, path []*wiring.Call) {
-		for _, resource := range m.Resources {
-			name, step := root.Dir+" "+resource.Address(), wiring.Step{Continues: true, Key: resource.ProviderKey}
-			for _, call := range slices.Backward(path) {
-				if name += " in " + call.Name; step.Continues {
-					step = call.Step(step.Key)
-				}
-			}
-			if step.Continues {
-				step.End = root.Binding(step.Key)
-			}
-			bound[name] = fmt.Sprint(step.End.Module.Dir, step.End.Key)
-		}
-		for _, call := range m.Calls {
-			walk(root, call.To, append(slices.Clip(path), call))
-		}
-	}
 	for _, root := range result.Graph.Roots {
-		walk(root, root.RootModule, nil)
+		for b := range root.ResourceBindings() {
+			bound[root.Dir+" "+b.Address()] = fmt.Sprint(b.Module.Dir, b.Key)
+		}
 	}
 	return bound
 }

@@ -140,11 +140,14 @@ func (m *Module) addTerraformBlock(block *syntax.Block, override bool) {
 	}
 }
 
-// MayHide reports whether a file that cannot be read or parsed could hold the word.
+// MayHide reports whether the file cannot be read or parsed, and could contain the word.
+func (f ParsedFile) MayHide(word string) bool {
+	return f.Doc.Fault != nil && (f.Source == nil || f.Source.Contains(word) || f.Source.Contains("\x00"))
+}
+
+// MayHide reports whether any of the module's files may.
 func (m *Module) MayHide(word string) bool {
-	return slices.ContainsFunc(m.Files, func(f ParsedFile) bool {
-		return f.Doc.Fault != nil && (f.Source == nil || f.Source.Contains(word) || f.Source.Contains("\x00"))
-	})
+	return slices.ContainsFunc(m.Files, func(f ParsedFile) bool { return f.MayHide(word) })
 }
 
 // RequiredVersionTexts returns the module's constraints on the engine's version.

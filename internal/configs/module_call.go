@@ -9,7 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A ModuleCall is a module block.
+// A ModuleCall is a module block, or a run block of a test file.
 type ModuleCall struct {
 	Name string
 	// Block has the arguments of override files merged in.
@@ -20,8 +20,25 @@ type ModuleCall struct {
 	Providers *ProvidersMap
 	// WrittenMaps holds every providers argument of the call, those that an override replaces too.
 	WrittenMaps []*ProvidersMap
-	// MetaArgument is the argument that forbids provider blocks below the call, or nil.
+	// MetaArgument is count, for_each, depends_on or enabled, which forbid provider blocks below the call; or nil.
 	MetaArgument *syntax.Attribute
+}
+
+// HasMalformedProviders reports whether the call tries to pass configurations in a form that cannot be read.
+func (c *ModuleCall) HasMalformedProviders() bool {
+	return c.Providers != nil && c.Providers.Malformed ||
+		c.Block.Attribute("provider") != nil || c.Block.Block("provider") != nil || c.Block.Block("providers") != nil
+}
+
+// LocalSource returns a constant source with the ./ or / that makes it a local path, or "" for any other.
+func (c *ModuleCall) LocalSource() string {
+	switch {
+	case !c.Source.Constant:
+		return ""
+	case c.Source.Text == "." || c.Source.Text == "..":
+		return c.Source.Text + "/"
+	}
+	return "./" + c.Source.Text
 }
 
 // A ProvidersMap is the providers argument of a call or a test run.
@@ -95,7 +112,7 @@ func (m *Module) metaArgument(call *syntax.Block) *syntax.Attribute {
 			return argument
 		}
 	}
-	if lifecycle := call.Block("lifecycle"); lifecycle != nil && m.Engine == addrs.OpenTofu {
+	if lifecycle := call.Block("lifecycle"); lifecycle != nil && m.Engine.Has(addrs.ModuleLifecycle) {
 		if enabled := lifecycle.Attribute("enabled"); enabled != nil {
 			return enabled
 		}

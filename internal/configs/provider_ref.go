@@ -1,6 +1,8 @@
 package configs
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -53,6 +55,19 @@ func (r *ProviderConfigRef) Range() text.Range { return r.Expr.Range }
 
 // Readable reports whether it is clear which configuration is meant, even if the engine refuses the form.
 func (r *ProviderConfigRef) Readable() bool { return r.Form != Computed }
+
+// Names reports whether the reference can be read, and is to that configuration.
+func (r *ProviderConfigRef) Names(local addrs.LocalProviderConfig) bool {
+	return r.Readable() && r.LocalProviderConfig == local
+}
+
+// IsChildName reports whether the reference is a child module's own name for a configuration that it is passed.
+func (r *ProviderConfigRef) IsChildName() bool { return r.Site == PassedKey || r.Site == AliasItem }
+
+// RefsTo returns the module's references to a configuration. The keys of providers maps are a child's names, and do not count.
+func (m *Module) RefsTo(local addrs.LocalProviderConfig) []*ProviderConfigRef {
+	return slices.DeleteFunc(slices.Clone(m.ProviderConfigRefs), func(r *ProviderConfigRef) bool { return !r.Names(local) || r.Site == PassedKey })
+}
 
 func (m *Module) addProviderConfigRef(expr *syntax.Expr, site RefSite, block *syntax.Block) *ProviderConfigRef {
 	r := readProviderConfigRef(expr, site, block)

@@ -32,7 +32,7 @@ func native(r *ProviderConfigRef) *syntax.Expr {
 // Unwrapped returns the code inside the parentheses or the "${...}" of a reference.
 func Unwrapped(r *ProviderConfigRef) string {
 	expr := native(r)
-	return expr.Part(syntax.Unwrap(expr.Node())).Range.Text()
+	return strings.TrimSpace(expr.Part(syntax.Unwrap(expr.Node())).Range.Text())
 }
 
 // StartsWithAlias reports whether a reference is a bare NAME.ALIAS, whatever constant steps follow.
@@ -175,4 +175,33 @@ func ShapeOf(r *ProviderConfigRef) RefShape {
 		}
 	}
 	return MalformedShape
+}
+
+// IsMalformed reports whether a reference that names no configuration is not even an attempt to compute one.
+func (r *ProviderConfigRef) IsMalformed() bool {
+	return ShapeOf(r) == MalformedShape && r.InstanceKey == nil
+}
+
+// Unquoted returns a reference of the form Quoted without its quotes.
+func (r *ProviderConfigRef) Unquoted() string {
+	inside, _ := r.Expr.String()
+	return strings.TrimSpace(inside)
+}
+
+// Excerpt returns an expression on one short line.
+func Excerpt(expr *syntax.Expr) string {
+	const most = 60
+	code := []rune(strings.Join(strings.Fields(expr.Range.Text()), " "))
+	if len(code) > most {
+		return string(code[:most]) + "..."
+	}
+	return string(code)
+}
+
+// NativeExcerpt is Excerpt for an example in native syntax: it takes an expression of JSON out of its string.
+func NativeExcerpt(expr *syntax.Expr) string {
+	if expr.IsJSON() && !strings.Contains(expr.Range.Text(), `\`) {
+		return Excerpt(expr.Part(syntax.Unwrap(expr.Node())))
+	}
+	return Excerpt(expr)
 }

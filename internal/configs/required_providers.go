@@ -33,7 +33,7 @@ const (
 	MalformedEntry
 )
 
-// An RequiredProvider binds a local name to a provider in one module.
+// A RequiredProvider is an entry of required_providers: it gives a provider a local name in one module.
 type RequiredProvider struct {
 	Name      string
 	NameRange text.Range
@@ -139,7 +139,7 @@ func (e *RequiredProvider) ListsAlias(alias string) bool {
 }
 
 // AliasOf returns the alias that an item of configuration_aliases stands for,
-// forgiving one that lacks the entry's name in front.
+// even if the item lacks the entry's name in front.
 func (e *RequiredProvider) AliasOf(item *ProviderConfigRef) string {
 	if item.Alias == "" && item.Name != e.Name {
 		return item.Name
@@ -150,4 +150,15 @@ func (e *RequiredProvider) AliasOf(item *ProviderConfigRef) string {
 // HasSourceForVersion reports whether the entry is a string that holds a source, where a constraint belongs.
 func (e *RequiredProvider) HasSourceForVersion() bool {
 	return e.Form == StringEntry && strings.Contains(e.Version.Text, "/")
+}
+
+// HasMalformedAliases reports whether the entry has configuration_aliases, but not as a list that is written out.
+func (e *RequiredProvider) HasMalformedAliases() bool {
+	return e.ConfigurationAliases != nil && !e.ConfigurationAliases.Constant
+}
+
+// FirstUnknownKey returns the name of the first of UnknownKeys.
+func (e *RequiredProvider) FirstUnknownKey() string {
+	name, _ := e.UnknownKeys[0].Key.String()
+	return name
 }

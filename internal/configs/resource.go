@@ -14,7 +14,7 @@ import (
 // A ResourceMode is the type of a block that a provider serves.
 type ResourceMode string
 
-// The kinds.
+// The modes.
 const (
 	Managed   ResourceMode = "resource"
 	Data      ResourceMode = "data"
@@ -47,17 +47,17 @@ func ImpliedLocalName(resourceType string) string {
 }
 
 func (m *Module) addResource(block *syntax.Block, override bool) {
-	kind := ResourceMode(block.Type)
-	if len(block.Labels) != 2 || kind == Action && m.Engine == addrs.OpenTofu {
+	mode := ResourceMode(block.Type)
+	if len(block.Labels) != 2 || mode == Action && !m.Engine.Has(addrs.ActionBlocks) {
 		return
 	}
-	r := &Resource{Mode: kind, Type: block.Label(0), Name: block.Label(1), Block: block, Provider: m.providerArgument(block)}
+	r := &Resource{Mode: mode, Type: block.Label(0), Name: block.Label(1), Block: block, Provider: m.providerArgument(block)}
 	if !override {
 		m.ResourceBlocks = append(m.ResourceBlocks, r)
 		return
 	}
-	base := m.ResourceBlock(kind, r.Type, r.Name)
-	if base == nil || kind == Ephemeral && m.Engine == addrs.Terraform {
+	base := m.ResourceBlock(mode, r.Type, r.Name)
+	if base == nil || mode == Ephemeral && m.Engine == addrs.Terraform {
 		return
 	}
 	base.Block = m.merge(base.Block, block)
@@ -76,9 +76,9 @@ func (m *Module) providerArgument(block *syntax.Block) *ProviderConfigRef {
 	return nil
 }
 
-// ResourceBlock returns the block of that kind, type and name, or nil.
-func (m *Module) ResourceBlock(kind ResourceMode, resourceType, name string) *Resource {
-	i := slices.IndexFunc(m.ResourceBlocks, func(r *Resource) bool { return r.Name == name && r.Type == resourceType && r.Mode == kind })
+// ResourceBlock returns the block of that mode, type and name, or nil.
+func (m *Module) ResourceBlock(mode ResourceMode, resourceType, name string) *Resource {
+	i := slices.IndexFunc(m.ResourceBlocks, func(r *Resource) bool { return r.Name == name && r.Type == resourceType && r.Mode == mode })
 	if i < 0 {
 		return nil
 	}
@@ -94,6 +94,9 @@ type Import struct {
 	Type, Name string
 	Provider   *ProviderConfigRef
 }
+
+// Target returns the to argument as it is written.
+func (i *Import) Target() string { return i.To.Value.Range.Text() }
 
 func (m *Module) addImport(block *syntax.Block) {
 	i := &Import{Block: block, To: block.Attribute("to"), Provider: m.providerArgument(block)}

@@ -4,22 +4,14 @@ import (
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
-// A TestFile is one test file of a root. Its provider blocks have a scope of their own.
+// A TestFile is one test file of a root. Its provider blocks are separate from those of the module.
 type TestFile struct {
 	ParsedFile
 	// ProviderConfigs holds the provider and mock_provider blocks.
-	ProviderConfigs    []*ProviderConfig
-	Runs               []*TestRun
+	ProviderConfigs []*ProviderConfig
+	// Runs holds the run blocks. One without a Source runs the root module; one without Providers takes all of ProviderConfigs.
+	Runs               []*ModuleCall
 	ProviderConfigRefs []*ProviderConfigRef
-}
-
-// A TestRun is a run block.
-type TestRun struct {
-	Block *syntax.Block
-	// Source names the module to run. It is nil for the root itself.
-	Source *StringArgument
-	// Providers is nil when the run takes all of its file's configurations.
-	Providers *ProvidersMap
 }
 
 // NewTestFile reads a test file.
@@ -31,7 +23,10 @@ func NewTestFile(file File) *TestFile {
 		case block.Type == "provider" || block.Type == "mock_provider":
 			t.ProviderConfigs = append(t.ProviderConfigs, readProviderConfig(block))
 		case block.Type == "run":
-			run := &TestRun{Block: block, Providers: readProvidersMap(block, t.addProviderConfigRef)}
+			run := &ModuleCall{Name: block.Label(0), Block: block, Providers: readProvidersMap(block, t.addProviderConfigRef)}
+			if run.Providers != nil {
+				run.WrittenMaps = []*ProvidersMap{run.Providers}
+			}
 			if target := block.Block("module"); target != nil {
 				run.Source = readStringArgument(target, "source")
 			}

@@ -28,8 +28,9 @@ type Finding struct {
 	Subject string
 	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.
 	Dir string
-	// CalleeDir is set for a fault at a call: a change in that directory may have caused it.
-	CalleeDir string
+	// Causes holds the other files and module directories in which a change may have brought the fault about.
+	// A check of any of them reports it.
+	Causes []string
 }
 
 // An ID names a fault. It has no position, so it stays the same when edits move the fault's lines.
@@ -54,6 +55,8 @@ func (f Finding) Occurrence() Occurrence { return Occurrence{f.ID(), f.Range.Sta
 type Related struct {
 	Message string
 	Range   text.Range
+	// ExampleOnly is set for a range that shows what to write, but has no part in the fault.
+	ExampleOnly bool
 }
 
 // FewRelated returns the related ranges that an output for people shows: the first five with each message,

@@ -172,7 +172,7 @@ func (l *loader) runsFromAbove(dir string, test *configs.TestFile) bool {
 	if filepath.Dir(test.Path) != dir {
 		return false
 	}
-	return filepath.Base(dir) == "tests" && l.holdsModule(filepath.Dir(dir)) || slices.ContainsFunc(test.Runs, func(run *configs.TestRun) bool {
+	return filepath.Base(dir) == "tests" && l.holdsModule(filepath.Dir(dir)) || slices.ContainsFunc(test.Runs, func(run *configs.ModuleCall) bool {
 		if run.Source == nil || !isLocal(run.Source.Text) {
 			return false
 		}

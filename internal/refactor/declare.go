@@ -14,9 +14,6 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// FirstWithAliasLists is the first engine release that has configuration_aliases.
-const FirstWithAliasLists = "0.15.0"
-
 // A declaration is what a plan wants of one entry.
 type declaration struct {
 	name *wiring.LocalName
@@ -81,7 +78,7 @@ func (p *Plan) writeDeclarations() {
 	added := map[*wiring.Module][]rewrite.Item{}
 	for _, d := range p.declarations {
 		switch m, entry := d.name.Module, d.name.Entry; {
-		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name), len(d.aliases) > 0 && !m.EngineAdmits(FirstWithAliasLists):
+		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name), len(d.aliases) > 0 && !m.Supports(addrs.ConfigurationAliases):
 			p.Abandon()
 		case entry == nil:
 			if added[m] == nil {

@@ -80,7 +80,7 @@ func (x *expansion) obstacle() error {
 	switch {
 	case len(x.copies) == 0:
 		return fmt.Errorf("%s gives no instance", x.repeater.Name)
-	case !x.module.EngineAdmits(eval.FirstWithMoved):
+	case !x.module.Supports(addrs.MovedBlocks):
 		return errors.New("required_version rules out moved blocks")
 	}
 	for _, d := range x.definitions {

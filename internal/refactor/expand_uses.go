@@ -34,15 +34,16 @@ func (x *expansion) rewriteUses() error {
 }
 
 func (x *expansion) rewriteTest(root *wiring.Root, test *wiring.Test) error {
+	runsIt := func(run *wiring.Call) bool { return run.To == x.module }
 	for _, block := range test.Doc.Blocks {
 		target := root.RootModule
-		for i, run := range test.Runs {
+		for _, run := range test.Calls {
 			if run.Block == block {
-				target = test.Targets[i]
+				target = run.To
 			}
 		}
 		// A block outside the runs holds for each of them.
-		if target == x.module || block.Type != "run" && slices.Contains(test.Targets, x.module) {
+		if target == x.module || block.Type != "run" && slices.ContainsFunc(test.Calls, runsIt) {
 			if err := x.rewriteBlock(block); err != nil {
 				return err
 			}

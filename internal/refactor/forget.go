@@ -19,19 +19,13 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-const (
-	firstWithRemoved = "1.7.0"
-	// Before this release OpenTofu refuses a lifecycle block in removed, and never destroys.
-	firstOpenTofuWithRemovedLifecycle = "1.10.0"
-)
-
 // removedBlock returns the block that drops a resource from state and leaves its object, if the engine may have one.
 func removedBlock(m *wiring.Module, resource string) (rewrite.Item, bool) {
 	members := []rewrite.Item{{Key: "from", Value: rewrite.Reference(resource)}}
-	if m.Engine == addrs.Terraform || m.EngineAdmits(firstOpenTofuWithRemovedLifecycle) {
+	if m.Supports(addrs.RemovedLifecycle) {
 		members = append(members, rewrite.Item{Key: "lifecycle", Value: rewrite.Block(rewrite.Item{Key: "destroy", Value: rewrite.Literal("false")})})
 	}
-	return rewrite.Item{Key: "removed", Value: rewrite.Block(members...)}, m.EngineAdmits(firstWithRemoved)
+	return rewrite.Item{Key: "removed", Value: rewrite.Block(members...)}, m.Supports(addrs.RemovedBlocks)
 }
 
 // RemovedBlock returns the lines of a removed block that keeps a resource's object,

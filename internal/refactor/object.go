@@ -45,7 +45,7 @@ func objectOf(m *wiring.Module, block *syntax.Block, deciding ...string) (*objec
 	o := &object{module: m, files: m.Files, definitions: definitionsIn(m.Files, block)}
 	bases := slices.DeleteFunc(slices.Clone(o.definitions), definition.isOverride)
 	switch {
-	case m.MayLack(block.Label(len(block.Labels) - 1)):
+	case m.Has(wiring.OtherMentionOf(block.Label(len(block.Labels)-1))) != wiring.No:
 		return nil, errors.New("files that cannot be seen may refer to it")
 	case len(bases) == 0:
 		return nil, errors.New("only an override file defines it")

@@ -104,7 +104,7 @@ func (p *Plan) CorrectPrefix(n *wiring.LocalName, meant string) *rewrite.Plan {
 			blocks = append(blocks, test.Doc.Blocks...)
 		}
 	}
-	if n.Module.MayHide(n.Name) {
+	if n.Module.Has(wiring.OtherMentionOf(n.Name)) != wiring.No {
 		return p.Abandon()
 	}
 	for _, block := range blocks {

@@ -5,29 +5,29 @@ import (
 	"github.com/tfwire/tfwire/internal/load"
 )
 
-// An BindingKind is what serves a slot in the end.
+// A BindingKind says what a module gets, in the end, for a provider configuration that it uses.
 type BindingKind int
 
 const (
+	// Unseen means that it depends on a caller or a file that cannot be seen.
+	Unseen BindingKind = iota
 	// Configured is a provider block.
-	Configured BindingKind = iota
+	Configured
 	// Implicit is the empty configuration that a root has for any provider.
 	Implicit
-	// Absent means that nothing does, so the engine refuses the tree.
+	// Absent means that it gets nothing, so the engine refuses the module.
 	Absent
-	// Unseen means that it depends on a caller or a file that cannot be seen.
-	Unseen
 )
 
-// A Binding is one end that a slot of a module leads to.
+// A Binding is where the search for a module's provider configuration ends, going up through its callers.
 type Binding struct {
 	Kind BindingKind
 	// ProviderConfig is set for Configured.
 	ProviderConfig *ProviderConfig
-	// Module and Slot say where the search ended.
+	// Module and Key say where the search ended, and what it was looking for there.
 	Module *Module
 	Key    addrs.ProviderConfigKey
-	// Root is set when it ended at the top of a root.
+	// Root is set when it ended in a root module.
 	Root *Root
 	// Path is one way from the module up to there. It is nil if the search ended at once.
 	Path *Hop
@@ -42,7 +42,7 @@ type Hop struct {
 	Next *Hop
 }
 
-// Resolve returns every distinct end of a slot, over all the ways in which the module is run.
+// Resolve returns every distinct binding of a provider configuration, over all the ways in which the module is run.
 // The caller must not change the result.
 func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
 	if bindings, seen := m.bindings[key]; seen {
@@ -51,7 +51,8 @@ func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
 	var bindings []Binding
 	seen := map[Binding]bool{}
 	add := func(b Binding, path *Hop) {
-		if b.Path = nil; !seen[b] {
+		b.Path = nil
+		if !seen[b] {
 			seen[b] = true
 			b.Path = path
 			bindings = append(bindings, b)
@@ -77,13 +78,14 @@ func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
 	return bindings
 }
 
-// Binding returns what serves a slot of the root's top module.
+// Binding returns what the root module gets for a provider configuration.
 func (r *Root) Binding(key addrs.ProviderConfigKey) Binding {
 	b := Binding{Module: r.RootModule, Key: key, Root: r, ProviderConfig: r.RootModule.ProviderConfig(key)}
+	expectsCaller := r.Kind != load.Deployable || r.MainlyCalled()
 	switch {
 	case b.ProviderConfig != nil:
 		b.Kind = Configured
-	case r.RootModule.mayConfigure(key) || (r.Kind != load.Deployable || r.MainlyCalled()) && (key.Alias == "" || r.supplies(key)):
+	case r.RootModule.Has(providerBlockFor(key)) == Unknown, expectsCaller && (key.Alias == "" || r.supplies(key)):
 		b.Kind = Unseen
 	case key.Alias == "":
 		b.Kind = Implicit
@@ -93,17 +95,17 @@ func (r *Root) Binding(key addrs.ProviderConfigKey) Binding {
 	return b
 }
 
-// A Step is what one call does with a slot of its callee.
+// A Step is what one call does about a provider configuration that its child uses.
 type Step struct {
-	// Continues is set when the caller's Slot serves it, through Pass or, if that is nil, by inheritance.
+	// Continues is set when the child gets the caller's configuration Key: through Passed or, if that is nil, by inheritance.
 	Continues bool
 	Key       addrs.ProviderConfigKey
 	Passed    *PassedProvider
-	// End is what serves it otherwise.
+	// End is what it gets otherwise.
 	End Binding
 }
 
-// Step follows a slot of the callee through the call.
+// Step follows a provider configuration of the child up through the call.
 func (c *Call) Step(key addrs.ProviderConfigKey) Step {
 	own, passed := c.To.ProviderConfig(key), c.PassedFor(key)
 	end := Binding{Module: c.To, Key: key, Kind: Unseen}
@@ -113,7 +115,7 @@ func (c *Call) Step(key addrs.ProviderConfigKey) Step {
 	case !key.Provider.Known() || passed != nil && passed.Parent == nil:
 	case passed != nil:
 		return Step{Continues: true, Key: passed.ParentKey(), Passed: passed}
-	case c.ProvidersUnknown || c.To.mayConfigure(key):
+	case c.ProvidersUnknown || c.To.Has(providerBlockFor(key)) == Unknown:
 	case key.Alias == "":
 		return Step{Continues: true, Key: key}
 	default:

@@ -6,185 +6,123 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Call is a module block with both of its ends.
+// A Call is a module block, or a run block of a test file, with the modules at both of its ends.
 type Call struct {
 	*configs.ModuleCall
 	Link load.Link
 	From *Module
 	// To is nil when the module cannot be seen.
-	To              *Module
+	To *Module
+	// Test is nil unless the call is a run.
+	Test            *Test
 	PassedProviders []*PassedProvider
-	// ProvidersUnknown is set when the call means to pass something that cannot be read, so that nothing is known to be left out.
+	// ProvidersUnknown is set when the call may pass more than can be read, so that nothing is known to be left out.
 	ProvidersUnknown bool
+	MissingAliases   []MissingAlias
 }
 
-// A PassedProvider is one item of a providers map, with the engine's verdict on it.
-type PassedProvider struct {
-	configs.PassedProviderConfig
-	Call *Call
-	// Child is the key's name in the callee, Parent the value's in the caller. Either is nil if it cannot be known.
-	Child, Parent *LocalName
-	// Declared is set when the callee has an entry, a listed alias or an empty block for the key.
-	Declared bool
-	// Overrides is the callee's own configuration that the key collides with, or nil.
-	Overrides *ProviderConfig
-	// ChildCheck and ParentCheck are the addresses that the engine wants to be equal, or unknown.
-	// They need not be those of Child and Parent.
-	ChildCheck, ParentCheck addrs.Provider
-	// Shadow is the caller's entry that has the key's name and is checked in place of the value's, or nil.
-	Shadow *LocalName
-}
-
-// ChildKey returns the callee's slot that the item fills.
-func (p *PassedProvider) ChildKey() addrs.ProviderConfigKey {
-	if p.Child == nil {
-		return addrs.ProviderConfigKey{}
-	}
-	return addrs.ProviderConfigKey{Provider: p.Child.Provider, Alias: p.InChild.Alias}
-}
-
-// ParentKey returns the caller's slot that the engine hands over: the callee's address with the value's alias.
-// For a callee that cannot be seen, it is the slot that the value names.
-func (p *PassedProvider) ParentKey() addrs.ProviderConfigKey {
-	switch {
-	case p.Parent == nil:
-		return addrs.ProviderConfigKey{}
-	case p.Call.To == nil:
-		return addrs.ProviderConfigKey{Provider: p.Parent.Provider, Alias: p.InParent.Alias}
-	}
-	return addrs.ProviderConfigKey{Provider: p.ChildKey().Provider, Alias: p.InParent.Alias}
-}
-
-// Mismatched reports whether the engine refuses the item for its addresses.
-func (p *PassedProvider) Mismatched() bool {
-	return p.ChildCheck.Known() && p.ParentCheck.Known() && p.ChildCheck != p.ParentCheck
-}
-
-// Disagrees reports whether the two names mean different providers.
-func (p *PassedProvider) Disagrees() bool {
-	return p.Child != nil && p.Parent != nil && p.Child.Provider.Known() && p.Parent.Provider.Known() && p.Child.Provider != p.Parent.Provider
-}
-
-// RefusedUndeclared reports whether the engine refuses the item because the callee does not declare its key.
-func (p *PassedProvider) RefusedUndeclared() bool {
-	return !p.Declared && p.ChildCheck.Known() && !p.ChildCheck.IsDefault(p.Call.From.Engine)
-}
-
-// Refused reports whether the engine refuses the item for what its names mean. Names that disagree
-// and pass the check still fail unless the caller holds what the engine then looks for.
-func (p *PassedProvider) Refused() bool {
-	return p.Mismatched() || p.RefusedUndeclared() || p.Disagrees() && len(p.Call.From.MissingAt(p.ParentKey())) > 0
-}
-
-// PassedFor returns the item that fills a slot of the callee, or nil.
+// PassedFor returns the item that gives the child a configuration, or nil.
 func (c *Call) PassedFor(key addrs.ProviderConfigKey) *PassedProvider {
-	for _, passed := range c.PassedProviders {
-		if passed.Child != nil && passed.ChildKey() == key {
-			return passed
-		}
-	}
-	return nil
+	return first(c.PassedProviders, func(p *PassedProvider) bool { return p.Child != nil && p.ChildKey() == key })
 }
 
 // PassedAs returns the item with that key, or nil.
 func (c *Call) PassedAs(key addrs.LocalProviderConfig) *PassedProvider {
-	for _, passed := range c.PassedProviders {
-		if passed.InChild.Readable() && passed.InChild.LocalProviderConfig == key {
-			return passed
-		}
-	}
-	return nil
+	return first(c.PassedProviders, func(p *PassedProvider) bool { return p.InChild.Names(key) })
+}
+
+// CallersNotPassing returns the calls of the module that have no item with that key.
+func (m *Module) CallersNotPassing(key addrs.LocalProviderConfig) []*Call {
+	return where(m.Callers, func(call *Call) bool { return call.PassedAs(key) == nil })
 }
 
 func (c *Call) resolvePassedProviders() {
-	c.ProvidersUnknown = c.Block.Attribute("provider") != nil || c.Block.Block("providers") != nil || c.Block.Block("provider") != nil ||
-		c.From.MayHide("providers") && slices.ContainsFunc(c.From.Files, func(f configs.ParsedFile) bool { return f.Doc.Fault != nil && configs.IsOverride(f.Name) })
+	c.ProvidersUnknown = c.HasMalformedProviders() || c.From.Has(otherProvidersOverride) != No
 	if c.Providers == nil {
 		return
 	}
-	c.ProvidersUnknown = c.ProvidersUnknown || c.Providers.Malformed
 	for _, item := range c.Providers.Items {
 		passed := &PassedProvider{PassedProviderConfig: item, Call: c}
 		c.PassedProviders = append(c.PassedProviders, passed)
+		if c.Test != nil {
+			continue // a run passes the blocks of its own file, and the engines do not compare local names there
+		}
 		if c.From.NamesProviderConfig(item.InParent) {
 			passed.Parent = c.From.use(item.InParent.Name, Use{Kind: ByProvidersMap, Range: item.InParent.Range()})
 		}
 		if !item.InChild.Readable() || !addrs.ValidLocalName(item.InChild.Name) {
 			c.ProvidersUnknown = true
 		} else if c.To != nil {
-			passed.Child = c.To.ResolveLocalName(item.InChild.Name)
-			passed.judge()
+			passed.resolveChild()
 		}
 	}
 }
 
-func (p *PassedProvider) judge() {
-	callee, key := p.Call.To, p.InChild.LocalProviderConfig
-	listed := p.Child.Entry != nil && (key.Alias == "" || p.Child.Entry.ListsAlias(key.Alias))
-	p.Declared = listed || callee.MayLack("provider") || p.Child.hasUnknownKeys() ||
-		p.Child.Entry != nil && p.Child.Entry.ConfigurationAliases != nil && !p.Child.Entry.ConfigurationAliases.Constant
-	for _, c := range callee.ProviderConfigs {
-		if c.LocalProviderConfig == key && c.Empty() {
-			p.Declared = true
-		} else if c.LocalProviderConfig == key && !c.BadAlias {
-			p.Overrides = c
-		}
+func (c *Call) decide() {
+	c.findMissingAliases()
+	for _, passed := range c.PassedProviders {
+		passed.Status = passed.decide()
 	}
-	p.ChildCheck = p.Child.Provider
-	if !listed {
-		p.ChildCheck = p.Call.From.meaningAmongCallees(p.Child)
-	}
-	if p.Parent == nil {
+}
+
+// A MissingAlias is an item of the child's configuration_aliases that a call does not pass.
+type MissingAlias struct {
+	addrs.LocalProviderConfig
+	// Listed is the item.
+	Listed text.Range
+	// Misspelt is the item of the call's providers map that seems meant for the alias, or nil.
+	Misspelt *PassedProvider
+	// Reversed is set when Misspelt has the caller's name on the left and the child's on the right.
+	Reversed bool
+}
+
+func (c *Call) findMissingAliases() {
+	if c.To == nil || c.ProvidersUnknown || c.Test != nil {
 		return
 	}
-	p.ParentCheck = p.Parent.checkedAddress()
-	if shadow := p.Call.From.LocalName(key.Name); key.Alias == "" && shadow != nil && shadow.Entry != nil && shadow != p.Parent {
-		p.Shadow, p.ParentCheck = shadow, shadow.Provider
-	}
-}
-
-// checkedAddress differs from Address in that an undeclared "terraform" is not the built-in provider here.
-func (n *LocalName) checkedAddress() addrs.Provider {
-	if n.Entry == nil && n.Provider == addrs.BuiltIn {
-		return addrs.DefaultProvider(n.Name, n.Module.Engine)
-	}
-	return n.Provider
-}
-
-// meaningAmongCallees finds the address for a key that its callee does not list. The engine takes it
-// from any module that the caller calls; where those disagree it picks at random, and nothing is known.
-func (m *Module) meaningAmongCallees(key *LocalName) addrs.Provider {
-	var found addrs.Provider
-	for _, call := range m.Calls {
-		if call.To == nil {
-			continue
-		}
-		n := call.To.LocalName(key.Name)
-		if n == nil || n.Entry == nil && !slices.ContainsFunc(n.Uses, func(u Use) bool { return u.Kind == ByProviderBlock }) {
-			continue
-		}
-		if !n.Provider.Known() || found.Known() && found != n.checkedAddress() {
-			return addrs.Provider{}
-		}
-		found = n.checkedAddress()
-	}
-	if found.Known() && key.Provider.Known() {
-		return found
-	}
-	return key.checkedAddress()
-}
-
-// PassedProviders returns the items of providers maps that have the name on either side.
-func (n *LocalName) PassedProviders() []*PassedProvider {
-	var items []*PassedProvider
-	for _, call := range slices.Concat(n.Module.Callers, n.Module.Calls) {
-		for _, passed := range call.PassedProviders {
-			if passed.Child == n || passed.Parent == n {
-				items = append(items, passed)
+	for _, entry := range c.To.RequiredProviders {
+		for _, item := range entry.Aliases {
+			key := addrs.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}
+			ownBlock := providerBlockWhere(func(own *ProviderConfig) bool {
+				return own.Name == key.Name && (own.BadAlias || own.Alias == key.Alias && !own.Empty())
+			})
+			listedTwice := slices.ContainsFunc(c.MissingAliases, func(m MissingAlias) bool { return m.LocalProviderConfig == key })
+			if c.PassedAs(key) == nil && !listedTwice && c.To.NamesProviderConfig(item) && c.To.Has(ownBlock) == No {
+				c.MissingAliases = append(c.MissingAliases, MissingAlias{LocalProviderConfig: key, Listed: item.Range()})
 			}
 		}
 	}
-	return items
+	for i := range c.MissingAliases {
+		missing := &c.MissingAliases[i]
+		missing.Misspelt = c.itemMeantFor(missing.LocalProviderConfig)
+		missing.Reversed = missing.Misspelt != nil && missing.Misspelt.isReversed(missing.LocalProviderConfig)
+	}
+}
+
+// itemMeantFor looks among the items whose key the child neither declares nor uses. It returns one whose key is
+// a misspelling of the missing alias or whose value is that alias, or else the only one if only that alias is missing.
+func (c *Call) itemMeantFor(missing addrs.LocalProviderConfig) *PassedProvider {
+	useless := where(c.PassedProviders, func(p *PassedProvider) bool {
+		key := p.InChild.LocalProviderConfig
+		return p.Child != nil && !p.Declared && p.Overrides == nil && key.Name == missing.Name && len(c.To.RefsTo(key)) == 0
+	})
+	for _, passed := range useless {
+		_, misspelt := text.MeantWord(passed.InChild.Alias, []string{missing.Alias})
+		if misspelt || passed.InParent.Names(missing) {
+			return passed
+		}
+	}
+	if len(useless) == 1 && len(c.MissingAliases) == 1 {
+		return useless[0]
+	}
+	return nil
+}
+
+func (p *PassedProvider) isReversed(missing addrs.LocalProviderConfig) bool {
+	inScope := p.Call.From.InScope()
+	return p.Parent != nil && p.InParent.Names(missing) && p.InParent.InstanceKey == nil &&
+		slices.Contains(inScope, p.InChild.LocalProviderConfig) && !slices.Contains(inScope, missing)
 }

@@ -8,9 +8,9 @@ import (
 // longestChain keeps what is remembered of a chain small, however deep the tree is.
 const longestChain = 24
 
-// A reach is what a node needs, in the end.
+// A reach is what a node needs, directly or not.
 type reach struct {
-	// exits lead to the module's variables and to the slots that its callers fill.
+	// exits lead to the module's variables and to the provider configurations that its callers supply.
 	exits []edge
 	// managed leads to the nearest managed resource, or is nil.
 	managed []Dependency
@@ -65,7 +65,7 @@ func (f *flow) isExit(n node) bool {
 	return n.key.Provider.Known() && (own == nil || own.Empty())
 }
 
-// extend joins two chains. Past the limit it drops steps from the middle, but none that leaves a provider block first.
+// extend joins two chains. Past the limit it drops steps from the middle, but keeps the first that leaves a provider block.
 func extend(chain, more []Dependency) []Dependency {
 	joined := slices.Concat(chain, more)
 	for first := FirstProviderConfig(joined); len(joined) > longestChain; {
@@ -121,7 +121,7 @@ func (m *Module) Cycles() [][]Dependency {
 	return cycles
 }
 
-// configuringArguments returns what each argument needs that a provider block in or below the callee is configured from.
+// configuringArguments takes the call's arguments that end up in a provider block, and returns what each of them needs.
 func (c *Call) configuringArguments() []*reach {
 	if c.To == nil || !c.To.configuresAtOrBelow {
 		return nil

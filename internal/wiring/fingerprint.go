@@ -6,7 +6,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 )
 
-// A Fingerprint stands for which configuration serves each consumer of a tree, on every path to it.
+// A Fingerprint stands for which configuration serves each resource of a root, on every path to it.
 // It can be compared within one process only.
 type Fingerprint uint64
 
@@ -16,10 +16,10 @@ func hash[T comparable](value T) Fingerprint {
 	return Fingerprint(maphash.Comparable(fingerprintSeed, value)) | 1
 }
 
-// A demand sums the consumers at and below a module. Sums and products of hashes let one value
-// stand for all paths through the module, so none is walked.
+// A demand stands for the resources in and below a module. It is a sum of one hash for each resource, multiplied by
+// one for each call on the way to it, so one value covers every path and none has to be walked.
 type demand struct {
-	// open is what each of the module's slots has to serve; settled is what is bound already.
+	// open holds those whose configuration the module's callers decide; settled the others.
 	open    map[addrs.ProviderConfigKey]Fingerprint
 	settled Fingerprint
 }
@@ -36,9 +36,9 @@ func (r *Root) Fingerprint() Fingerprint {
 
 func endHash(b Binding) Fingerprint {
 	type end struct {
-		dir     string
-		slot    addrs.ProviderConfigKey
-		outcome BindingKind
+		dir  string
+		key  addrs.ProviderConfigKey
+		kind BindingKind
 	}
 	if b.ProviderConfig != nil && !b.ProviderConfig.HasArguments() {
 		b.Kind = Implicit
@@ -51,8 +51,8 @@ func (m *Module) demand() *demand {
 		return m.summed
 	}
 	d := &demand{open: map[addrs.ProviderConfigKey]Fingerprint{}}
-	for _, c := range m.Resources {
-		d.open[c.ProviderKey] += hash(c.Address())
+	for _, r := range m.Resources {
+		d.open[r.ProviderKey] += hash(r.Address())
 	}
 	for _, call := range m.Calls {
 		if call.To == nil {

@@ -20,7 +20,7 @@ const (
 	providerConfigNode
 	// wholeNode is everything in the module.
 	wholeNode
-	// The rest are a callee's output, all of the callee, and one of the call's arguments, as the caller sees them.
+	// The rest are a child's output, all of the child, and one of the call's arguments, as the caller sees them.
 	callOutputNode
 	callWholeNode
 	argumentNode
@@ -44,14 +44,14 @@ type Dependency struct {
 	Managed bool
 }
 
-// An edge leads to a node through a chain, which is longer than one step where it crosses a callee.
+// An edge leads to a node through a chain, which is longer than one step where it crosses a child.
 type edge struct {
 	to    node
 	chain []Dependency
 }
 
-// A flow is a module's dependency graph, built as far as it is asked for. A callee stands in it
-// as a summary of what its outputs need from outside, so no path through the tree is walked.
+// A flow is a module's dependency graph, built as far as it is asked for. Each child is worked out once,
+// for what its outputs need from outside, and its callers reuse that. So a module on many paths costs no more.
 type flow struct {
 	module    *Module
 	resources map[string]*Resource
@@ -149,8 +149,8 @@ func (f *flow) wholeEdges() []edge {
 	return edges
 }
 
-func (f *flow) needsResource(c *Resource, where text.Range) Dependency {
-	return Dependency{Needs: c.Address(), Range: where, Managed: c.Config != nil && c.Config.Mode == configs.Managed}
+func (f *flow) needsResource(c *Resource, at text.Range) Dependency {
+	return Dependency{Needs: c.Address(), Range: at, Managed: c.Config != nil && c.Config.Mode == configs.Managed}
 }
 
 func (f *flow) callEdges(call *Call, inner node) []edge {
@@ -199,54 +199,47 @@ func (f *flow) attributeEdges(attribute *syntax.Attribute) []edge {
 
 // keyEdges is for the instance key of a reference, which OpenTofu evaluates.
 func (f *flow) keyEdges(r *configs.ProviderConfigRef) []edge {
-	if r == nil || r.InstanceKey == nil || f.module.Engine != addrs.OpenTofu {
+	if r == nil || r.InstanceKey == nil || !f.module.Engine.Has(addrs.ProviderForEach) {
 		return nil
 	}
 	return f.valueEdges(r.InstanceKey, configs.ReferencesIn(r.InstanceKey))
 }
 
-func (f *flow) valueEdges(value *syntax.Expr, mentions []configs.Reference) []edge {
+func (f *flow) valueEdges(value *syntax.Expr, refs []configs.Reference) []edge {
 	var edges []edge
-	for _, mention := range mentions {
-		if to, dependency, ok := f.target(mention); ok {
+	for _, ref := range refs {
+		if to, dependency, ok := f.target(ref); ok {
 			edges = append(edges, edge{to, []Dependency{dependency}})
 		}
 	}
 	if f.module.Engine == addrs.OpenTofu {
 		for _, function := range configs.ProviderFunctionCalls(value) {
-			key := addrs.ProviderConfigKey{Provider: f.module.ResolveLocalName(function.Name).Provider, Alias: function.Alias}
-			edges = append(edges, edge{node{kind: providerConfigNode, key: key}, []Dependency{{Needs: "the provider " + function.String(), Range: function.Range}}})
+			key := f.module.ResolveLocalName(function.Name).Key(function.Alias)
+			needs := Dependency{Needs: "the provider " + function.String(), Range: function.Range}
+			edges = append(edges, edge{node{kind: providerConfigNode, key: key}, []Dependency{needs}})
 		}
 	}
 	return edges
 }
 
-func (f *flow) target(mention configs.Reference) (node, Dependency, bool) {
-	dependency := Dependency{Needs: mention.Address(), Range: mention.Range}
-	switch mention.Root {
+func (f *flow) target(ref configs.Reference) (node, Dependency, bool) {
+	dependency := Dependency{Needs: ref.Address(), Range: ref.Range}
+	switch ref.Root {
 	case "var":
-		return node{kind: variableNode, name: mention.Name}, dependency, true
+		return node{kind: variableNode, name: ref.Name}, dependency, true
 	case "local":
-		return node{kind: localNode, name: mention.Name}, dependency, true
+		return node{kind: localNode, name: ref.Name}, dependency, true
 	case "module":
-		call := f.module.Call(mention.Name)
-		if mention.Output == "" {
+		call := f.module.Call(ref.Name)
+		if ref.Output == "" {
 			dependency.Needs = "all of " + dependency.Needs
 			return node{kind: callWholeNode, call: call}, dependency, call != nil
 		}
-		dependency.Needs += "." + mention.Output
-		return node{kind: callOutputNode, call: call, name: mention.Output}, dependency, call != nil
+		dependency.Needs += "." + ref.Output
+		return node{kind: callOutputNode, call: call, name: ref.Output}, dependency, call != nil
 	}
-	if c := f.resources[mention.Address()]; c != nil {
-		return node{kind: resourceNode, name: c.Address()}, f.needsResource(c, mention.Range), true
+	if c := f.resources[ref.Address()]; c != nil {
+		return node{kind: resourceNode, name: c.Address()}, f.needsResource(c, ref.Range), true
 	}
 	return node{}, dependency, false
-}
-
-// Call returns the call of that name, or nil.
-func (m *Module) Call(name string) *Call {
-	if i := slices.IndexFunc(m.Calls, func(c *Call) bool { return c.Name == name }); i >= 0 {
-		return m.Calls[i]
-	}
-	return nil
 }

@@ -11,7 +11,7 @@ import (
 // A Requirement is one provider that a root's init installs.
 type Requirement struct {
 	Provider addrs.Provider
-	// LocalNames holds who requires it, the root first.
+	// LocalNames holds the names that require it, the root module's first.
 	LocalNames  []*LocalName
 	Constraints []VersionConstraint
 }
@@ -23,7 +23,7 @@ type VersionConstraint struct {
 	Constraint addrs.Constraint
 }
 
-// Constraint returns all limits as one.
+// Constraint returns all constraints as one.
 func (r *Requirement) Constraint() addrs.Constraint {
 	var all addrs.Constraint
 	for _, constraint := range r.Constraints {
@@ -32,7 +32,7 @@ func (r *Requirement) Constraint() addrs.Constraint {
 	return all
 }
 
-// Requirements returns what the root's tree requires, in order of first mention.
+// Requirements returns what the root's modules require, in order of first mention.
 func (r *Root) Requirements() []*Requirement {
 	if r.requirements != nil {
 		return r.requirements
@@ -53,7 +53,7 @@ func (r *Root) Requirements() []*Requirement {
 			requirement.Constraints = append(requirement.Constraints, n.constraints()...)
 		}
 	}
-	if r.Engine() == addrs.OpenTofu {
+	if r.Engine().Has(addrs.VersionInTestFiles) {
 		r.addTestConstraints(byProvider)
 	}
 	return r.requirements
@@ -65,7 +65,8 @@ func (r *Root) addTestConstraints(byProvider map[addrs.Provider]*Requirement) {
 			replaced := slices.ContainsFunc(test.ProviderConfigs[i+1:], func(later *configs.ProviderConfig) bool {
 				return later.LocalProviderConfig == c.LocalProviderConfig && !later.Mock()
 			})
-			if requirement := byProvider[r.RootModule.ResolveLocalName(c.Name).Provider]; requirement != nil && !c.Mock() && !replaced {
+			requirement := byProvider[r.RootModule.ResolveLocalName(c.Name).Provider]
+			if requirement != nil && !c.Mock() && !replaced {
 				requirement.Constraints = r.RootModule.appendConstraint(requirement.Constraints, c.Version)
 			}
 		}
@@ -116,7 +117,7 @@ func (m *Module) NotInRegistry(p addrs.Provider) bool {
 	return catalog.Missing(p) && !m.KnownToExist(p)
 }
 
-// KnownToExist reports whether the settings or a lock entry with hashes prove that a provider can be had.
+// KnownToExist reports whether the settings or a lock entry with hashes prove that a provider can be installed.
 func (m *Module) KnownToExist(p addrs.Provider) bool {
 	return m.Mirrored(p) || slices.ContainsFunc(m.Roots, func(r *Root) bool {
 		entry := r.Lock.Entry(p)
@@ -132,42 +133,43 @@ func (m *Module) Mirrored(p addrs.Provider) bool {
 	})
 }
 
-// HasOtherOfType reports whether any loaded module means another provider of the same type.
-func (g *Graph) HasOtherOfType(p addrs.Provider) bool {
-	if g.byType == nil {
-		g.byType = map[string][]addrs.Provider{}
-		for _, m := range g.Modules {
-			for _, n := range m.LocalNames {
-				if same := g.byType[n.Provider.Type]; !slices.Contains(same, n.Provider) {
-					g.byType[n.Provider.Type] = append(same, n.Provider)
-				}
-			}
+// distinct returns the first constraint of each wording.
+func distinct(constraints []VersionConstraint) []VersionConstraint {
+	var kept []VersionConstraint
+	for _, c := range constraints {
+		if !slices.ContainsFunc(kept, func(other VersionConstraint) bool { return other.Argument.Text == c.Argument.Text }) {
+			kept = append(kept, c)
 		}
 	}
-	return slices.ContainsFunc(g.byType[p.Type], func(other addrs.Provider) bool { return other != p })
+	return kept
 }
 
-// DistinctConstraints returns the first limit of each wording.
-func DistinctConstraints(constraints []VersionConstraint) []VersionConstraint {
-	var distinct []VersionConstraint
-	for _, constraint := range constraints {
-		if !slices.ContainsFunc(distinct, func(other VersionConstraint) bool { return other.Argument.Text == constraint.Argument.Text }) {
-			distinct = append(distinct, constraint)
-		}
-	}
-	return distinct
-}
-
-// Satisfiable reports whether some version meets all the limits. Roots tend to repeat each other, so answers are kept.
+// Satisfiable reports whether some version meets all the constraints. Roots tend to repeat each other, so answers are kept.
 func (g *Graph) Satisfiable(constraints []VersionConstraint) bool {
-	distinct, key := DistinctConstraints(constraints), ""
-	for _, constraint := range distinct {
+	constraints, key := distinct(constraints), ""
+	for _, constraint := range constraints {
 		key += constraint.Argument.Text + ","
 	}
 	answer, seen := g.satisfiable[key]
 	if !seen {
-		answer = (&Requirement{Constraints: distinct}).Constraint().Satisfiable()
+		answer = (&Requirement{Constraints: constraints}).Constraint().Satisfiable()
 		g.satisfiable[key] = answer
 	}
 	return answer
+}
+
+// Conflict returns constraints of a requirement that no version meets together, and of which none can be left out; or nil.
+// Those that the user can edit come before those of installed modules.
+func (g *Graph) Conflict(r *Requirement) []VersionConstraint {
+	if g.Satisfiable(r.Constraints) {
+		return nil
+	}
+	needed := distinct(r.Constraints)
+	for i := len(needed) - 1; i >= 0; i-- {
+		if rest := slices.Delete(slices.Clone(needed), i, i+1); !g.Satisfiable(rest) {
+			needed = rest
+		}
+	}
+	editable := where(needed, func(c VersionConstraint) bool { return !c.Module.Installed })
+	return append(editable, where(needed, func(c VersionConstraint) bool { return c.Module.Installed })...)
 }

@@ -6,40 +6,21 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
-// An Invocation is one way in which a module is run: through a call, or as the top of a root.
+// An Invocation is one way in which a module is run: through a call, or as a root module. One of the two is nil.
 type Invocation struct {
 	Call *Call
 	Root *Root
 }
 
-// ProviderConfig returns the module's own block for a slot, or nil.
-func (m *Module) ProviderConfig(key addrs.ProviderConfigKey) *ProviderConfig { return m.byKey[key] }
-
-// mayConfigure reports whether the module could have a block for the slot that cannot be made out.
-func (m *Module) mayConfigure(key addrs.ProviderConfigKey) bool {
-	return !key.Provider.Known() || m.MayLack("provider") || slices.ContainsFunc(m.ProviderConfigs, func(c *ProviderConfig) bool {
-		return !c.Key.Provider.Known() || c.Key.Provider == key.Provider && (c.BadAlias || c.ForEach != nil && c.Alias == "" || c.repeats())
-	}) || key.Alias != "" && slices.ContainsFunc(m.LocalNames, func(n *LocalName) bool { return n.Provider == key.Provider && n.hasUnknownKeys() })
-}
-
-// repeats reports whether an earlier block has the same name and alias, so that this one may be meant to have another.
-func (c *ProviderConfig) repeats() bool {
-	first := c.Module.byKey[c.Key]
-	return first != nil && first != c && first.Name == c.Name
-}
-
-// hasUnknownKeys reports whether the name's entry has a key of no meaning, which may be meant to declare aliases.
-func (n *LocalName) hasUnknownKeys() bool { return n.Entry != nil && len(n.Entry.UnknownKeys) > 0 }
-
-// MissingAt returns the entrances through which the module surely does not hold a slot.
-// It holds what it configures or is passed, and as a root the default of each entry; never what it inherits.
-func (m *Module) MissingAt(key addrs.ProviderConfigKey) []Invocation {
-	if m.ProviderConfig(key) != nil || m.mayConfigure(key) {
+// MissingAt returns the calls and roots in which the module surely does not get a provider configuration.
+// A module gets those that it configures or is passed, and as a root the default of each entry. An inherited one does not count.
+func (m *Module) MissingAt(key addrs.ProviderConfigKey) (missing []Invocation) {
+	if m.Has(providerBlockFor(key)) != No {
 		return nil
 	}
-	var missing []Invocation
 	for _, root := range m.RootOf {
 		if !root.supplies(key) {
 			missing = append(missing, Invocation{Root: root})
@@ -53,32 +34,39 @@ func (m *Module) MissingAt(key addrs.ProviderConfigKey) []Invocation {
 	return missing
 }
 
+// supplies reports whether the root module gets, or may get, a configuration for which it has no provider block.
 func (r *Root) supplies(key addrs.ProviderConfigKey) bool {
-	return r.Kind == load.CallerUnknown || r.MainlyCalled() || r.Kind == load.Reusable && r.RootModule.ListsAlias(key) ||
-		r.Unit == nil && r.Kind == load.Deployable && r.RootModule.alwaysPassed(key) ||
-		key.Alias == "" && slices.ContainsFunc(r.RootModule.LocalNames, func(n *LocalName) bool { return n.Entry != nil && n.Provider == key.Provider })
+	m := r.RootModule
+	switch {
+	case r.Kind == load.CallerUnknown, r.MainlyCalled(), r.Kind == load.Reusable && m.ListsAlias(key):
+		return true
+	case r.Kind == load.Deployable && r.Unit == nil && m.alwaysPassed(key):
+		return true // its backend is a leftover
+	}
+	return key.Alias == "" && slices.ContainsFunc(m.LocalNames, func(n *LocalName) bool {
+		return n.Entry != nil && n.Provider == key.Provider
+	})
 }
 
-// alwaysPassed reports whether the module has callers and each passes it the slot. A backend in it is then a leftover.
+// alwaysPassed reports whether the module has callers, and each passes it the configuration.
 func (m *Module) alwaysPassed(key addrs.ProviderConfigKey) bool {
 	return len(m.Callers) > 0 && !slices.ContainsFunc(m.Callers, func(call *Call) bool { return call.PassedFor(key) == nil })
 }
 
-// MainlyCalled reports whether the root is a called module that merely has a lock file, as an init in it leaves.
-// What its callers supply is then not held against it.
+// MainlyCalled reports whether the root is a child module that counts as a root only for its lock file,
+// which an init in its directory leaves behind. It may then rely on what its callers pass.
 func (r *Root) MainlyCalled() bool {
 	return len(r.RootModule.Callers) > 0 && r.Lock != nil && !r.RootModule.HasBackend && r.Unit == nil
 }
 
-// ListsAlias reports whether configuration_aliases asks the module's callers for a slot, or may be meant to.
+// ListsAlias reports whether configuration_aliases lists a configuration, or is malformed and may be meant to.
 func (m *Module) ListsAlias(key addrs.ProviderConfigKey) bool {
+	unreadable := func(r *configs.ProviderConfigRef) bool { return !r.Readable() }
 	return slices.ContainsFunc(m.LocalNames, func(n *LocalName) bool {
-		return n.Provider == key.Provider && n.Entry != nil && n.Entry.ConfigurationAliases != nil &&
-			(!n.Entry.ConfigurationAliases.Constant || n.Entry.ListsAlias(key.Alias) || slices.ContainsFunc(n.Entry.Aliases, unreadable))
+		return n.Provider == key.Provider && n.Entry != nil &&
+			(n.Entry.HasMalformedAliases() || n.Entry.ListsAlias(key.Alias) || slices.ContainsFunc(n.Entry.Aliases, unreadable))
 	})
 }
-
-func unreadable(r *configs.ProviderConfigRef) bool { return !r.Readable() }
 
 // InScope returns the configurations that can be named in the module: its own, and those that it declares or is passed.
 func (m *Module) InScope() []addrs.LocalProviderConfig {
@@ -109,4 +97,26 @@ func (m *Module) InScope() []addrs.LocalProviderConfig {
 		}
 	}
 	return inScope
+}
+
+// InScopeFor returns those of InScope that belong to one provider.
+func (m *Module) InScopeFor(provider addrs.Provider) []addrs.LocalProviderConfig {
+	return where(m.InScope(), func(c addrs.LocalProviderConfig) bool { return m.ResolveLocalName(c.Name).Provider == provider })
+}
+
+// InScopeNamed returns those of InScope that have one local name.
+func (m *Module) InScopeNamed(name string) []addrs.LocalProviderConfig {
+	return where(m.InScope(), func(c addrs.LocalProviderConfig) bool { return c.Name == name })
+}
+
+// meantAmong returns the one configuration of the same local name whose alias the written one is a misspelling of.
+func meantAmong(written addrs.LocalProviderConfig, choices []addrs.LocalProviderConfig) (addrs.LocalProviderConfig, bool) {
+	var aliases []string
+	for _, choice := range choices {
+		if choice.Name == written.Name {
+			aliases = append(aliases, choice.Alias)
+		}
+	}
+	alias, ok := text.MeantWord(written.Alias, aliases)
+	return addrs.LocalProviderConfig{Name: written.Name, Alias: alias}, ok
 }

@@ -10,17 +10,17 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Origin is where a source was learnt, best first.
+// An Origin is where a source for a local name was found.
 type Origin int
 
-// The witnesses.
+// The origins, best first.
 const (
-	NoOrigin Origin = iota
-	FromSettings
+	FromSettings Origin = iota + 1
 	FromSameModule
 	FromCaller
 	FromCallee
 	FromLockFile
+	FromSameRoot
 	FromRepository
 	FromCatalog
 )
@@ -28,31 +28,32 @@ const (
 // A Candidate is one source that a name could be meant to have.
 type Candidate struct {
 	Provider addrs.Provider
-	// Source is spelt as its witness spells it.
+	// Source is spelt as it is at its origin.
 	Source string
 	Origin Origin
-	// Range is nowhere for the settings and the catalog.
+	// Range is zero for the settings and the catalog.
 	Range text.Range
 }
 
-// Candidates holds the clues of the best witness, one for each provider. More than one means disagreement.
+// Candidates holds what the best origin says, one for each provider. More than one means that it is unclear.
 type Candidates []Candidate
 
-// Agreed returns the only clue.
-func (e Candidates) Agreed() (Candidate, bool) {
-	if len(e) != 1 {
+// Agreed returns the only candidate.
+func (c Candidates) Agreed() (Candidate, bool) {
+	if len(c) != 1 {
 		return Candidate{}, false
 	}
-	return e[0], true
+	return c[0], true
 }
 
-// Trusted reports whether a fix may rest on the clue alone: the catalog is enough only for HashiCorp's providers.
+// Trusted reports whether a fix may rest on the candidate alone: the catalog is enough only for HashiCorp's providers.
 func (c Candidate) Trusted() bool {
 	return c.Origin != FromCatalog || c.Provider.Namespace == addrs.HashiCorp
 }
 
 type sourceSearch struct {
-	name       *LocalName
+	name *LocalName
+	// words holds the provider types that fit the name.
 	words      []string
 	candidates Candidates
 	// dissent is a caller that declares the very provider that the name implies.
@@ -61,16 +62,19 @@ type sourceSearch struct {
 	dismissed map[[2]string]bool
 }
 
-// SourceCandidates returns the evidence for what a name should mean, if not what it means now.
-func SourceCandidates(n *LocalName) Candidates {
+// SourceCandidates returns what the name could be meant to mean, other than what it means now.
+// The candidates come from the first origin that has any.
+func (n *LocalName) SourceCandidates() Candidates {
 	q := &sourceSearch{name: n, words: []string{n.Name}, dismissed: map[[2]string]bool{}}
 	if n.Provider.Known() && n.Provider.Type != n.Name {
 		q.words = append(q.words, n.Provider.Type)
 	}
-	for _, ask := range []func(){q.askSettings, q.askOwnFiles, q.askJoined, q.askRelatives, q.askLocks, q.askTrees, q.askRepository, q.askCatalog} {
-		if ask(); len(q.candidates) > 0 {
-			break
-		}
+	searches := []func(){
+		q.inSettings, q.inReplacedEntries, q.inProvidersMaps, q.inAncestorsAndDescendants,
+		q.inLockFiles, q.inSameRoots, q.inRepository, q.inCatalog,
+	}
+	for i := 0; i < len(searches) && len(q.candidates) == 0; i++ {
+		searches[i]()
 	}
 	if q.dissent != nil && len(q.candidates) > 0 && q.candidates[0].Origin == FromCaller {
 		return append(q.candidates, *q.dissent)
@@ -78,16 +82,27 @@ func SourceCandidates(n *LocalName) Candidates {
 	return q.candidates
 }
 
-func (q *sourceSearch) add(source string, origin Origin, where text.Range) {
+// RegistryCandidates is SourceCandidates for a source on a code host. Of the catalog it takes only
+// the same namespace and type, since any other provider of that type could be a stranger's.
+func (n *LocalName) RegistryCandidates() Candidates {
+	public := n.Provider
+	public.Host = n.Module.Engine.Host()
+	if catalog.Lookup(public).Source != "" && !catalog.Missing(public) {
+		return Candidates{{Provider: public, Source: public.Short(), Origin: FromCatalog}}
+	}
+	return where(n.SourceCandidates(), func(c Candidate) bool { return c.Origin != FromCatalog })
+}
+
+func (q *sourceSearch) add(source string, origin Origin, at text.Range) {
 	m := q.name.Module
 	p, err := addrs.ParseProvider(source, m.Engine)
 	if origin == FromCaller && p == q.name.Provider && q.name.Implied() && !m.NotInRegistry(p) {
-		q.dissent = &Candidate{Provider: p, Source: source, Origin: origin, Range: where}
+		q.dissent = &Candidate{Provider: p, Source: source, Origin: origin, Range: at}
 	}
 	usable := err == nil && p != q.name.Provider && p.Namespace != addrs.LegacyNamespace && !m.NotInRegistry(p) &&
-		(catalog.Lookup(p).AliasOf == "" || origin < FromRepository)
+		(catalog.Lookup(p).AliasOf == "" || origin < FromSameRoot)
 	if usable && !slices.ContainsFunc(q.candidates, func(c Candidate) bool { return c.Provider == p }) {
-		q.candidates = append(q.candidates, Candidate{Provider: p, Source: source, Origin: origin, Range: where})
+		q.candidates = append(q.candidates, Candidate{Provider: p, Source: source, Origin: origin, Range: at})
 	}
 }
 
@@ -97,7 +112,7 @@ func (q *sourceSearch) addEntry(entry *configs.RequiredProvider, origin Origin) 
 		return
 	}
 	p, err := addrs.ParseProvider(entry.Source.Text, q.name.Module.Engine)
-	// A name that means a real provider is not a stray word: only a twin of that provider can be meant.
+	// If the name already means a real provider, only another provider of the same type can be meant.
 	byName := entry.Name == q.name.Name && !q.meansRealProvider()
 	if err == nil && (byName || q.fits(p)) {
 		q.add(entry.Source.Text, origin, entry.Source.Value.Range)
@@ -128,21 +143,21 @@ func (q *sourceSearch) addModules(modules []*Module, origin Origin) {
 	}
 }
 
-func (q *sourceSearch) askSettings() {
+func (q *sourceSearch) inSettings() {
 	if source, ok := q.name.Module.Graph.Settings.Sources[q.name.Name]; ok {
 		q.add(source, FromSettings, text.Range{})
 	}
 }
 
-// askOwnFiles looks at the entry that an override replaced.
-func (q *sourceSearch) askOwnFiles() {
+// inReplacedEntries looks at the entry that an override replaced.
+func (q *sourceSearch) inReplacedEntries() {
 	for entry := q.name.Entry; entry != nil && len(q.candidates) == 0; entry = entry.Replaces {
 		q.addEntry(entry.Replaces, FromSameModule)
 	}
 }
 
-// askJoined looks at the other side of the providers maps that the name stands in.
-func (q *sourceSearch) askJoined() {
+// inProvidersMaps looks at the other side of the providers maps that the name stands in.
+func (q *sourceSearch) inProvidersMaps() {
 	for _, passed := range q.name.PassedProviders() {
 		other, origin := passed.Parent, FromCaller
 		if other == q.name {
@@ -154,12 +169,12 @@ func (q *sourceSearch) askJoined() {
 	}
 }
 
-func (q *sourceSearch) askRelatives() {
+func (q *sourceSearch) inAncestorsAndDescendants() {
 	q.addModules(q.name.Module.Ancestors(), FromCaller)
 	q.addModules(q.name.Module.Descendants(), FromCallee)
 }
 
-func (q *sourceSearch) askLocks() {
+func (q *sourceSearch) inLockFiles() {
 	for _, root := range q.name.Module.Roots {
 		if root.Lock == nil {
 			continue
@@ -172,14 +187,14 @@ func (q *sourceSearch) askLocks() {
 	}
 }
 
-func (q *sourceSearch) askTrees() {
+func (q *sourceSearch) inSameRoots() {
 	for _, root := range q.name.Module.Roots {
-		q.addModules(slices.DeleteFunc(slices.Clone(root.Modules), func(m *Module) bool { return m == q.name.Module }), FromRepository)
+		q.addModules(where(root.Modules, func(m *Module) bool { return m != q.name.Module }), FromSameRoot)
 	}
 }
 
-// askRepository starts with the module's own directory, for the files that only the other engine reads.
-func (q *sourceSearch) askRepository() {
+// inRepository starts with the module's own directory, for the files that only the other engine reads.
+func (q *sourceSearch) inRepository() {
 	entries := q.name.Module.Graph.Declarations()
 	for _, entry := range entries {
 		if filepath.Dir(entry.Range.File.Path) == q.name.Module.Dir {
@@ -194,7 +209,7 @@ func (q *sourceSearch) askRepository() {
 	}
 }
 
-func (q *sourceSearch) askCatalog() {
+func (q *sourceSearch) inCatalog() {
 	listing := catalog.Lookup(q.name.Provider)
 	for _, source := range []string{listing.Successor, listing.AliasOf} {
 		if source != "" && len(q.candidates) == 0 {

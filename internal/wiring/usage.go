@@ -14,7 +14,7 @@ const (
 	Unused Usage = iota
 	// MayBeUsed means that a module that cannot be seen, or a provider function, could.
 	MayBeUsed
-	// Used means that a consumer does.
+	// Used means that a resource does.
 	Used
 )
 
@@ -31,15 +31,33 @@ func (c *ProviderConfig) Usage() Usage {
 }
 
 // mayBeDropped reports whether the engine may ignore a block's settings: its provider has an entry
-// under another name, or it counts as empty and a caller passes over it.
+// under another name, or it counts as empty and a caller passes a configuration in its place.
 func (c *ProviderConfig) mayBeDropped() bool {
-	return slices.ContainsFunc(c.Module.LocalNames, func(n *LocalName) bool { return n.Entry != nil && n.Provider == c.Key.Provider && n.Name != c.Name }) ||
-		c.Empty() && slices.ContainsFunc(c.Module.Callers, func(call *Call) bool { return call.PassedFor(c.Key) != nil })
+	otherName := func(n *LocalName) bool { return n.Entry != nil && n.Provider == c.Key.Provider && n.Name != c.Name }
+	passesIt := func(call *Call) bool { return call.PassedFor(c.Key) != nil }
+	return slices.ContainsFunc(c.Module.LocalNames, otherName) || c.Empty() && slices.ContainsFunc(c.Module.Callers, passesIt)
 }
 
-// Validated reports whether validate surely evaluates the block's settings: something uses it, and it neither counts as empty nor is dropped.
-func (c *ProviderConfig) Validated() bool {
+// validated reports whether validate surely evaluates the block's settings.
+func (c *ProviderConfig) validated() bool {
 	return !c.Empty() && !c.mayBeDropped() && c.Usage() == Used
+}
+
+// Unused reports whether nothing in the name's module, below it or in its tests uses a provider of that type.
+func (n *LocalName) Unused() bool {
+	if len(n.Uses) > 0 {
+		return false
+	}
+	modules := append(n.Module.Descendants(), n.Module)
+	for _, root := range n.Module.RootOf {
+		modules = append(modules, root.Modules...)
+	}
+	for other := range each(modules, func(m *Module) []*LocalName { return m.LocalNames }) {
+		if other.Provider.Type == n.Provider.Type && len(other.Uses) > 0 {
+			return false
+		}
+	}
+	return allComplete(modules)
 }
 
 func (m *Module) markUsed() {
@@ -48,13 +66,13 @@ func (m *Module) markUsed() {
 			m.Graph.usage[b.ProviderConfig] = max(m.Graph.usage[b.ProviderConfig], usage)
 		}
 	}
-	for _, c := range m.Resources {
-		mark(c.ProviderKey, Used)
+	for _, r := range m.Resources {
+		mark(r.ProviderKey, Used)
 	}
 	for _, f := range m.ProviderFunctionCalls {
-		mark(addrs.ProviderConfigKey{Provider: m.ResolveLocalName(f.Name).Provider, Alias: f.Alias}, MayBeUsed)
+		mark(m.ResolveLocalName(f.Name).Key(f.Alias), MayBeUsed)
 	}
-	unseen := m.MayLack("")
+	unseen := !m.Complete()
 	for _, call := range m.Calls {
 		unseen = unseen || call.To == nil
 		for _, passed := range call.PassedProviders {
@@ -64,9 +82,9 @@ func (m *Module) markUsed() {
 	if !unseen {
 		return
 	}
-	for _, relative := range append(m.Ancestors(), m) {
-		for _, c := range relative.ProviderConfigs {
-			if c.Alias == "" || m.MayLack("") {
+	for _, above := range m.withAncestors() {
+		for _, c := range above.ProviderConfigs {
+			if c.Alias == "" || !m.Complete() {
 				m.Graph.usage[c] = max(m.Graph.usage[c], MayBeUsed)
 			}
 		}

@@ -7,9 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// FirstWithMoved is the first engine release that has moved blocks.
-const FirstWithMoved = "1.1.0"
-
 var notInIdentifier = regexp.MustCompile(`[^\p{Ll}\p{Lu}\p{Lo}0-9_-]+`)
 
 // Identifier returns a valid name for one instance: the stem, if any, and what a name can hold of the key.

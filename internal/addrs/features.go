@@ -1,0 +1,42 @@
+package addrs
+
+// A Feature is a part of the language that only some releases of the engines have.
+type Feature int
+
+// The features.
+const (
+	ConfigurationAliases Feature = iota
+	MovedBlocks
+	RemovedBlocks
+	// RemovedLifecycle is a lifecycle block inside removed. Before it, OpenTofu's removed never destroys.
+	RemovedLifecycle
+	// ProviderForEach is for_each in a provider block, and instance keys in references to it.
+	ProviderForEach
+	// ModuleLifecycle is a lifecycle block, with enabled, in a module call.
+	ModuleLifecycle
+	ActionBlocks
+	NamespaceUnderscores
+	// VersionInTestFiles is a version argument in a provider block of a test file.
+	VersionInTestFiles
+)
+
+// firstReleases holds the release of each engine that brought a feature, or "" if none has it.
+var firstReleases = map[Feature]struct{ terraform, openTofu string }{
+	ConfigurationAliases: {"0.15.0", "0.15.0"},
+	MovedBlocks:          {"1.1.0", "1.1.0"},
+	RemovedBlocks:        {"1.7.0", "1.7.0"},
+	RemovedLifecycle:     {"1.7.0", "1.10.0"},
+	ProviderForEach:      {"", "1.9.0"},
+	ModuleLifecycle:      {"", "1.11.0"},
+	ActionBlocks:         {"1.14.0", ""},
+	NamespaceUnderscores: {"1.16.0", ""},
+	VersionInTestFiles:   {"", "1.6.0"},
+}
+
+// FirstWith returns the engine's first release that has a feature, or "" if none has it.
+func (e Engine) FirstWith(f Feature) string {
+	return e.pick(firstReleases[f].terraform, firstReleases[f].openTofu)
+}
+
+// Has reports whether any release of the engine has a feature.
+func (e Engine) Has(f Feature) bool { return e.FirstWith(f) != "" }
