@@ -9,7 +9,7 @@ import (
 // An Argument is an attribute whose value the engine evaluates.
 type Argument struct {
 	*syntax.Attribute
-	// Within holds the blocks round it, the outermost first.
+	// Within holds the blocks that enclose it, the outermost first.
 	Within []*syntax.Block
 }
 
@@ -39,12 +39,13 @@ func appendArguments(arguments []Argument, within []*syntax.Block) []Argument {
 	return arguments
 }
 
-// In reports whether the argument stands in a block of that type, which in JSON it may itself be.
+// In reports whether the argument is inside a block of that type. In JSON, where a block looks like an argument, it may be that block.
 func (a Argument) In(blockType string) bool {
-	return a.Name == blockType && a.Value.IsJSON() || slices.ContainsFunc(a.Within, func(b *syntax.Block) bool { return b.Type == blockType })
+	return a.Name == blockType && a.Value.IsJSON() ||
+ slices.ContainsFunc(a.Within, func(b *syntax.Block) bool { return b.Type == blockType })
 }
 
-// References returns the named values that the argument refers to. The iterator of a dynamic block is none.
+// References returns the named values that the argument refers to. The iterator of a dynamic block does not count.
 func (a Argument) References() []Reference {
 	references := References(a.Attribute)
 	for _, dynamic := range a.repeatedBy() {

@@ -27,10 +27,11 @@ func hasMapAsBlock(resource *syntax.Block) bool {
 // Either alone is a slip that a current configuration can have.
 func isCallOf011(call *syntax.Block) bool {
 	source := readStringArgument(call, "source")
-	if call.Dialect == syntax.JSON || source == nil || !source.Constant || strings.ContainsAny(source.Text, ".:") || strings.Count(source.Text, "/") > 1 {
+	if call.Dialect == syntax.JSON || source == nil || !source.Constant {
 		return false
 	}
-	return slices.ContainsFunc(call.Attributes, func(a *syntax.Attribute) bool {
+	lacksDotSlash := !strings.ContainsAny(source.Text, ".:") && strings.Count(source.Text, "/") <= 1
+	return lacksDotSlash && slices.ContainsFunc(call.Attributes, func(a *syntax.Attribute) bool {
 		written := a.Value.Range.Bytes()
 		return bytes.HasPrefix(written, []byte(`"${`)) && bytes.HasSuffix(written, []byte(`}"`)) && bytes.Count(written, []byte("${")) == 1
 	})

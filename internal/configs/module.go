@@ -1,5 +1,5 @@
 // Package configs turns a set of files and an engine into the facts that matter for wiring, with their ranges.
-// It keeps what is malformed, for the rules to judge. A Module never changes once it is built.
+// It keeps what is malformed, for the wiring package to judge. A Module never changes once it is built.
 package configs
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
-// A Module is one file set as one engine reads it, with override files applied.
+// A Module is one set of files as one engine reads it, with override files applied.
 type Module struct {
 	Dir    string
 	Engine addrs.Engine
@@ -47,13 +47,13 @@ type Module struct {
 	HasLegacySyntax bool
 }
 
-// A ParsedFile is a member and its content as HCL.
+// A ParsedFile is a file and its content as HCL.
 type ParsedFile struct {
 	File
 	Doc *syntax.Document
 }
 
-// NewModule reads the members that Select chose for the engine.
+// NewModule reads the files that SelectFiles chose for the engine.
 func NewModule(dir string, files []File, e addrs.Engine) *Module {
 	m := &Module{
 		Dir: dir, Engine: e,

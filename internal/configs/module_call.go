@@ -67,7 +67,8 @@ func readProvidersMap(block *syntax.Block, read refReader) *ProvidersMap {
 	items, isMap := attribute.Value.Items()
 	providers := &ProvidersMap{Attribute: attribute, Malformed: !isMap}
 	for _, item := range items {
-		providers.Items = append(providers.Items, PassedProviderConfig{InChild: read(item.Key, PassedKey, block), InParent: read(item.Value, PassedValue, block)})
+		inChild, inParent := read(item.Key, PassedKey, block), read(item.Value, PassedValue, block)
+		providers.Items = append(providers.Items, PassedProviderConfig{inChild, inParent})
 	}
 	return providers
 }

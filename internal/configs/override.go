@@ -25,8 +25,9 @@ func (m *Module) merge(base, override *syntax.Block) *syntax.Block {
 		replaced[generatedType(b)] = true
 	}
 	merged := *base
-	merged.Attributes = append(slices.DeleteFunc(slices.Clone(base.Attributes), func(a *syntax.Attribute) bool { return replaced[a.Name] }), attributes...)
-	merged.Blocks = append(slices.DeleteFunc(slices.Clone(base.Blocks), func(b *syntax.Block) bool { return replaced[generatedType(b)] }), blocks...)
+	merged.Attributes = slices.DeleteFunc(slices.Clone(base.Attributes), func(a *syntax.Attribute) bool { return replaced[a.Name] })
+	merged.Blocks = slices.DeleteFunc(slices.Clone(base.Blocks), func(b *syntax.Block) bool { return replaced[generatedType(b)] })
+	merged.Attributes, merged.Blocks = append(merged.Attributes, attributes...), append(merged.Blocks, blocks...)
 	kept := slices.Collect(merged.AllAttributes())
 	for attribute := range base.AllAttributes() {
 		if len(m.ProviderFunctionCalls) > 0 && !slices.Contains(kept, attribute) {

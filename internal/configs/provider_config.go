@@ -26,7 +26,7 @@ type ProviderConfig struct {
 	Override, Orphan bool
 }
 
-// Empty reports whether the engine takes the block for a stand-in that a caller may pass over.
+// Empty reports whether the engine takes the block for a placeholder, which a caller may pass a configuration for.
 func (c *ProviderConfig) Empty() bool { return !c.Configured || c.Merged }
 
 // HasArguments reports whether the block tells the provider anything. A version does not.
@@ -40,11 +40,12 @@ func (c *ProviderConfig) HasArguments() bool {
 
 func readProviderConfig(block *syntax.Block) *ProviderConfig {
 	c := &ProviderConfig{
-		LocalProviderConfig: addrs.LocalProviderConfig{Name: block.Label(0)}, Block: block,
-		AliasArgument: readStringArgument(block, "alias"), Version: readStringArgument(block, "version"), ForEach: block.Attribute("for_each"),
+		LocalProviderConfig: addrs.LocalProviderConfig{Name: block.Label(0)}, Block: block, ForEach: block.Attribute("for_each"),
+		AliasArgument: readStringArgument(block, "alias"), Version: readStringArgument(block, "version"),
 	}
 	if c.AliasArgument != nil {
-		if c.BadAlias = !hclsyntax.ValidIdentifier(c.AliasArgument.Text); !c.BadAlias {
+		c.BadAlias = !hclsyntax.ValidIdentifier(c.AliasArgument.Text)
+		if !c.BadAlias {
 			c.Alias = c.AliasArgument.Text
 		}
 	}

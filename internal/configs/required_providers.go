@@ -11,10 +11,10 @@ import (
 // RequiredProviders is one required_providers block.
 type RequiredProviders struct {
 	Block *syntax.Block
-	// Parent is the terraform block round it, or nil if it stands at the top level.
+	// Parent is the terraform block that encloses it, or nil if it is at the top level.
 	Parent   *syntax.Block
 	Override bool
-	// Assigned is set when it is written as an argument, with an equals sign. Block then stands for that.
+	// Assigned is set when it is written as an argument, with an equals sign. Block is then made up from that argument.
 	Assigned bool
 	Entries  []*RequiredProvider
 }
@@ -43,7 +43,7 @@ type RequiredProvider struct {
 	Value *syntax.Expr
 	In    *RequiredProviders
 
-	// Source, Version and AliasList are nil when absent.
+	// Source, Version and ConfigurationAliases are nil when absent.
 	Source, Version, ConfigurationAliases *StringArgument
 	// Aliases holds the items of configuration_aliases.
 	Aliases []*ProviderConfigRef
@@ -52,7 +52,7 @@ type RequiredProvider struct {
 
 	// Replaces is the entry that this one, from an override file, takes the place of.
 	Replaces *RequiredProvider
-	// Repeats is the earlier entry of this name that makes this one a fault.
+	// Repeats is an earlier entry of the same name, which this one may not repeat.
 	Repeats *RequiredProvider
 }
 
@@ -122,7 +122,7 @@ func (m *Module) addEntryItem(entry *RequiredProvider, key string, item syntax.I
 	case "version":
 		entry.Version = itemArgument(item)
 	case "configuration_aliases":
-		// Constant says here that the list is written out.
+		// For this argument, Constant means that the list is written out.
 		elements, isList := item.Value.Elements()
 		entry.ConfigurationAliases = &StringArgument{Range: item.Range(), Value: item.Value, Constant: isList}
 		for _, element := range elements {
