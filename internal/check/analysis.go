@@ -107,8 +107,8 @@ func (a *analysis) mayApply(fix *finding.Fix) bool {
 // share a file through a link, each need an edit of their own.
 func merge(findings []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		a.Message, b.Message = "", ""
-		return cmp.Or(finding.Compare(a, b), int(b.Severity-a.Severity))
+		return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
+			cmp.Compare(b.Severity, a.Severity))
 	})
 	merged := findings[:0]
 	for _, f := range findings {

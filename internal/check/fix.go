@@ -50,7 +50,8 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	}
 	if len(x.current.changes) > 0 {
 		// The fixer's own analysis may cover more roots than the request selects.
-		if last, err = s.analyse(request, x.current.graph.Store); err != nil {
+		last, err = s.analyse(request, x.current.graph.Store)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -140,7 +140,8 @@ func (x *fixer) followUp(next *draft, before map[finding.ID]int) (*draft, []harm
 			return next, harmed, nil
 		}
 		var err error
-		if next, err = x.apply(next, batch); err != nil {
+		next, err = x.apply(next, batch)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

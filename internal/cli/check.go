@@ -76,11 +76,13 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	summary, err := f.analyse(request)
+	result, repair, err := f.analyse(request)
 	if err != nil {
 		return err
 	}
-	summary.Result.Findings = slices.DeleteFunc(summary.Result.Findings, hook.isInOtherBatch)
+	result.Findings = slices.DeleteFunc(result.Findings, hook.isInOtherBatch)
+	paths := report.Paths{WorkDir: request.WorkDir, Repository: result.Repository}
+	summary := report.Summary{Report: report.Report{Paths: paths, Result: result}, Repair: repair, DryRun: f.diff}
 	if err := f.outputs.check(summary.Paths); err != nil {
 		return err
 	}
@@ -94,26 +96,24 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 }
 
 // analyse checks the files, and works out the fixes if they are asked for. It writes nothing.
-func (f *checkFlags) analyse(request check.Request) (summary report.Summary, err error) {
+func (f *checkFlags) analyse(request check.Request) (*check.Result, *check.Repair, error) {
 	session := check.NewSession(f.otherRules...)
-	if f.fix || f.diff {
-		summary.Repair, err = session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable})
-		if err != nil {
-			return summary, err
-		}
-		summary.Result, summary.DryRun = summary.Repair.After, f.diff
-		if before := summary.Repair.Before; len(before.Failures)+len(summary.Result.Failures) > 0 {
-			// Without all the rules, no fix can be shown to do no harm.
-			if len(before.Failures) == 0 {
-				before.AddFailures(summary.Result.Failures)
-			}
-			summary.Result, summary.Repair = before, &check.Repair{Before: before, After: before}
-		}
-	} else if summary.Result, err = session.Check(request); err != nil {
-		return summary, err
+	if !f.fix && !f.diff {
+		result, err := session.Check(request)
+		return result, nil, err
 	}
-	summary.Paths = report.Paths{WorkDir: request.WorkDir, Repository: summary.Result.Repository}
-	return summary, nil
+	repair, err := session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(repair.Before.Failures) == 0 {
+		repair.Before.AddFailures(repair.After.Failures)
+	}
+	if len(repair.Before.Failures) > 0 {
+		// With a rule broken down, no fix can be shown to do no harm, so none is applied.
+		repair = &check.Repair{Before: repair.Before, After: repair.Before}
+	}
+	return repair.After, repair, nil
 }
 
 // deliver writes the fixes or their patch, and the findings of the files as they then are.

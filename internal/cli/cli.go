@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -66,13 +66,10 @@ func printError(w io.Writer, err error) {
 // workDir returns the working directory with its links resolved, as the paths of findings are.
 func workDir() (string, error) {
 	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
 	if err != nil {
 		return "", fmt.Errorf("cannot find the working directory: %w", err)
 	}
-	return dir, nil
+	return vfs.ResolveLinks(dir), nil
 }
 
 var headroom []byte //nolint:unused // it only has to stay reachable

@@ -25,27 +25,15 @@ func (f *parsedFlag) Set(value string) error {
 
 // addChoice adds a flag that takes one of a few words, and completes them. The value of target is the default.
 func addChoice[Word ~string](command *cobra.Command, target *Word, name, usage string, choices []Word) {
-	command.Flags().Var(choiceFlag(target, choices), name, usage+": "+strings.Join(words(choices), ", "))
-	completeFlag(command, name, completeWords(choices))
-}
-
-func choiceFlag[Word ~string](target *Word, choices []Word) *parsedFlag {
-	return &parsedFlag{placeholder: "WORD", value: string(*target), set: func(word string) (err error) {
+	var words []string
+	for _, choice := range choices {
+		words = append(words, string(choice))
+	}
+	command.Flags().Var(&parsedFlag{placeholder: "WORD", value: string(*target), set: func(word string) (err error) {
 		*target, err = text.ChooseWord("value", word, choices)
 		return err
-	}}
-}
-
-func words[Word ~string](choices []Word) []string {
-	plain := make([]string, len(choices))
-	for i, choice := range choices {
-		plain[i] = string(choice)
-	}
-	return plain
-}
-
-func completeWords[Word ~string](choices []Word) cobra.CompletionFunc {
-	return cobra.FixedCompletions(words(choices), cobra.ShellCompDirectiveNoFileComp)
+	}}, name, usage+": "+strings.Join(words, ", "))
+	completeFlag(command, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func completeFlag(command *cobra.Command, name string, complete cobra.CompletionFunc) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,7 +74,7 @@ func (f *settingsFlags) loadTrees(args []string) (why.Trees, error) {
 	}
 	paths := report.Paths{WorkDir: request.WorkDir, Repository: result.Repository}
 	dir := vfs.ResolveLinks(request.Paths[0])
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !result.Graph.Store.IsDir(dir) {
 		return why.Trees{}, fmt.Errorf("%s is not a directory", paths.Relative(request.Paths[0]))
 	}
 	starts := why.Starts(result.Graph, dir)

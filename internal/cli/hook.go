@@ -46,7 +46,7 @@ func newHookCall(passed []string) (hookCall, error) {
 	return h, err
 }
 
-// concerns reports whether a changed file is a reason to check its module. Fixtures and the YAML of other tools are not.
+// concerns reports whether a changed file is a reason to check its module. Fixtures and unrelated YAML are not.
 func (h hookCall) concerns(name string) bool {
 	parts := strings.Split(filepath.ToSlash(name), "/")
 	isSkipped := func(dir string) bool { return strings.Trim(dir, ".") != "" && load.SkipsDir(dir) }

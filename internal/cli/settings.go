@@ -54,7 +54,8 @@ func addRuleList(command *cobra.Command, target *[]finding.RuleName, name, usage
 
 // request turns the flags and the PATH arguments into a request. The default PATH is the working directory.
 func (f *settingsFlags) request(args []string) (request check.Request, err error) {
-	if request.WorkDir, err = workDir(); err != nil {
+	request.WorkDir, err = workDir()
+	if err != nil {
 		return request, err
 	}
 	if len(args) == 0 {

@@ -3,7 +3,6 @@ package cli
 import (
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -25,9 +24,8 @@ const (
 )
 
 func addColorFlag(root *cobra.Command) {
-	choices := []colorChoice{colorAuto, colorAlways, colorNever}
-	root.PersistentFlags().Var(choiceFlag(new(colorAuto), choices), colorFlag, "when to use colour: "+strings.Join(words(choices), ", "))
-	completeFlag(root, colorFlag, completeWords(choices))
+	addChoice(root, new(colorAuto), colorFlag, "when to use colour", []colorChoice{colorAuto, colorAlways, colorNever})
+	root.PersistentFlags().AddFlag(root.Flags().Lookup(colorFlag))
 }
 
 // styleOf returns how text for people should look on one of a command's outputs.
@@ -35,7 +33,8 @@ func styleOf(command *cobra.Command, w io.Writer) report.Style {
 	var style report.Style
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		columns, _, _ := term.GetSize(int(file.Fd())) // 0, the usual width, if it is not known
-		style = report.Style{Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: min(columns, widestText)}
+		style.Width = min(columns, widestText)
+		style.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	if choice := colorChoice(command.Flag(colorFlag).Value.String()); choice != colorAuto {
 		style.Color = choice == colorAlways

@@ -2,7 +2,6 @@
 package finding
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/text"
@@ -81,11 +80,6 @@ type Fix struct {
 	Edits []text.Edit
 	// Masked is set when a credential was taken out of the edits, which can then be shown but not applied.
 	Masked bool
-}
-
-// Compare gives findings their stable order.
-func Compare(a, b Finding) int {
-	return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
 }
 
 // Filter returns, in a new slice, the findings for which keep reports true.

@@ -7,7 +7,6 @@ import (
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
-	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
@@ -30,7 +29,7 @@ func (p codeActionParams) wants(kind actionKind) bool {
 }
 
 func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
-	doc := s.files.documents[params.TextDocument.URI]
+	doc := s.files.document(params.TextDocument.URI)
 	if doc == nil {
 		return nil, nil
 	}
@@ -68,7 +67,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 
 // findingsAt returns the findings that a selection meets, or else those that start on its line.
 func findingsAt(findings []finding.Finding, selection text.Range) []finding.Finding {
-	met := finding.Filter(findings, func(f finding.Finding) bool { return why.Meets(f.Range, selection) })
+	met := finding.Filter(findings, func(f finding.Finding) bool { return f.Range.Touches(selection) })
 	if len(met) > 0 {
 		return met
 	}

@@ -13,7 +13,7 @@ import (
 
 func (s *server) completion(params positionParams) ([]completionItem, error) {
 	items := []completionItem{}
-	doc := s.files.documents[params.TextDocument.URI]
+	doc := s.files.document(params.TextDocument.URI)
 	if doc == nil || !isNative(doc.path) || len(doc.file.Bytes) > mostLexed {
 		return items, nil
 	}
@@ -40,8 +40,8 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 	return items, err
 }
 
-// withoutLine returns a document that does not parse without the line being typed, if it then parses. Otherwise nil.
-// That text is more recent than the last one that parsed.
+// withoutLine returns the document without the line being typed, if only that line keeps it from parsing.
+// Otherwise it returns nil, and the last valid text has to serve.
 func withoutLine(doc *document, number int) *vfs.File {
 	if doc.isValid() {
 		return nil
@@ -91,10 +91,8 @@ func fitting(m *wiring.Module, fits func(choice) bool) []choice {
 
 // child finds the called module by the call's name, or by its source if the model does not have the call yet.
 func (at site) child(m *wiring.Module) *wiring.Module {
-	for _, call := range m.Calls {
-		if call.Name == at.call && call.To != nil {
-			return call.To
-		}
+	if call := m.Call(at.call); call != nil && call.To != nil {
+		return call.To
 	}
 	if strings.HasPrefix(at.source, ".") {
 		dir := vfs.ResolveLinks(filepath.Join(m.Dir, at.source))
@@ -113,7 +111,7 @@ func nameable(m *wiring.Module) []choice {
 		choices = append(choices, choice{local, m.ResolveLocalName(local.Name)})
 	}
 	for _, n := range m.LocalNames {
-		// A name that only a reference has may be the half-typed word itself.
+		// A name that occurs only in references is left out: it may be the half-typed word itself.
 		byType := func(u wiring.Use) bool { return u.Resource != nil && u.Resource.ProviderRef == nil }
 		if (n.Entry != nil || slices.ContainsFunc(n.Uses, byType)) && !n.Provider.IsBuiltIn() {
 			choices = append(choices, choice{addrs.LocalProviderConfig{Name: n.Name}, n})

@@ -38,7 +38,7 @@ func (s *server) send(uri documentURI, diagnostics []diagnostic) {
 		diagnostics = []diagnostic{}
 	}
 	params := publishParams{URI: uri, Diagnostics: diagnostics}
-	if doc := s.files.documents[uri]; doc != nil {
+	if doc := s.files.document(uri); doc != nil {
 		params.Version = &doc.version
 	}
 	s.notify("textDocument/publishDiagnostics", params)
@@ -67,7 +67,9 @@ func (s *server) diagnostics(a *analysis) map[documentURI][]diagnostic {
 	byURI := map[documentURI][]diagnostic{}
 	for path, diagnostics := range byFile {
 		byURI[s.files.uri(path)] = diagnostics
-		for _, doc := range s.files.byPath[path] {
+	}
+	for _, doc := range s.files.documents {
+		if diagnostics := byFile[doc.file.Path]; diagnostics != nil {
 			byURI[doc.uri] = diagnostics
 		}
 	}

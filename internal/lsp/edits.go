@@ -18,7 +18,12 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 	edits := workspaceEdit{Changes: map[documentURI][]textEdit{}}
 	var rest []text.Change
 	for _, change := range changes {
-		uri, operation := s.files.uri(change.Path()), operationOf(change)
+		uri, operation := s.files.uri(change.Path()), ""
+		if change.Creates() {
+			operation = "create"
+		} else if change.Deletes() {
+			operation = "delete"
+		}
 		switch {
 		case operation != "" && (!can.DocumentChanges || !slices.Contains(can.ResourceOperations, operation)):
 			rest = append(rest, change)
@@ -30,7 +35,7 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 		case change.Deletes():
 		case can.DocumentChanges:
 			id := &versionedID{URI: uri}
-			if doc := s.files.documents[uri]; doc != nil {
+			if doc := s.files.document(uri); doc != nil {
 				id.Version = new(doc.version)
 			}
 			edits.DocumentChanges = append(edits.DocumentChanges, documentChange{TextDocument: id, Edits: s.textEdits(change)})
@@ -46,16 +51,6 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 		return nil, write
 	}
 	return &edits, write
-}
-
-func operationOf(change text.Change) string {
-	switch {
-	case change.Creates():
-		return "create"
-	case change.Deletes():
-		return "delete"
-	}
-	return ""
 }
 
 func (s *server) textEdits(change text.Change) []textEdit {

@@ -43,19 +43,11 @@ func (d *document) isValid() bool { return d.parses(d.file) }
 
 // files translates between the client's URIs and unsaved text, and the resolved paths that a check uses.
 type files struct {
-	encoding  encoding
-	documents map[documentURI]*document
-	// byPath has the documents of each file, the one that changed last first. Through links there can be several.
-	byPath map[string][]*document
+	encoding encoding
+	// documents is ordered by their last change, newest first. Through links, several can be the same file.
+	documents []*document
 	// spelt maps resolved directories to the paths by which the client knows them.
 	spelt map[string]string
-}
-
-func newFiles() *files {
-	return &files{
-		encoding: utf16Units, documents: map[documentURI]*document{},
-		byPath: map[string][]*document{}, spelt: map[string]string{},
-	}
 }
 
 // learnDir notes how the client spells a directory and those above it, and returns it resolved.
@@ -74,10 +66,8 @@ func (f *files) open(uri documentURI, version int, content []byte) bool {
 	if !ok {
 		return false
 	}
-	f.close(uri)
 	doc := &document{uri: uri, version: version, file: vfs.NewFile(vfs.ResolveLinks(path), content)}
 	doc.path = filepath.Join(f.learnDir(filepath.Dir(path)), filepath.Base(path))
-	f.documents[uri] = doc
 	f.setText(doc, content)
 	if doc.isValid() {
 		doc.lastValid = doc.file
@@ -95,35 +85,35 @@ func (f *files) setText(doc *document, content []byte) {
 	default:
 		doc.file = vfs.NewFile(doc.file.Path, content)
 	}
-	f.byPath[doc.file.Path] = slices.Insert(f.others(doc), 0, doc)
-}
-
-func (f *files) others(doc *document) []*document {
-	return slices.DeleteFunc(f.byPath[doc.file.Path], func(other *document) bool { return other == doc })
+	f.close(doc.uri)
+	f.documents = slices.Insert(f.documents, 0, doc)
 }
 
 func (f *files) close(uri documentURI) {
-	if doc := f.documents[uri]; doc != nil {
-		delete(f.documents, uri)
-		f.byPath[doc.file.Path] = f.others(doc)
-		if len(f.byPath[doc.file.Path]) == 0 {
-			delete(f.byPath, doc.file.Path)
-		}
-	}
+	f.documents = slices.DeleteFunc(f.documents, func(doc *document) bool { return doc.uri == uri })
+}
+
+// document returns the document with a URI, or nil.
+func (f *files) document(uri documentURI) *document {
+	return f.first(func(doc *document) bool { return doc.uri == uri })
 }
 
 // at returns the document whose text stands for a file, or nil.
 func (f *files) at(path string) *document {
-	if open := f.byPath[path]; len(open) > 0 {
-		return open[0]
+	return f.first(func(doc *document) bool { return doc.file.Path == path })
+}
+
+func (f *files) first(matches func(*document) bool) *document {
+	if i := slices.IndexFunc(f.documents, matches); i >= 0 {
+		return f.documents[i]
 	}
 	return nil
 }
 
 func (f *files) overlay() vfs.Overlay {
 	overlay := vfs.Overlay{}
-	for path := range f.byPath {
-		overlay[path] = f.at(path).file
+	for _, doc := range slices.Backward(f.documents) {
+		overlay[doc.file.Path] = doc.file
 	}
 	return overlay
 }

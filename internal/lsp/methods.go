@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -131,12 +130,12 @@ func (s *server) initialized() {
 		return
 	}
 	watchers := []object{{"globPattern": "**/*.{tf,tofu,hcl}"}, {"globPattern": "**/*.{tf,tofu}.json"}}
-	registrations := []object{{
+	params := object{"registrations": []object{{
 		"id": project.Name + "-files", "method": "workspace/didChangeWatchedFiles",
 		"registerOptions": object{"watchers": watchers},
-	}}
+	}}}
 	// The answer does not matter, since the disk is polled as well.
-	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", object{"registrations": registrations})
+	_, _ = s.conn.DispatchCall(context.Background(), "client/registerCapability", params)
 }
 
 func (s *server) addFolders(folders ...workspaceFolder) {
@@ -148,11 +147,10 @@ func (s *server) addFolders(folders ...workspaceFolder) {
 }
 
 func (s *server) didChangeFolders(params folderChangeParams) {
-	maps.DeleteFunc(s.folders, func(uri documentURI, _ string) bool {
-		return slices.Contains(params.Event.Removed, workspaceFolder{uri})
-	})
+	for _, folder := range params.Event.Removed {
+		delete(s.folders, folder.URI)
+	}
 	s.addFolders(params.Event.Added...)
-	clear(s.scopeKeys)
 	s.changed()
 }
 
@@ -166,7 +164,7 @@ func (s *server) didOpen(params documentParams) {
 }
 
 func (s *server) didChange(params documentParams) {
-	doc := s.files.documents[params.TextDocument.URI]
+	doc := s.files.document(params.TextDocument.URI)
 	if doc == nil {
 		return
 	}

@@ -16,7 +16,7 @@ const (
 	utf8Units  encoding = "utf-8"
 )
 
-// first returns the units and the bytes of a text's first character.
+// first returns the length, in units and in bytes, of a text's first character.
 func (e encoding) first(content []byte) (units, size int) {
 	r, size := utf8.DecodeRune(content)
 	if e == utf8Units {
@@ -76,7 +76,8 @@ func (f *files) span(r text.Range) span {
 
 func (f *files) location(r text.Range) location { return location{f.uri(r.File.Path), f.span(r)} }
 
-// moveOffset moves an offset from one text of a file to another. It reports false for an offset in the part that differs.
+// moveOffset moves an offset from one text of a file to another.
+// It reports false for an offset in the part that differs.
 func moveOffset(offset int, from, to *text.File) (int, bool) {
 	before, after := from.Bytes[:offset], from.Bytes[offset:]
 	switch {

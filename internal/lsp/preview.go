@@ -12,7 +12,7 @@ import (
 func (s *server) preview() {
 	doc := s.typed
 	s.typed = nil
-	if doc == nil || s.latest == nil || !s.stale || s.files.documents[doc.uri] != doc {
+	if doc == nil || s.latest == nil || !s.stale || s.files.document(doc.uri) != doc {
 		return
 	}
 	r, found := s.latest.runOf(doc)
@@ -20,27 +20,30 @@ func (s *server) preview() {
 		return
 	}
 	r.paths = []string{doc.path}
-	var err error
-	if r.result, err = s.session.Check(r.request(s.files.overlay(), s.mask)); err != nil {
+	result, err := s.session.Check(r.request(s.files.overlay(), s.mask))
+	if err != nil {
 		return // the full check says why
 	}
-	s.mask = r.result.Mask
+	r.result, s.mask = result, result.Mask
 	now := s.diagnostics(&analysis{runs: []run{r}})[doc.uri]
 	if _, had := s.published[doc.uri]; had || now != nil {
 		s.send(doc.uri, now)
 	}
 }
 
-// isSmallPart reports whether a preview saves time: the roots that reach a directory have at most a quarter of all modules.
+// isSmallPart reports whether a preview saves time: a directory's roots have at most a quarter of all modules.
 func isSmallPart(g *wiring.Graph, dir string) bool {
-	const share = 4
+	most := len(g.Modules) / 4
 	reached := map[*wiring.Module]bool{}
 	for _, m := range g.Modules {
-		for i := 0; m.Dir == dir && i < len(m.Roots) && len(reached)*share <= len(g.Modules); i++ {
-			for _, other := range m.Roots[i].Modules {
+		for _, root := range m.Roots {
+			if m.Dir != dir || len(reached) > most {
+				break
+			}
+			for _, other := range root.Modules {
 				reached[other] = true
 			}
 		}
 	}
-	return len(reached) > 0 && len(reached)*share <= len(g.Modules)
+	return len(reached) > 0 && len(reached) <= most
 }

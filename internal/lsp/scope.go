@@ -1,12 +1,11 @@
 package lsp
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
-// A scopeKey is a repository and its settings file, if it has one. A missing directory has the zero key.
+// A scopeKey is a repository and its settings file, if it has one.
 type scopeKey struct{ repository, settingsFile string }
 
 // A scope is what one run checks: the folders and open files that share a repository and a settings file.
@@ -38,22 +37,17 @@ func (sc scope) request(overlay vfs.Overlay, known finding.Mask) check.Request {
 	}
 }
 
-func (sc scope) equal(other scope) bool {
-	sameFault := fmt.Sprint(sc.fault) == fmt.Sprint(other.fault)
-	sc.fault, other.fault = nil, nil
-	return sameFault && reflect.DeepEqual(sc, other)
-}
-
 // scopes divides the folders and open files into scopes. An open file is listed even if it is in a folder,
 // because the search for modules may skip its directory.
 func (s *server) scopes() []scope {
 	var scopes []scope
-	folders := slices.Sorted(maps.Values(s.folders))
+	store, folders := s.session.Store(), slices.Sorted(maps.Values(s.folders))
 	add := func(dir, path string) {
-		key := s.scopeKeyOf(dir, folders)
-		if key == (scopeKey{}) {
+		if !store.IsDir(dir) {
 			return
 		}
+		key := scopeKey{repository: s.repositoryOf(dir, folders)}
+		key.settingsFile, _ = settings.Find(store, dir)
 		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.scopeKey == key })
 		if i < 0 {
 			i, scopes = len(scopes), append(scopes, s.newScope(key))
@@ -63,32 +57,19 @@ func (s *server) scopes() []scope {
 	for _, folder := range folders {
 		add(folder, folder)
 	}
-	for _, uri := range slices.Sorted(maps.Keys(s.files.documents)) {
-		if path := s.files.documents[uri].path; !isDownloaded(path) {
-			add(filepath.Dir(path), path)
+	byURI := func(a, b *document) int { return cmp.Compare(a.uri, b.uri) }
+	for _, doc := range slices.SortedFunc(slices.Values(s.files.documents), byURI) {
+		if !isDownloaded(doc.path) {
+			add(filepath.Dir(doc.path), doc.path)
 		}
 	}
 	return scopes
 }
 
-func (s *server) scopeKeyOf(dir string, folders []string) scopeKey {
-	key, known := s.scopeKeys[dir]
-	if known {
-		return key
-	}
-	if s.session.Store().IsDir(dir) {
-		key.repository = s.repositoryOf(dir, folders)
-		key.settingsFile, _ = settings.Find(s.session.Store(), dir)
-	}
-	s.scopeKeys[dir] = key
-	return key
-}
-
 // isDownloaded reports whether a file is in a copy that init made. Such a module is checked only through its call.
 func isDownloaded(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool {
-		return name == ".terraform" || name == ".terragrunt-cache"
-	})
+	path = filepath.ToSlash(path)
+	return strings.Contains(path, "/.terraform/") || strings.Contains(path, "/.terragrunt-cache/")
 }
 
 // repositoryOf returns the directory in which callers are looked for.
@@ -126,13 +107,4 @@ func (s *server) newScope(key scopeKey) scope {
 		sc.fault = &settings.Error{Range: (&text.File{Path: settingsFile}).Range(0, 0), Message: err.Error()}
 	}
 	return sc
-}
-
-// lookAtDisk notices what other programs have done to the files and the settings.
-func (s *server) lookAtDisk() {
-	clear(s.scopeKeys)
-	same := func(sc scope, r run) bool { return sc.equal(r.scope) }
-	if s.session.Refresh() || !s.stale && !slices.EqualFunc(s.scopes(), s.latest.runs, same) {
-		s.changed()
-	}
 }

@@ -47,8 +47,6 @@ type server struct {
 	files   *files
 	// folders has the workspace folders, with links resolved.
 	folders map[documentURI]string
-	// scopeKeys caches the scope of each directory until the next look at the disk.
-	scopeKeys map[string]scopeKey
 
 	session *check.Session
 	// validSettings has what each settings file said when it last was valid.
@@ -61,9 +59,9 @@ type server struct {
 	// mask hides the credentials that any check of the current files has found.
 	mask finding.Mask
 
-	debounce  *time.Timer
-	published map[documentURI][]diagnostic
-	// shownFailures has the failures that the user has been shown.
+	debounce *time.Timer
+	// published has the diagnostics that the client shows. A nil entry forces them to be sent again.
+	published     map[documentURI][]diagnostic
 	shownFailures map[string]bool
 	// offered has the changes behind the latest commands, by number; see offerWrite.
 	offered     map[int]offeredWrite
@@ -78,7 +76,8 @@ func Serve(raw io.ReadWriteCloser, options Options) error { return newServer(opt
 
 func newServer(options Options) *server {
 	s := &server{
-		Options: options, files: newFiles(), folders: map[documentURI]string{}, scopeKeys: map[string]scopeKey{},
+		Options: options, files: &files{encoding: utf16Units, spelt: map[string]string{}},
+		folders: map[documentURI]string{},
 		session: check.NewSession(), validSettings: map[string]settings.Settings{}, stale: true,
 		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, shownFailures: map[string]bool{},
 		offered: map[int]offeredWrite{},
@@ -148,6 +147,13 @@ func (s *server) exitError() error {
 func (s *server) changed() {
 	s.stale = true
 	s.debounce.Reset(s.Debounce)
+}
+
+// lookAtDisk notices what other programs have done to the files and the settings.
+func (s *server) lookAtDisk() {
+	if s.session.Refresh() {
+		s.changed()
+	}
 }
 
 // catchPanic turns a panic into an error, and tells the user of it.

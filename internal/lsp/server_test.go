@@ -73,7 +73,7 @@ func TestAMessageThatIsNotJSONCostsNoOtherItsAnswer(t *testing.T) {
 		t.Error(err)
 	}
 	contains(t, s.String(), `"serverInfo"`, `"id":2,"result":null`)
-	same(t, []int{strings.Count(s.String(), `"id":null,"error":{"code":-32700`)}, 3)
+	same(t, []int{strings.Count(s.String(), `"error":{"code":-32700`), strings.Count(s.String(), `"id":null`)}, 3, 3)
 }
 
 func TestTheEndOfASessionSaysHowItCame(t *testing.T) {

@@ -3,6 +3,8 @@ package lsp
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,7 +40,8 @@ type frame struct {
 }
 
 func inWord(b byte) bool {
-	return b == '_' || b == '-' || b == '.' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+	r := rune(b)
+	return r >= utf8.RuneSelf || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-.", r)
 }
 
 func siteAt(content []byte, offset int) (site, bool) {

@@ -30,13 +30,6 @@ func newStream(raw io.ReadWriteCloser) *stream {
 	}
 }
 
-// unreadable answers a message whose ID cannot be known.
-type unreadable struct {
-	Version string         `json:"jsonrpc"`
-	ID      *jsonrpc2.ID   `json:"id"`
-	Error   jsonrpc2.Error `json:"error"`
-}
-
 func (s *stream) ReadObject(message any) error {
 	for {
 		body, err := s.nextBody()
@@ -53,7 +46,8 @@ func (s *stream) ReadObject(message any) error {
 			return nil
 		}
 		reflect.ValueOf(message).Elem().SetZero()
-		_ = s.WriteObject(unreadable{Version: "2.0", Error: jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: err.Error()}})
+		failure := jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: err.Error()}
+		_ = s.WriteObject(object{"jsonrpc": "2.0", "id": nil, "error": failure}) // the message's ID cannot be known
 	}
 }
 

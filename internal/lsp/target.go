@@ -22,7 +22,7 @@ func (t target) routes() []why.Route { return t.use.RoutesThrough(t.path, nil) }
 
 // targetsAt returns the model of a document, and what a position is on in each of its modules.
 func (s *server) targetsAt(params positionParams) (model, []target, error) {
-	doc := s.files.documents[params.TextDocument.URI]
+	doc := s.files.document(params.TextDocument.URI)
 	if doc == nil {
 		return model{}, nil, nil
 	}
@@ -41,13 +41,13 @@ func (s *server) targetsAt(params positionParams) (model, []target, error) {
 }
 
 func targetAt(m *wiring.Module, cursor text.Range) (target, bool) {
-	on := func(r text.Range) bool { return why.Meets(r, cursor) }
-	for _, c := range m.Resources {
-		if c.ProviderRef != nil && on(c.Range) {
-			return target{Range: c.Range, use: why.OfResource(c), name: c.LocalName}, true
+	on := func(r text.Range) bool { return r.Touches(cursor) }
+	for _, r := range m.Resources {
+		if r.ProviderRef != nil && on(r.Range) {
+			return target{Range: r.Range, use: why.OfResource(r), name: r.LocalName}, true
 		}
-		if c.Config != nil && on(c.Config.Block.Header) {
-			return target{Range: c.Config.Block.Header, use: why.OfResource(c)}, true
+		if r.Config != nil && on(r.Config.Block.Header) {
+			return target{Range: r.Config.Block.Header, use: why.OfResource(r)}, true
 		}
 	}
 	for _, call := range m.Calls {

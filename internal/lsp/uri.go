@@ -14,12 +14,12 @@ func pathOf(uri documentURI) (string, bool) {
 	}
 	path := filepath.FromSlash(parsed.Path)
 	if parsed.Host != "" && parsed.Host != "localhost" {
-		path = `\\` + parsed.Host + path
+		path = `\\` + parsed.Host + path // a Windows share
 		if filepath.VolumeName(path) == "" {
 			return "", false
 		}
 	} else if len(path) > 1 && strings.HasSuffix(filepath.VolumeName(path[1:]), ":") {
-		path = path[1:]
+		path = path[1:] // the slash before a Windows drive
 	}
 	return filepath.Clean(path), filepath.IsAbs(path)
 }

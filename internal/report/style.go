@@ -61,12 +61,8 @@ func displayWidth(s string) int {
 	return columns
 }
 
-// wrap escapes a sentence and breaks it into lines: the first of at most first columns, the others of rest.
+// wrapWords escapes words and joins them into lines: the first of at most first columns, the others of rest.
 // A word that is longer stays whole, so that paths and addresses can be copied.
-func wrap(sentence string, first, rest int) []string {
-	return wrapWords(strings.Fields(sentence), first, rest)
-}
-
 func wrapWords(words []string, first, rest int) []string {
 	var lines []string
 	line, room := "", first
@@ -90,7 +86,7 @@ func spaces(count int) string { return strings.Repeat(" ", max(count, 0)) }
 func (s Style) Wrap(sentence string, margin, indent int) []string {
 	const fewest = 30
 	room := max(s.columns()-margin, fewest)
-	return wrap(sentence, room, room-indent)
+	return wrapWords(strings.Fields(sentence), room, room-indent)
 }
 
 // Fits reports whether escaped text fits on one line.

@@ -33,7 +33,11 @@ type textWriter struct {
 func (w textWriter) findings() {
 	for _, f := range w.Result.Findings {
 		related := f.FewRelated()
-		w.gutter = gutterFor(f.Range, related)
+		lastLine := f.Range.StartPosition().Line
+		for _, other := range related {
+			lastLine = max(lastLine, other.Range.StartPosition().Line)
+		}
+		w.gutter = len(strconv.Itoa(lastLine)) + 1
 		w.headline(f)
 		w.excerpt("-->", f.Range, f.Label, "^", func(s string) string { return w.style.PaintSeverity(s, f.Severity) })
 		for _, other := range related {
@@ -52,14 +56,6 @@ func (w textWriter) findings() {
 	}
 }
 
-func gutterFor(main text.Range, related []finding.Related) int {
-	last := main.StartPosition().Line
-	for _, other := range related {
-		last = max(last, other.Range.StartPosition().Line)
-	}
-	return len(strconv.Itoa(last)) + 1
-}
-
 func (w textWriter) line(parts ...string) {
 	w.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
 }
@@ -67,7 +63,7 @@ func (w textWriter) line(parts ...string) {
 func (w textWriter) headline(f finding.Finding) {
 	const indent = 2
 	title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-	lines := wrap(title+": "+f.Message, w.style.columns(), w.style.columns()-indent)
+	lines := w.style.Wrap(title+": "+f.Message, 0, indent)
 	w.line(w.style.PaintSeverity(title, f.Severity), w.style.Paint(strings.TrimPrefix(lines[0], title), color.Bold))
 	for _, line := range lines[1:] {
 		w.line(spaces(indent), w.style.Paint(line, color.Bold))
@@ -95,7 +91,7 @@ func (w textWriter) excerpt(arrow string, r text.Range, label, mark string, pain
 		indent = min(shown.indent, max(room-displayWidth(label), 0))
 	}
 	if label != "" {
-		for _, line := range wrap(label, room-indent, room-indent) {
+		for _, line := range wrapWords(strings.Fields(label), room-indent, room-indent) {
 			w.line(bar, spaces(indent), paint(line))
 		}
 	}
@@ -137,7 +133,7 @@ func codeLines(code string, room int) []string {
 		return []string{EscapeLine(strings.ReplaceAll(strings.TrimSuffix(code, "\r"), "\t", spaces(tabWidth)))}
 	}
 	room -= len(indent + continued)
-	lines := wrap(code, room, room-len(indent))
+	lines := wrapWords(strings.Fields(code), room, room-len(indent))
 	return strings.Split(indent+strings.Join(lines, continued+"\n"+indent+indent), "\n")
 }
 

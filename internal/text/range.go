@@ -41,6 +41,11 @@ func (r Range) Contains(inner Range) bool {
 		r.Start <= inner.Start && inner.End <= r.End
 }
 
+// Touches reports whether two ranges of one file overlap or are next to each other.
+func (r Range) Touches(other Range) bool {
+	return !r.IsZero() && !other.IsZero() && r.Start <= other.End && other.Start <= r.End && r.File.Path == other.File.Path
+}
+
 // Compare orders ranges by path and then by place.
 func (r Range) Compare(other Range) int {
 	return cmp.Or(cmp.Compare(r.File.Path, other.File.Path), cmp.Compare(r.Start, other.Start), cmp.Compare(r.End, other.End))

@@ -29,14 +29,15 @@ func (r *ruleset) explainAbort() error {
 		return nil
 	}
 	request := check.Request{WorkDir: dir, Dirs: []string{dir}}
-	if request.Settings, err = r.settingsIn(dir); err != nil {
+	request.Settings, err = r.settingsIn(dir)
+	if err != nil {
 		return escaped(err)
 	}
 	result, err := r.session.Check(request)
 	if err != nil {
 		return escaped(err)
 	}
-	here := location{dir, dir, dir}
+	here := location{workDir: dir, speltDir: dir, dir: dir}
 	lines := []string{
 		fmt.Sprintf("the bundled rule %s cannot read the provider reference at %s, and would abort this run.",
 			active[0], here.line(ref)),

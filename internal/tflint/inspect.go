@@ -47,9 +47,7 @@ func (l location) name(path string) string {
 }
 
 // escaped makes an error that may quote a user's files safe to print.
-func escaped(err error) error {
-	return errors.New(report.Escape(err.Error()))
-}
+func escaped(err error) error { return errors.New(report.Escape(err.Error())) }
 
 func (r *ruleset) inspect(runner tflint.Runner) error {
 	i := &inspection{ruleset: r, runner: runner}
@@ -73,10 +71,12 @@ func (r *ruleset) inspect(runner tflint.Runner) error {
 }
 
 func (i *inspection) prepare() (err error) {
-	if i.workDir, err = i.runner.GetOriginalwd(); err != nil {
+	i.workDir, err = i.runner.GetOriginalwd()
+	if err != nil {
 		return err
 	}
-	if i.speltDir, err = os.Getwd(); err != nil {
+	i.speltDir, err = os.Getwd()
+	if err != nil {
 		return err
 	}
 	// tflint's language server changes its directory for each file, but this process keeps its first one.
@@ -84,7 +84,8 @@ func (i *inspection) prepare() (err error) {
 		i.speltDir = i.workDir
 	}
 	if i.global.Fix || i.mayServeEditor() {
-		if i.files, err = readHostFiles(i.runner, i.workDir); err != nil {
+		i.files, err = readHostFiles(i.runner, i.workDir)
+		if err != nil {
 			return err
 		}
 		for path := range i.files {

@@ -74,7 +74,8 @@ func (r *ruleset) ConfigSchema() *hclext.BodySchema {
 
 func (r *ruleset) ApplyConfig(content *hclext.BodyContent) (err error) {
 	defer catchPanic(&err)
-	if r.block, err = readBlock(content); err != nil {
+	r.block, err = readBlock(content)
+	if err != nil {
 		return err
 	}
 	// With every rule off, the fixes of other rulesets still need guarding.
@@ -86,6 +87,7 @@ func (r *ruleset) ApplyConfig(content *hclext.BodyContent) (err error) {
 	return r.explainAbort()
 }
 
+// mayServeEditor reports whether tflint is, or for all that is known could be, a language server.
 func (r *ruleset) mayServeEditor() bool { return r.run.Langserver || !r.run.Known }
 
 // analysis is the rule that tflint calls.

@@ -23,10 +23,10 @@ func (i *inspection) reportAsWorker() error {
 	switch {
 	case !w.canLead(i.dir) && !w.hasLeader():
 		// Without a leader, every caller reports on a module that has no worker: better twice than never.
-		return i.report(func(f finding.Finding) bool { return i.owns(f) || !w.reports(filepath.Dir(f.Range.File.Path)) })
-	case !w.reports(i.dir) && i.global.Fix:
+		return i.report(func(f finding.Finding) bool { return i.owns(f) || !w.prints(filepath.Dir(f.Range.File.Path)) })
+	case !w.prints(i.dir) && i.global.Fix:
 		return i.report(i.owns) // the leader reports them too, but cannot fix them
-	case w.reports(i.dir) && (d.reportsAll(i.dir) || len(d.foundAlone(i.dir)) > 0):
+	case w.prints(i.dir) && (d.reportsAll(i.dir) || len(d.foundAlone(i.dir)) > 0):
 		if err := i.report(func(f finding.Finding) bool { return i.owns(f) && d.workerReports(f) }); err != nil {
 			return err
 		}
@@ -62,10 +62,10 @@ func (d *division) workerReports(f finding.Finding) bool {
 
 func (d *division) leaderReports(f finding.Finding) bool {
 	dir := filepath.Dir(f.Range.File.Path)
-	if !d.walk.reports(dir) || !d.workerReports(f) {
+	if !d.walk.prints(dir) || !d.workerReports(f) {
 		return true
 	}
-	// That worker cannot see a fault that its file has only as part of another module, which links to the file.
+	// If another module links to the file, the worker does not see the faults that the file has only there.
 	return f.Dir != dir && !d.foundAlone(dir)[f.Occurrence()]
 }
 

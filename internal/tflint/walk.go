@@ -52,8 +52,8 @@ func newWalk(run host.Run, store *vfs.Store, base string) *walk {
 	return w
 }
 
-// reports reports whether a directory's own worker is sure to print findings.
-func (w *walk) reports(dir string) bool { return w.worker(dir).finishes && !w.worker(dir).skipped }
+// prints reports whether a directory's own worker is sure to print findings.
+func (w *walk) prints(dir string) bool { return w.worker(dir).finishes && !w.worker(dir).skipped }
 
 // canLead reports whether a directory's worker would finish, and has the usual settings.
 func (w *walk) canLead(dir string) bool { return w.worker(dir).finishes && w.hasUsualSettings(dir) }
@@ -82,7 +82,8 @@ func (w *walk) isLeader(dir string) bool {
 
 // anyIn tries a directory and all below it, in tflint's order.
 func (w *walk) anyIn(dir string, matches func(dir string) bool) bool {
-	return matches(dir) || slices.ContainsFunc(w.subdirectories(dir), func(inner string) bool { return w.anyIn(inner, matches) })
+	anyBelow := func(inner string) bool { return w.anyIn(inner, matches) }
+	return matches(dir) || slices.ContainsFunc(w.subdirectories(dir), anyBelow)
 }
 
 func (w *walk) subdirectories(dir string) []string {
@@ -124,12 +125,10 @@ func (w *walk) startsPlugin(dir string) (host.Config, bool) {
 }
 
 func (w *walk) worker(dir string) worker {
-	found, known := w.workers[dir]
-	if !known {
-		found = w.predict(dir)
-		w.workers[dir] = found
+	if _, known := w.workers[dir]; !known {
+		w.workers[dir] = w.predict(dir)
 	}
-	return found
+	return w.workers[dir]
 }
 
 func (w *walk) predict(dir string) worker {

@@ -10,13 +10,5 @@ func Absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// ResolveLinks follows the symbolic links of a path on disk, as far as the path exists.
-func ResolveLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if filepath.Dir(path) == path {
-		return path
-	}
-	return filepath.Join(ResolveLinks(filepath.Dir(path)), filepath.Base(path))
-}
+// ResolveLinks follows the symbolic links of a path as they are on disk now, as far as the path exists.
+func ResolveLinks(path string) string { return NewStore().ResolveAsFarAsPossible(path) }

@@ -84,7 +84,7 @@ func (b *builder) module(m *wiring.Module) int {
 	left := finding.Filter(b.findings[m.Dir], func(f finding.Finding) bool { return !ofAnotherUnit(m, f) })
 	take := func(ranges ...text.Range) []finding.Finding {
 		liesIn := func(f finding.Finding) bool {
-			return slices.ContainsFunc(ranges, func(r text.Range) bool { return why.Meets(r.Written(), f.Range) })
+			return slices.ContainsFunc(ranges, func(r text.Range) bool { return r.Written().Touches(f.Range) })
 		}
 		taken := finding.Filter(left, liesIn)
 		left = slices.DeleteFunc(left, liesIn)

@@ -25,11 +25,13 @@ func (s *selection) hasPassed(passed *wiring.PassedProvider) bool {
 	return s.providers == nil || selected(passed.Child) || selected(passed.Parent)
 }
 
+// narrow selects the starts' trees, and then only the parts that concern the requested module and provider.
 func narrow(request Request) (selection, error) {
 	s := selection{calls: map[*wiring.Call]bool{}}
 	for _, start := range request.Starts {
 		s.addBelow(start.Module)
 	}
+	// This comes second, because addBelow does not descend into a call that is already selected.
 	for _, start := range request.Starts {
 		s.addAbove(start)
 	}

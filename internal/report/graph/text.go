@@ -23,7 +23,7 @@ type branch struct {
 type textWriter struct {
 	diagram *Diagram
 	style   report.Style
-	// expanded holds the modules that are in the tree already.
+	// expanded has the modules that are in the tree already.
 	expanded map[int]bool
 	lines    []string
 }

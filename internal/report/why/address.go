@@ -88,14 +88,10 @@ func (a Address) String() string {
 func (a Address) Path(m *wiring.Module) []*wiring.Call {
 	var path []*wiring.Call
 	for _, name := range a.Calls {
-		if m == nil {
+		if m == nil || m.Call(name) == nil {
 			break
 		}
-		i := slices.IndexFunc(m.Calls, func(c *wiring.Call) bool { return c.Name == name })
-		if i < 0 {
-			break
-		}
-		path, m = append(path, m.Calls[i]), m.Calls[i].To
+		path, m = append(path, m.Call(name)), m.Call(name).To
 	}
 	return path
 }
@@ -134,7 +130,7 @@ func (a Address) respelt(m *wiring.Module) (Address, bool) {
 			names[i] = call.Name
 		}
 		name = text.SuggestWord(name, names)
-		near.Calls, m = append(near.Calls, name), m.Calls[slices.Index(names, name)].To
+		near.Calls, m = append(near.Calls, name), m.Call(name).To
 	}
 	if a.Resource != "" && m != nil && len(m.Resources) > 0 {
 		names := make([]string, len(m.Resources))

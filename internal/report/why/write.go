@@ -84,7 +84,7 @@ func (p printer) location(r text.Range) string {
 func (p printer) findings(chain Chain) []string {
 	var lines []string
 	for _, f := range p.Result.Findings {
-		concerns := func(s Step) bool { return Meets(s.Range, f.Range) || Meets(s.about, f.Range) }
+		concerns := func(s Step) bool { return s.Range.Touches(f.Range) || s.about.Touches(f.Range) }
 		if slices.ContainsFunc(chain.Steps, concerns) {
 			title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
 			wrapped := p.located(title+": "+f.Message, f.Range)
@@ -94,9 +94,4 @@ func (p printer) findings(chain Chain) []string {
 		}
 	}
 	return lines
-}
-
-// Meets reports whether two ranges of one file overlap or touch.
-func Meets(a, b text.Range) bool {
-	return !a.IsZero() && !b.IsZero() && a.Start <= b.End && b.Start <= a.End && a.File.Path == b.File.Path
 }

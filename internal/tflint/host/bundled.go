@@ -83,7 +83,7 @@ func UnreadableRef(m *configs.Module) text.Range {
 // MayAbort reports whether the providerRules could abort on a module: at a reference or a
 // required_providers entry that they cannot read.
 func MayAbort(m *configs.Module) bool {
-	return !UnreadableRef(m).IsZero() || slices.ContainsFunc(m.RequiredProviders, func(e *configs.RequiredProvider) bool {
+	isUnreadable := func(e *configs.RequiredProvider) bool {
 		malformed := e.Form == configs.MalformedEntry || e.Form == configs.BlockEntry || len(e.UnknownKeys) > 0
 		if malformed || e.Version != nil && !e.Version.Constant {
 			return true
@@ -93,7 +93,8 @@ func MayAbort(m *configs.Module) bool {
 		}
 		_, err := addrs.ParseProvider(e.Source.Text, addrs.Terraform)
 		return err != nil
-	})
+	}
+	return !UnreadableRef(m).IsZero() || slices.ContainsFunc(m.RequiredProviders, isUnreadable)
 }
 
 func isTraversal(r *configs.ProviderConfigRef) bool {

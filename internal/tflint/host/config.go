@@ -54,10 +54,10 @@ func (r Run) configPath(dir string) string {
 		return vfs.Absolute(dir, named)
 	}
 	home, _ := os.UserHomeDir()
-	for _, in := range []string{dir, cmp.Or(home, dir)} {
+	for _, searched := range []string{dir, cmp.Or(home, dir)} {
 		for _, name := range []string{".tflint.hcl", ".tflint.json"} {
-			if _, err := os.Stat(filepath.Join(in, name)); err == nil {
-				return filepath.Join(in, name)
+			if _, err := os.Stat(filepath.Join(searched, name)); err == nil {
+				return filepath.Join(searched, name)
 			}
 		}
 	}
