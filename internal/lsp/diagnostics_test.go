@@ -174,6 +174,8 @@ func TestChangesOnDiskAreNoticedWithoutBeingAnnounced(t *testing.T) {
 	e.expect(childsFault)
 	e.save(".tfwire.hcl", `exclude = ["modules/**"]`)
 	e.expect()
+	e.save(".tfwire.hcl", `exclude = []`)
+	e.expect(childsFault)
 }
 
 func TestAClientThatCanWatchFilesIsAskedTo(t *testing.T) {

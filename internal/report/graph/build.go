@@ -174,7 +174,7 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 		}
 	}
 	if call.To == nil {
-		drawn.Unseen = why.WhyUnseen(call)
+		drawn.Unseen = why.UnseenReason(call)
 		return drawn
 	}
 	drawn.Module = new(b.module(call.To))

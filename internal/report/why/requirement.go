@@ -97,8 +97,8 @@ func KindOf(root *wiring.Root) string {
 	return "root"
 }
 
-// WhyUnseen says why the module of a call is not loaded. It leaves out the source, which may contain a token.
-func WhyUnseen(call *wiring.Call) string {
+// UnseenReason says why the module of a call is not loaded. It leaves out the source, which may contain a token.
+func UnseenReason(call *wiring.Call) string {
 	switch {
 	case call.Link.Fault == load.Loop:
 		return "part of a loop of calls"

@@ -127,7 +127,7 @@ func (s Start) explainModule(path []*wiring.Call, needs Needs, paths report.Path
 // explainUnseen tells what a call passes, which is all that is known without the module.
 func (s Start) explainUnseen(path []*wiring.Call, paths report.Paths) []Chain {
 	call := path[len(path)-1]
-	first := step(call.Block.Header, "%s", WhyUnseen(call))
+	first := step(call.Block.Header, "%s", UnseenReason(call))
 	first.about = call.Block.Range().Written()
 	chains := []Chain{{Conclusion: fmt.Sprintf("what module.%s holds cannot be seen", call.Name), Steps: []Step{first}}}
 	for _, passed := range call.PassedProviders {
