@@ -2,12 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/handoff/secret"
-	"github.com/tfwire/tfwire/internal/text"
 )
 
 var _ = register(&Rule{
@@ -19,49 +16,36 @@ var _ = register(&Rule{
 
 func checkLiteralSecret(p *Pass) {
 	for _, m := range p.Modules {
-		var reported []text.Range
-		for _, c := range m.AllProviderBlocks() {
-			var fresh []secret.Credential
-			for _, credential := range secret.In(m, c.Block) {
-				p.Conceal(credential.Literal)
-				// One literal is one fault, however many blocks take it.
-				if c.Test == nil && !credential.Doubtful && !slices.Contains(reported, credential.Literal) {
-					fresh, reported = append(fresh, credential), append(reported, credential.Literal)
-				}
-			}
-			if len(fresh) > 0 {
-				p.Report(m, describeCredentials(c.ProviderConfig, fresh))
-			}
+		literals, leaks := secret.In(m)
+		p.Conceal(literals...)
+		for _, leak := range leaks {
+			p.Report(m, describeLeak(leak))
 		}
 	}
 }
 
-// describeCredentials sits on the header, since tflint prints a finding's own line as it is.
-func describeCredentials(c *configs.ProviderConfig, credentials []secret.Credential) finding.Finding {
+// describeLeak puts the finding on the block's header, since tflint prints a finding's own line unmasked.
+func describeLeak(leak secret.Leak) finding.Finding {
+	c, names := leak.ProviderConfig, list(leak.Arguments, "and")
 	f := finding.Finding{Severity: finding.Warning, Subject: c.String(), Range: c.Block.Header, Label: "in this block"}
-	var names, advice []string
-	for _, credential := range credentials {
-		argument := credential.Argument
-		if credential.Direct {
-			f.Related = append(f.Related, related(credential.Setting, "the credential"))
+	f.Message = fmt.Sprintf("provider %q has a credential typed in as its %s", c.LocalProviderConfig, names)
+	for _, one := range leak.Credentials {
+		if one.InBlock {
+			f.Related = append(f.Related, related(one.Name, "the credential"))
 		} else {
-			f.Related = append(f.Related, related(credential.Setting, "this takes it"), related(credential.Literal, "it is typed here"))
-		}
-		if !slices.Contains(names, argument.Name) {
-			names, advice = append(names, argument.Name), append(advice, replacementFor(argument))
+			f.Related = append(f.Related, related(one.Name, "this takes it"), related(one.Literal, "it is typed here"))
 		}
 	}
-	f.Message = fmt.Sprintf("provider %q has a credential typed in as its %s", c.LocalProviderConfig, list(names, "and"))
-	f.Help = lines(append(advice, "If the value was ever committed, revoke it.")...)
+	for _, a := range leak.Arguments {
+		switch variable := "the environment variable " + list(a.Environment, "or"); {
+		case len(a.Environment) == 0:
+			f.Help += fmt.Sprintf("Take %s from a sensitive variable with no default.\n", a)
+		case a.Kind == secret.ValueViaFile:
+			f.Help += fmt.Sprintf("Remove %s, and name a file that holds it in %s.\n", a, variable)
+		default:
+			f.Help += fmt.Sprintf("Remove %s, and set %s.\n", a, variable)
+		}
+	}
+	f.Help += "If the value was ever committed, revoke it."
 	return f
-}
-
-func replacementFor(argument *secret.Argument) string {
-	switch {
-	case len(argument.Environment) == 0:
-		return fmt.Sprintf("Take %s from a sensitive variable with no default.", argument.Name)
-	case argument.Kind == secret.ValueViaFile:
-		return fmt.Sprintf("Remove %s, and name a file that holds it in the environment variable %s.", argument.Name, list(argument.Environment, "or"))
-	}
-	return fmt.Sprintf("Remove %s, and set the environment variable %s.", argument.Name, list(argument.Environment, "or"))
 }

@@ -62,11 +62,13 @@ func (p *Pass) run() {
 // WantsNotices reports whether the rule's notices would be shown, so that it need not work them out otherwise.
 func (p *Pass) WantsNotices() bool { return p.Settings.Shows(p.rule.Name, finding.Notice) }
 
-// Conceal keeps a range out of every output.
-func (p *Pass) Conceal(secret text.Range) {
-	p.outcome.Secrets = append(p.outcome.Secrets, secret.Written())
-	if secret.Generated() { // its text may come from a local of the generator
-		p.outcome.Secrets = append(p.outcome.Secrets, secret)
+// Conceal keeps ranges out of every output.
+func (p *Pass) Conceal(secrets ...text.Range) {
+	for _, secret := range secrets {
+		p.outcome.Secrets = append(p.outcome.Secrets, secret.Written())
+		if secret.Generated() { // its text may come from a local of the generator
+			p.outcome.Secrets = append(p.outcome.Secrets, secret)
+		}
 	}
 }
 

@@ -48,6 +48,9 @@ func describe(m *wiring.Module) string {
 	return shortPath(m.Graph, m.Dir)
 }
 
+// newUserDataHelp says why a fix that changes the user data of a running machine is unsafe.
+const newUserDataHelp = "New user data may restart or replace the machine, so read the plan."
+
 // lines joins the parts that are not empty.
 func lines(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isEmpty), "\n")

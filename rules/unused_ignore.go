@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/refactor"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
@@ -52,6 +52,6 @@ func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) find
 		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, text.NearestWord(rule.Name, Names()))
 		return f
 	}
-	f.Fix = new(refactor.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)
+	f.Fix = new(rewrite.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)
 	return f
 }

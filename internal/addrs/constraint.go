@@ -13,13 +13,13 @@ import (
 	goversion "github.com/hashicorp/go-version"
 )
 
-// A Constraint is terms that must all hold. The empty one admits every release.
+// A Constraint is a version constraint: terms that must all be met. The empty one admits every release.
 type Constraint constraints.IntersectionSpec
 
 // A Version is one version of a provider.
 type Version = versions.Version
 
-// ErrConstraintSyntax is for a constraint that the engines refuse as they load a file, even if an override replaces it.
+// ErrConstraintSyntax is for a constraint that the engines refuse when they load a file, before any override applies.
 var ErrConstraintSyntax = errors.New(`write terms such as ">= 5.0" or "~> 5.1", joined by commas`)
 
 // ParseConstraint reads a provider's constraint. The engines put it through two parsers, and both must take it.
@@ -71,8 +71,21 @@ func (c Constraint) Satisfiable() bool {
 	})
 }
 
-// Bounded reports whether some later release is ruled out, along with all after it.
+// Bounded reports whether the constraint has an upper limit.
 func (c Constraint) Bounded() bool { return !c.Admits(Version{Major: 1 << 32}) }
+
+// Implies reports whether every release that meets c meets other too.
+func (c Constraint) Implies(other Constraint) bool {
+	// If a release meets c but not other, the lowest such one is where a term of either starts or ends.
+	edges := []Version{{Patch: 1}}
+	for _, term := range slices.Concat(c, other) {
+		b := boundary(term)
+		edges = append(edges, b, Version{Major: b.Major, Minor: b.Minor, Patch: b.Patch + 1},
+			Version{Major: b.Major, Minor: b.Minor + 1}, Version{Major: b.Major + 1})
+	}
+	meetsOnlyFirst := func(v Version) bool { return v != Version{} && c.Admits(v) && !other.Admits(v) }
+	return !slices.ContainsFunc(edges, meetsOnlyFirst)
+}
 
 func boundary(term constraints.SelectionSpec) Version {
 	b := term.Boundary.ConstrainToZero()
@@ -82,11 +95,13 @@ func boundary(term constraints.SelectionSpec) Version {
 	}
 }
 
-// operators is in the order that a lock file lists the terms of one version.
-var operators = []struct {
+type operator struct {
 	op     constraints.SelectionOp
 	prefix string
-}{
+}
+
+// operators is in the order that a lock file lists the terms of one version.
+var operators = []operator{
 	{constraints.OpGreaterThan, "> "},
 	{constraints.OpGreaterThanOrEqual, ">= "},
 	{constraints.OpEqual, ""},
@@ -98,12 +113,7 @@ var operators = []struct {
 }
 
 func rank(term constraints.SelectionSpec) int {
-	for i, operator := range operators {
-		if operator.op == term.Operator {
-			return i
-		}
-	}
-	return 0
+	return max(slices.IndexFunc(operators, func(o operator) bool { return o.op == term.Operator }), 0)
 }
 
 // String returns the normal form, which a lock file must have.

@@ -3,13 +3,11 @@ package addrs
 // An Engine is the program that runs a configuration. Its value is its name in settings.
 type Engine string
 
+// The engines. AutoEngine is none of them: it asks for the choice to be made for each root.
 const (
-	// AutoEngine is no engine: it asks for the choice to be made for each root.
 	AutoEngine Engine = "auto"
-	// Terraform is HashiCorp Terraform.
-	Terraform Engine = "terraform"
-	// OpenTofu is OpenTofu.
-	OpenTofu Engine = "opentofu"
+	Terraform  Engine = "terraform"
+	OpenTofu   Engine = "opentofu"
 )
 
 // Engines lists the engines.

@@ -11,7 +11,7 @@ import (
 const (
 	// HashiCorp is the namespace of a provider that has no source.
 	HashiCorp = "hashicorp"
-	// LegacyNamespace is what state from before Terraform 0.13 has in place of a namespace.
+	// LegacyNamespace is what state from before Terraform 0.13 has instead of a namespace.
 	LegacyNamespace = "-"
 )
 
@@ -72,7 +72,8 @@ func checkParts(parts []string) error {
 		return errors.New("its type" + allowed)
 	case last > 0 && strings.HasPrefix(strings.ToLower(parts[last]), "terraform-"):
 		return errors.New(`its type must not start with "terraform-"`)
-	case last > 0 && parts[last-1] != LegacyNamespace && !ValidProviderPart(strings.ReplaceAll(parts[last-1], "_", "x")):
+	case last == 0 || parts[last-1] == LegacyNamespace:
+	case !ValidProviderPart(strings.ReplaceAll(parts[last-1], "_", "x")):
 		// Terraform 1.16 allows underscores in a namespace.
 		return errors.New("its namespace" + allowed)
 	}
@@ -91,7 +92,7 @@ func ValidLocalName(word string) bool {
 	return ok && normal == word
 }
 
-// isPlain reports whether a word is of the usual kind, which needs no trip through IDNA.
+// isPlain reports whether a word is of the usual kind, which needs no IDNA normalisation.
 func isPlain(word string) bool {
 	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
 }

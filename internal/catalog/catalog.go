@@ -2,8 +2,8 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -41,10 +41,10 @@ type tables struct {
 
 var load = sync.OnceValue(func() tables {
 	t := tables{bySource: map[string]*Listing{}, byPrefix: map[string][]*Listing{}, prefixes: map[string]string{}}
-	for row := range Rows(prefixesTable) {
+	for _, row := range Rows(prefixesTable) {
 		t.prefixes[row[0]] = strings.TrimSuffix(row[1], "_")
 	}
-	for row := range Rows(providersTable) {
+	for _, row := range Rows(providersTable) {
 		l := &Listing{Source: row[0], Archived: row[1] == "archived", Successor: row[2], preferred: row[3] == "yes"}
 		_, providerType, _ := strings.Cut(l.Source, "/")
 		t.bySource[l.Source] = l
@@ -53,7 +53,7 @@ var load = sync.OnceValue(func() tables {
 			t.byPrefix[prefix] = append(t.byPrefix[prefix], l)
 		}
 	}
-	for row := range Rows(registriesTable) {
+	for _, row := range Rows(registriesTable) {
 		if t.bySource[row[0]] == nil {
 			t.bySource[row[0]] = &Listing{Source: row[0]}
 		}
@@ -62,22 +62,19 @@ var load = sync.OnceValue(func() tables {
 	return t
 })
 
-// Rows yields the lines of a table after its heading, with "-" as the empty string.
-func Rows(table string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		_, body, _ := strings.Cut(table, "\n")
-		for line := range strings.Lines(body) {
-			row := strings.Split(strings.TrimSpace(line), "\t")
-			for i := range row {
-				if row[i] == "-" {
-					row[i] = ""
-				}
-			}
-			if !yield(row) {
-				return
+// Rows returns the lines of a tab-separated table after its heading, with "-" as the empty string.
+func Rows(table string) [][]string {
+	var rows [][]string
+	for line := range strings.Lines(table) {
+		row := strings.Split(strings.TrimSpace(line), "\t")
+		for i := range row {
+			if row[i] == "-" {
+				row[i] = ""
 			}
 		}
+		rows = append(rows, row)
 	}
+	return rows[1:]
 }
 
 // Lookup returns the listing of a provider on a public host. It is empty when there is none.
@@ -104,12 +101,13 @@ func Missing(p addrs.Provider) bool {
 }
 
 // Candidates returns the sources that people mean by a local name or type prefix:
-// the preferred one, or else all that contest it.
+// the preferred one if there is one, or else all of that name.
 func Candidates(name string) []string {
 	var sources []string
 	for _, l := range load().byPrefix[name] {
 		current := l
-		if successor := load().bySource[l.Successor]; successor != nil && strings.HasSuffix(l.Successor, "/"+name) {
+		successor := load().bySource[l.Successor]
+		if successor != nil && strings.HasSuffix(l.Successor, "/"+name) {
 			current = successor
 		}
 		if current.preferred {
@@ -128,4 +126,20 @@ func Prefix(p addrs.Provider) string {
 		return prefix
 	}
 	return p.Type
+}
+
+// Current returns the source under which a public provider is developed today, given any of its old addresses
+// or aliases. Tables of facts about providers are keyed by it. It is "" on any other host.
+func Current(p addrs.Provider) string {
+	if !p.IsPublic() {
+		return ""
+	}
+	if p.Namespace == "opentofu" {
+		p.Namespace = addrs.HashiCorp // OpenTofu's own builds of the same source
+	}
+	source := cmp.Or(Lookup(p).AliasOf, p.Short())
+	if l := load().bySource[source]; l != nil && l.Successor != "" && !l.Archived {
+		return l.Successor
+	}
+	return source
 }

@@ -1,6 +1,7 @@
 package refactor
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,10 +15,10 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A declaration is what a plan wants of one entry.
+// A declaration is all that a plan adds to the required_providers entry of one local name.
 type declaration struct {
 	name *wiring.LocalName
-	// source is empty if the name keeps its meaning.
+	// source is empty if the name keeps its provider.
 	source, version string
 	aliases         []string
 }
@@ -33,13 +34,13 @@ func (p *Plan) declaration(n *wiring.LocalName) *declaration {
 	return p.declarations[len(p.declarations)-1]
 }
 
-// Declare gives a name an entry, if it has none, without changing what it means.
+// Declare gives a local name a required_providers entry, if it has none, for the provider that it already means.
 func (p *Plan) Declare(n *wiring.LocalName) *Plan {
 	p.declaration(n)
 	return p
 }
 
-// DeclareSource makes a name mean a source.
+// DeclareSource sets the source in a local name's entry.
 func (p *Plan) DeclareSource(n *wiring.LocalName, source string) *Plan {
 	p.declaration(n).source = source
 	return p
@@ -61,12 +62,14 @@ func (p *Plan) DeclareAlias(n *wiring.LocalName, alias string) *Plan {
 	return p
 }
 
+// joinConstraints appends to the first version constraint the terms of the second that it does not have.
 func joinConstraints(first, second string) string {
 	if first == "" || second == "" {
 		return first + second
 	}
 	for term := range strings.SplitSeq(second, ",") {
-		if bare := strings.ReplaceAll(term, " ", ""); !slices.Contains(strings.Split(strings.ReplaceAll(first, " ", ""), ","), bare) {
+		present := strings.Split(strings.ReplaceAll(first, " ", ""), ",")
+		if !slices.Contains(present, strings.ReplaceAll(term, " ", "")) {
 			first += ", " + strings.TrimSpace(term)
 		}
 	}
@@ -78,19 +81,20 @@ func (p *Plan) writeDeclarations() {
 	added := map[*wiring.Module][]rewrite.Item{}
 	for _, d := range p.declarations {
 		switch m, entry := d.name.Module, d.name.Entry; {
-		case d.source == "" && !d.name.Explicit() && !worthSpelling(d.name), len(d.aliases) > 0 && !m.Supports(addrs.ConfigurationAliases):
+		case d.source == "" && !d.name.Explicit() && !sourceCanBeWritten(d.name),
+			len(d.aliases) > 0 && !m.Supports(addrs.ConfigurationAliases):
 			p.Abandon()
 		case entry == nil:
 			if added[m] == nil {
 				modules = append(modules, m)
 			}
-			added[m] = append(added[m], rewrite.Item{Key: d.name.Name, Value: d.object(d.version)})
+			added[m] = append(added[m], rewrite.Item{Key: d.name.Name, Value: d.object("")})
 		case entry.Form == configs.ObjectEntry:
-			p.amend(entry, d)
+			p.amend(entry, *d)
 		case entry.HasSourceForVersion():
-			p.Set(entry.Value, d.object(d.version))
+			p.Set(entry.Value, d.object(""))
 		case entry.Form == configs.StringEntry:
-			p.Set(entry.Value, d.object(joinConstraints(entry.Version.Text, d.version)))
+			p.Set(entry.Value, d.object(entry.Version.Text))
 		default:
 			p.Abandon()
 		}
@@ -101,145 +105,142 @@ func (p *Plan) writeDeclarations() {
 	p.declarations = nil
 }
 
-// worthSpelling reports whether what a name means without a source may be written down as its source.
-func worthSpelling(n *wiring.LocalName) bool {
+// sourceCanBeWritten reports whether a name's implied provider is fit to become its explicit source:
+// Terraform's registry serves it, and it has not moved.
+func sourceCanBeWritten(n *wiring.LocalName) bool {
 	listing := catalog.Lookup(n.Provider)
-	return n.Provider.Known() && !n.Module.NotInRegistry(n.Provider) && listing.OnlyIn != addrs.OpenTofu && (listing.Successor == "" || listing.Archived)
+	moved := listing.Successor != "" && !listing.Archived
+	return n.Provider.Known() && !n.Module.NotInRegistry(n.Provider) && listing.OnlyIn != addrs.OpenTofu && !moved
 }
 
-func (d *declaration) object(version string) rewrite.Value {
-	members := []rewrite.Item{{Key: "source", Value: rewrite.String(d.source)}}
-	if d.source == "" {
-		members[0].Value = rewrite.String(d.name.Source())
+// amend writes a declaration into an entry that is an object already.
+func (p *Plan) amend(entry *configs.RequiredProvider, d declaration) {
+	if d.source != "" && entry.Source != nil {
+		p.Set(entry.Source.Value, rewrite.String(d.source))
+		d.source = ""
+	}
+	if d.version != "" && entry.Version != nil {
+		if !entry.Version.Constant {
+			p.Abandon()
+		} else if joined := joinConstraints(entry.Version.Text, d.version); joined != entry.Version.Text {
+			p.Set(entry.Version.Value, rewrite.String(joined))
+		}
+		d.version = ""
+	}
+	if len(d.aliases) > 0 && entry.ConfigurationAliases != nil {
+		if !entry.ConfigurationAliases.Constant {
+			p.Abandon()
+			return
+		}
+		p.AppendToList(entry.ConfigurationAliases.Value, d.aliases)
+		d.aliases = nil
+	}
+	if missing := entryItems(d.source, d.version, d.aliases); len(missing) == 1 && d.source != "" {
+		p.PrependToObject(entry.Value, missing...)
+	} else if len(missing) > 0 {
+		p.AppendToObject(entry.Value, missing...)
+	}
+}
+
+// entryItems returns the arguments of a required_providers entry, leaving out those that are empty.
+func entryItems(source, version string, aliases []string) []rewrite.Item {
+	var items []rewrite.Item
+	if source != "" {
+		items = append(items, stringItem("source", source))
 	}
 	if version != "" {
-		members = append(members, rewrite.Item{Key: "version", Value: rewrite.String(version)})
+		items = append(items, stringItem("version", version))
 	}
-	if len(d.aliases) > 0 {
-		members = append(members, rewrite.Item{Key: "configuration_aliases", Value: rewrite.References(d.aliases)})
+	if len(aliases) > 0 {
+		items = append(items, rewrite.Item{Key: "configuration_aliases", Value: rewrite.References(aliases)})
 	}
-	return rewrite.Object(members...)
+	return items
 }
 
-func (p *Plan) amend(entry *configs.RequiredProvider, d *declaration) {
-	var missing []rewrite.Item
-	switch {
-	case d.source == "":
-	case entry.Source == nil:
-		missing = append(missing, rewrite.Item{Key: "source", Value: rewrite.String(d.source)})
-	default:
-		p.Set(entry.Source.Value, rewrite.String(d.source))
-	}
-	switch {
-	case d.version == "":
-	case entry.Version == nil:
-		missing = append(missing, rewrite.Item{Key: "version", Value: rewrite.String(d.version)})
-	case !entry.Version.Constant:
-		p.Abandon()
-	case joinConstraints(entry.Version.Text, d.version) != entry.Version.Text:
-		p.Set(entry.Version.Value, rewrite.String(joinConstraints(entry.Version.Text, d.version)))
-	}
-	switch {
-	case len(d.aliases) == 0:
-	case entry.ConfigurationAliases == nil:
-		missing = append(missing, rewrite.Item{Key: "configuration_aliases", Value: rewrite.References(d.aliases)})
-	case !entry.ConfigurationAliases.Constant:
-		p.Abandon()
-	default:
-		var items []rewrite.Value
-		for _, alias := range d.aliases {
-			items = append(items, rewrite.Reference(alias))
-		}
-		p.AddElements(entry.ConfigurationAliases.Value, items...)
-	}
-	if len(missing) == 1 && missing[0].Key == "source" {
-		p.Add(rewrite.ObjectContainer(entry.Value).Prepend(rewrite.ItemLines(missing, rewrite.DialectOf(entry.Value)))...)
-	} else if len(missing) > 0 {
-		p.AddItems(entry.Value, missing...)
-	}
+// object returns the whole value of a new entry, with the version constraint of the one that it replaces.
+func (d *declaration) object(replaced string) rewrite.Value {
+	source := cmp.Or(d.source, d.name.Source())
+	return rewrite.Object(entryItems(source, joinConstraints(replaced, d.version), d.aliases)...)
 }
 
-// A home is where a module's new entries go: the first of its fields that is set.
-type home struct {
-	requirements, settings *syntax.Block
-	file                   *text.File
-	newPath                string
+// An entryLocation is where a module's new required_providers entries go. The zero value is nowhere.
+type entryLocation struct {
+	path string
+	// block is the required_providers or terraform block to extend, or nil.
+	block *syntax.Block
+	// file is the file to extend if there is no block, or nil if it must be created.
+	file *text.File
 }
 
-func homeOf(m *wiring.Module) home {
+func locateEntries(m *wiring.Module) entryLocation {
 	for _, r := range m.RequiredProvidersBlocks {
 		if r.Assigned {
-			return home{}
+			return entryLocation{}
 		}
 		if !r.Override && r.Parent != nil {
-			return home{requirements: r.Block}
+			return entryLocation{path: r.Block.Header.File.Path, block: r.Block}
 		}
 	}
 	// A linked file is shared, and the modules that share it may have a required_providers block already.
-	own := slices.DeleteFunc(slices.Clone(m.Files), func(f configs.ParsedFile) bool {
+	editable := slices.DeleteFunc(slices.Clone(m.Files), func(f configs.ParsedFile) bool {
 		return f.Doc.Fault != nil || f.Source.Path != filepath.Join(m.Dir, f.Name) || configs.IsGenerated(f.Source.File)
 	})
 	stems, extension := []string{m.Graph.RequirementsFile(), "versions", "required_providers"}, ".tf"
-	if twin := twinWithRequirements(m); twin != nil && filepath.Ext(twin.Name) != ".json" {
-		// In a file that the other engine reads too, the block would be its second.
-		name := counterpart(twin.Name)
-		own = slices.DeleteFunc(own, func(f configs.ParsedFile) bool { return f.Name != name })
+	isTf := func(f configs.ParsedFile) bool { return configs.SharedName(f.Name) == "" }
+	if other := otherRequirementsFile(m); other != "" && filepath.Ext(other) != ".json" {
+		// The other engine has its own required_providers, so the new block goes in the file that it does not read.
+		name := cmp.Or(configs.SharedName(other), strings.TrimSuffix(other, ".tf")+".tofu")
+		editable = slices.DeleteFunc(editable, func(f configs.ParsedFile) bool { return f.Name != name })
 		stems, extension = []string{strings.TrimSuffix(name, filepath.Ext(name))}, filepath.Ext(name)
-	} else if len(twinsOf(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, func(f configs.ParsedFile) bool { return configs.SharedName(f.Name) == "" }) {
+	} else if len(otherEngineFiles(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, isTf) {
 		extension = ".tofu"
 	}
 	for _, block := range m.TerraformBlocks {
-		if slices.ContainsFunc(own, func(f configs.ParsedFile) bool { return f.Source.File == block.Header.File }) {
-			return home{settings: block}
+		inFile := func(f configs.ParsedFile) bool { return f.Source.File == block.Header.File }
+		if slices.ContainsFunc(editable, inFile) {
+			return entryLocation{path: block.Header.File.Path, block: block}
 		}
 	}
 	for _, stem := range stems {
 		named := func(f configs.ParsedFile) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
-		if i := slices.IndexFunc(own, named); i >= 0 {
-			return home{file: own[i].Source.File}
+		if i := slices.IndexFunc(editable, named); i >= 0 {
+			return entryLocation{path: editable[i].Source.Path, file: editable[i].Source.File}
 		}
-		if !slices.ContainsFunc(m.Files, named) && !m.Graph.Store.Has(m.Dir, stem+extension) && !m.Graph.GitIgnores(filepath.Join(m.Dir, stem+extension), false) {
-			return home{newPath: filepath.Join(m.Dir, stem+extension)}
+		path := filepath.Join(m.Dir, stem+extension)
+		taken := slices.ContainsFunc(m.Files, named) || m.Graph.Store.Has(m.Dir, stem+extension)
+		if !taken && !m.Graph.GitIgnores(path, false) {
+			return entryLocation{path: path}
 		}
 	}
-	return home{}
+	return entryLocation{}
 }
 
-// EntryFile returns the base name of the file where a name's entry is, or would go.
+// EntryFile returns the base name of the file where a local name's entry is, or would go.
 func EntryFile(n *wiring.LocalName) string {
 	if n.Entry != nil {
 		return filepath.Base(n.Entry.Range.File.Path)
 	}
-	switch h := homeOf(n.Module); {
-	case h.requirements != nil:
-		return filepath.Base(h.requirements.Header.File.Path)
-	case h.settings != nil:
-		return filepath.Base(h.settings.Header.File.Path)
-	case h.file != nil:
-		return filepath.Base(h.file.Path)
-	default:
-		return filepath.Base(h.newPath)
-	}
+	return filepath.Base(locateEntries(n.Module).path)
 }
 
 func (p *Plan) addEntries(m *wiring.Module, entries []rewrite.Item) {
-	requirements := rewrite.Item{Key: "required_providers", Value: rewrite.Block(entries...)}
-	settings := rewrite.Item{Key: "terraform", Value: rewrite.Block(requirements)}
-	switch h := homeOf(m); {
-	case h.requirements != nil:
-		p.Append(h.requirements, entries...)
-	case h.settings != nil:
-		p.AppendApart(h.settings, requirements)
-	case h.file != nil:
-		p.AppendToFile(h.file, settings)
-	case h.newPath != "":
-		// A new file is formatted, and takes only its line ends from the module.
-		manner := &text.File{}
-		if len(m.Files) > 0 {
-			manner.Bytes = []byte(" " + m.Files[0].Doc.File.LineEnd())
-		}
-		p.Add(text.CreateFile(h.newPath, rewrite.NativeBlock(manner, settings)+manner.LineEnd()))
-	default:
+	required := rewrite.Item{Key: "required_providers", Value: rewrite.Block(entries...)}
+	terraform := rewrite.Item{Key: "terraform", Value: rewrite.Block(required)}
+	switch at := locateEntries(m); {
+	case at.path == "":
 		p.Abandon()
+	case at.block != nil && at.block.Type == "terraform":
+		p.AppendApart(at.block, required)
+	case at.block != nil:
+		p.AppendToBlock(at.block, entries...)
+	case at.file != nil:
+		p.AppendToFile(at.file, terraform)
+	default:
+		// A new file has standard indentation and the module's line ends.
+		content := rewrite.BlockText(&text.File{}, terraform) + "\n"
+		if len(m.Files) > 0 {
+			content = strings.ReplaceAll(content, "\n", m.Files[0].Doc.File.LineEnd())
+		}
+		p.Add(text.CreateFile(at.path, content))
 	}
 }

@@ -3,6 +3,7 @@ package refactor
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,18 +17,21 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// An expansion turns one repeated call into one call for each instance.
+// An expansion turns a module call with count or for_each into one call for each instance.
 type expansion struct {
-	Plan
-	*object
-	call     *wiring.Call
-	repeater *syntax.Attribute
-	copies   []callCopy
-	// collection and whole name the locals for the for_each value and for all instances, once they are needed.
-	collection, whole string
+	rewrite.Plan
+	*target
+	call *wiring.Call
+	// repetition is the count or for_each argument.
+	repetition *syntax.Attribute
+	// pattern matches a reference to the call.
+	pattern *regexp.Regexp
+	copies  []callCopy
+	// These name the new locals for the for_each value and for the collection of all instances, once they are needed.
+	forEachLocal, instancesLocal string
 }
 
-// A callCopy is the call that takes the place of one instance.
+// A callCopy is the new call that replaces one instance.
 type callCopy struct {
 	eval.Instance
 	name string
@@ -35,22 +39,25 @@ type callCopy struct {
 
 func (c callCopy) address() string { return "module." + c.name }
 
-// An UndefinedError says that an instance would name a configuration that its module does not hold.
+// An UndefinedError says that an instance would be passed a provider configuration that the caller does not have.
 type UndefinedError struct{ ProviderConfig addrs.LocalProviderConfig }
 
 func (e *UndefinedError) Error() string {
 	return fmt.Sprintf("this module has no configuration %s", e.ProviderConfig)
 }
 
-// Expand writes a repeated call out once for each instance, so that each of the computed references
-// becomes a name. It moves the state and rewrites every use. The error completes "... because".
+// Expand replaces a call with count or for_each by one call for each instance, so that its computed provider
+// references become static. It adds moved blocks and rewrites every reference to the call.
+// The error says why there is no fix, in words that can follow "because".
 func Expand(call *wiring.Call) (*finding.Fix, error) {
 	instances, err := eval.Instances(call.From.Scope(), call.Block)
 	if err != nil {
 		return nil, err
 	}
-	x := &expansion{call: call, repeater: eval.CountOrForEach(call.Block)}
-	if x.object, err = objectOf(call.From, call.Block, "for_each", "count", "providers"); err != nil {
+	x := &expansion{call: call, repetition: eval.CountOrForEach(call.Block)}
+	x.pattern = referencePattern("module", call.Name)
+	x.target, err = targetOf(call.From, call.Block, "for_each", "count", "providers")
+	if err != nil {
 		return nil, err
 	}
 	x.nameCopies(instances)
@@ -59,18 +66,19 @@ func Expand(call *wiring.Call) (*finding.Fix, error) {
 	}
 	copies := make([][]string, len(x.definitions))
 	for i, d := range x.definitions {
-		if copies[i], err = x.copiesOf(d.Block); err != nil {
+		copies[i], err = x.copiesOf(d.Block)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := x.rewriteUses(); err != nil {
+	if err := x.rewriteReferences(); err != nil {
 		return nil, err
 	}
 	for i, d := range x.definitions {
 		x.replace(d, copies[i])
 	}
 	fix := x.Fix(fmt.Sprintf("write one call for each instance of module %q, with moved blocks", call.Name), false)
-	if err := x.sharedEdit(fix.Edits); err != nil {
+	if err := x.checkSharedFiles(fix.Edits); err != nil {
 		return nil, err
 	}
 	return fix, nil
@@ -79,61 +87,48 @@ func Expand(call *wiring.Call) (*finding.Fix, error) {
 func (x *expansion) obstacle() error {
 	switch {
 	case len(x.copies) == 0:
-		return fmt.Errorf("%s gives no instance", x.repeater.Name)
+		return fmt.Errorf("%s gives no instance", x.repetition.Name)
 	case !x.module.Supports(addrs.MovedBlocks):
 		return errors.New("required_version rules out moved blocks")
 	}
 	for _, d := range x.definitions {
-		switch {
+		switch afterLabel := d.Header.File.Range(d.Labels[0].Range.End, d.Braces.Start); {
 		case d.isOverride() && eval.CountOrForEach(d.Block) != nil:
 			return fmt.Errorf("%s overrides its instances", d.file.Name)
-		case d.Dialect == syntax.JSON && rewrite.Trimmed(d.Header.File.Range(d.Labels[0].Range.End, d.Braces.Start)).Text() != ":":
+		case d.Dialect == syntax.JSON && strings.Contains(afterLabel.Text(), "["):
 			return errors.New("its body stands in a JSON array")
 		}
 	}
 	return nil
 }
 
-// replace puts the copies in the place of one block of the call and, unless that is an override, adds what they need.
+// replace swaps one block of the call for its copies. Unless it is an override, moved and locals blocks follow them.
 func (x *expansion) replace(d definition, copies []string) {
-	var moves []rewrite.Value
-	var locals []rewrite.Item
-	if !d.isOverride() {
-		moves, locals = x.moves(), x.locals(d.Dialect)
-	}
-	file := d.Header.File
-	if d.Dialect == syntax.JSON {
-		x.Replace(d.Range(), strings.Join(copies, rewrite.JSONAfter(d.Range(), []string{""})))
-		if len(moves) > 0 {
-			x.AddJSONBlocks(d.file.Doc, d.Block, "moved", moves...)
+	switch file := d.Header.File; {
+	case d.isOverride():
+	case d.Dialect == syntax.JSON:
+		x.AddJSONBlocks(d.file.Doc, d.Block, "moved", x.moves()...)
+		if locals := x.locals(d.Dialect); len(locals) > 0 {
+			x.MergeJSONBlock(d.file.Doc, d.Block, "locals", locals...)
 		}
-		if len(locals) > 0 {
-			x.addJSONLocals(d, locals)
+	default:
+		for _, move := range x.moves() {
+			copies = append(copies, rewrite.BlockText(file, rewrite.Item{Key: "moved", Value: move}))
 		}
-		return
+		if locals := x.locals(d.Dialect); len(locals) > 0 {
+			block := rewrite.Item{Key: "locals", Value: rewrite.Block(locals...)}
+			copies = append(copies, rewrite.BlockText(file, block))
+		}
 	}
-	for _, move := range moves {
-		copies = append(copies, rewrite.NativeBlock(file, rewrite.Item{Key: "moved", Value: move}))
-	}
-	if len(locals) > 0 {
-		copies = append(copies, rewrite.NativeBlock(file, rewrite.Item{Key: "locals", Value: rewrite.Block(locals...)}))
-	}
-	x.Replace(d.Range(), strings.Join(copies, file.LineEnd()+file.LineEnd()))
-}
-
-func (x *expansion) addJSONLocals(d definition, locals []rewrite.Item) {
-	if existing := d.file.Doc.Block("locals"); existing != nil {
-		x.Append(existing, locals...)
-		return
-	}
-	x.Replace(d.Property.Tail(), rewrite.JSONAfter(d.Property, rewrite.ItemLines([]rewrite.Item{{Key: "locals", Value: rewrite.Block(locals...)}}, syntax.JSON)))
+	x.SplitBlock(d.Block, copies)
 }
 
 // nameCopies gives each instance a name that no call has or had, and that expanding another call will not take.
 func (x *expansion) nameCopies(instances []eval.Instance) {
 	taken := map[string]bool{}
 	for _, other := range x.module.Calls {
-		if taken[other.Name] = true; strings.HasPrefix(other.Name, x.call.Name+"_") && eval.CountOrForEach(other.Block) != nil {
+		taken[other.Name] = true
+		if strings.HasPrefix(other.Name, x.call.Name+"_") && eval.CountOrForEach(other.Block) != nil {
 			others, _ := eval.Instances(x.module.Scope(), other.Block)
 			for _, instance := range others {
 				taken[eval.Identifier(other.Name, instance.Word())] = true
@@ -142,15 +137,20 @@ func (x *expansion) nameCopies(instances []eval.Instance) {
 	}
 	for _, instance := range instances {
 		name := unusedName(eval.Identifier(x.call.Name, instance.Word()), func(name string) bool {
-			return taken[name] || slices.ContainsFunc(x.files, func(f configs.ParsedFile) bool { return mentionsCall(f.Doc, name) })
+			return taken[name] || x.mentionsCall(name)
 		})
-		taken[name], x.copies = true, append(x.copies, callCopy{instance, name})
+		taken[name] = true
+		x.copies = append(x.copies, callCopy{instance, name})
 	}
 }
 
-func mentionsCall(doc *syntax.Document, name string) bool {
-	return doc.File.Contains(name) && (spellingOf("module", name).Match(doc.File.Bytes) ||
-		slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return block.Type == "module" && block.Label(0) == name }))
+// mentionsCall reports whether any file defines or refers to a call of that name.
+func (x *expansion) mentionsCall(name string) bool {
+	defines := func(block *syntax.Block) bool { return block.Type == "module" && block.Label(0) == name }
+	return slices.ContainsFunc(x.files, func(f configs.ParsedFile) bool {
+		return f.Doc.File.Contains(name) &&
+			(referencePattern("module", name).Match(f.Doc.File.Bytes) || slices.ContainsFunc(f.Doc.Blocks, defines))
+	})
 }
 
 func unusedName(stem string, taken func(string) bool) string {
@@ -169,40 +169,40 @@ func (x *expansion) moves() []rewrite.Value {
 	var moves []rewrite.Value
 	for _, c := range x.copies {
 		from := fmt.Sprintf("module.%s[%s]", x.call.Name, c.Code())
-		moves = append(moves, rewrite.Block(rewrite.Item{Key: "from", Value: rewrite.Reference(from)}, rewrite.Item{Key: "to", Value: rewrite.Reference(c.address())}))
+		moves = append(moves, rewrite.Block(referenceItem("from", from), referenceItem("to", c.address())))
 	}
 	return moves
 }
 
-// locals returns those that the copies and the rewritten uses refer to.
+// locals returns the new locals that the copies and the rewritten references need.
 func (x *expansion) locals(dialect syntax.Dialect) []rewrite.Item {
 	var locals []rewrite.Item
-	if dialect == syntax.Native && rewrite.HasComment(x.repeater.Value.Range) {
-		x.collectionCode()
+	if dialect == syntax.Native && len(rewrite.Comments(x.repetition.Value.Range)) > 0 {
+		x.collectionCode() // the value becomes a local even if nothing uses it, to keep its comments
 	}
-	if x.collection != "" {
-		locals = append(locals, rewrite.Item{Key: x.collection, Value: rewrite.Literal(x.repeater.Value.Range.Text())})
+	if x.forEachLocal != "" {
+		locals = append(locals, rewrite.Item{Key: x.forEachLocal, Value: rewrite.Literal(x.repetition.Value.Range.Text())})
 	}
-	if x.whole != "" {
-		locals = append(locals, rewrite.Item{Key: x.whole, Value: x.allCopies(dialect)})
+	if x.instancesLocal != "" {
+		locals = append(locals, rewrite.Item{Key: x.instancesLocal, Value: x.allCopies(dialect)})
 	}
 	return locals
 }
 
-// allCopies returns the value that the repeated call had: a tuple under count, else an object.
+// allCopies returns the value that the call had as a whole: a tuple under count, else an object.
 func (x *expansion) allCopies(dialect syntax.Dialect) rewrite.Value {
 	if x.copies[0].Counted() {
 		return rewrite.Expression("[" + strings.Join(x.addresses(), ", ") + "]")
 	}
-	var members []rewrite.Item
+	var items []rewrite.Item
 	for _, c := range x.copies {
 		key := c.Code()
 		if dialect == syntax.JSON {
 			key = strings.NewReplacer("${", "$${", "%{", "%%{").Replace(c.Word())
 		}
-		members = append(members, rewrite.Item{Key: key, Value: rewrite.Expression(c.address())})
+		items = append(items, rewrite.Item{Key: key, Value: rewrite.Expression(c.address())})
 	}
-	return rewrite.Object(members...)
+	return rewrite.Object(items...)
 }
 
 func (x *expansion) addresses() []string {

@@ -1,16 +1,12 @@
 package refactor
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -24,19 +20,20 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// Materialise writes out the files of a generator, and puts a removed block in its place so that
-// the next apply does not delete them. The error completes "... because".
+// Materialise creates the files that a generator would write, and replaces the resource with a removed block so that
+// the next apply does not delete them. The error says why there is no fix, in words that can follow "because".
 func Materialise(g *generator.Generator) (*finding.Fix, error) {
 	contents, err := contentsOf(g)
 	if err != nil {
 		return nil, err
 	}
-	o, err := objectOf(g.Module, g.Resource.Block, "for_each", "count", "filename", "content", "content_base64", "source")
+	t, err := targetOf(g.Module, g.Resource.Block,
+		"for_each", "count", "filename", "content", "content_base64", "source")
 	if err != nil {
 		return nil, err
 	}
 	p := new(Plan)
-	if err := p.forget(o, g.Resource); err != nil {
+	if err := p.replaceWithRemoved(t, g.Resource); err != nil {
 		return nil, err
 	}
 	paths := slices.Sorted(maps.Keys(contents))
@@ -50,13 +47,13 @@ func Materialise(g *generator.Generator) (*finding.Fix, error) {
 		what = fmt.Sprintf("its %d files", len(paths))
 	}
 	fix := p.Fix(fmt.Sprintf("write out %s, and replace the resource with a removed block", what), false)
-	if err := o.sharedEdit(fix.Edits); err != nil {
+	if err := t.checkSharedFiles(fix.Edits); err != nil {
 		return nil, err
 	}
 	return fix, nil
 }
 
-// contentsOf returns the text of each file by its path, if every run writes the same.
+// contentsOf returns the text of each file by its path. It fails unless every apply of every root writes the same.
 func contentsOf(g *generator.Generator) (map[string]string, error) {
 	switch {
 	case g.Resource.Block.Block("provisioner") != nil:
@@ -93,38 +90,39 @@ func contentsOf(g *generator.Generator) (map[string]string, error) {
 			return nil, errors.New("the roots that reach it get different files")
 		}
 	}
-	return contents, calledOnce(g.Module)
+	return contents, checkAlwaysCalled(g.Module)
 }
 
 // unknownIn names what makes an expression unknown. It shows no string or argument, which could be a secret.
 func unknownIn(hole *syntax.Expr) string {
 	name := "its content"
-	for _, u := range slices.Backward(usesIn(hole)) {
-		switch root := u.RootName(); {
+	for _, ref := range slices.Backward(referencesIn(hole)) {
+		switch root := ref.RootName(); {
 		case root == "path" || root == "count":
-		case u.name(1) == "":
+		case ref.name(1) == "":
 			name = root
 		case root != "local" && root != "each":
-			return root + "." + u.name(1)
+			return root + "." + ref.name(1)
 		default:
-			name = root + "." + u.name(1)
+			name = root + "." + ref.name(1)
 		}
 	}
 	return name
 }
 
-// calledOnce says which call above a module decides whether it runs at all, or returns nil.
-func calledOnce(m *wiring.Module) error {
+// checkAlwaysCalled fails if a call on the way to the module may have no instance.
+func checkAlwaysCalled(m *wiring.Module) error {
 	for _, callee := range append([]*wiring.Module{m}, m.Ancestors()...) {
 		for _, call := range callee.Callers {
 			if eval.CountOrForEach(call.Block) != nil || call.Block.Block("lifecycle") != nil {
-				return fmt.Errorf("the call at %s may have no instance", lineName(call.Block.Header))
+				return fmt.Errorf("the call at %s may have no instance", fileAndLine(call.Block.Header))
 			}
 		}
 	}
 	return nil
 }
 
+// writeOut creates one generated file, or updates the copy that an earlier apply wrote.
 func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	graph, name := g.Module.Graph, filepath.Base(path)
 	if graph.GitIgnores(path, false) {
@@ -135,22 +133,25 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 		return fmt.Errorf("the text of %s does not parse", name)
 	}
 	for attribute := range written.AllAttributes() {
-		if spellingOf(g.Resource.Type, g.Resource.Name).Match(attribute.Value.Range.Bytes()) {
+		if referencePattern(g.Resource.Type, g.Resource.Name).Match(attribute.Value.Range.Bytes()) {
 			return fmt.Errorf("the text of %s refers to the resource", name)
 		}
 	}
-	content = formatted(written)
+	content = rewrite.Format(written)
 	if !graph.Store.Has(filepath.Dir(path), name) {
 		p.Add(text.CreateFile(path, content))
 		return nil
 	}
-	// An earlier apply wrote it, and the next would write it again.
 	existing := configs.ReadFile(graph.Store, filepath.Dir(path), name)
+	isDropped := func(block *syntax.Block) bool {
+		sameAlias := func(d definition) bool { return sameArguments(&d.Body, &block.Body, []string{"alias"}) }
+		return !slices.ContainsFunc(definitionsIn([]configs.ParsedFile{{Doc: written}}, block), sameAlias)
+	}
 	switch doc := existing.Parse(); {
 	case existing.Err != nil || existing.Source.Path != path:
 		return fmt.Errorf("%s exists and is not a plain file", name)
-	case doc.Fault == nil && slices.Equal(strings.Fields(formatted(doc)), strings.Fields(content)):
-	case doc.Fault != nil || slices.ContainsFunc(doc.Blocks, func(block *syntax.Block) bool { return !hasCounterpart(written, block) }):
+	case doc.Fault == nil && slices.Equal(strings.Fields(rewrite.Format(doc)), strings.Fields(content)):
+	case doc.Fault != nil || slices.ContainsFunc(doc.Blocks, isDropped):
 		return fmt.Errorf("%s has blocks that the new text lacks, and the state may need them", name)
 	case p.Touches(path):
 		return fmt.Errorf("%s refers to the resource", name)
@@ -158,23 +159,4 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 		p.Replace(doc.File.Range(0, len(doc.File.Bytes)), content)
 	}
 	return nil
-}
-
-// formatted returns generated text as a person would commit it.
-func formatted(doc *syntax.Document) string {
-	code := doc.File.Bytes
-	var indented bytes.Buffer
-	if doc.Dialect == syntax.Native {
-		code = hclwrite.Format(code)
-	} else if rewrite.IsOneLine(doc.File) && json.Indent(&indented, code, "", "  ") == nil {
-		code = indented.Bytes()
-	}
-	return strings.Trim(string(code), rewrite.WhiteSpace) + doc.File.LineEnd()
-}
-
-// hasCounterpart reports whether a file has a block of the same type, labels and alias.
-func hasCounterpart(doc *syntax.Document, block *syntax.Block) bool {
-	return slices.ContainsFunc(definitionsIn([]configs.ParsedFile{{Doc: doc}}, block), func(d definition) bool {
-		return spellAlike(&d.Body, &block.Body, []string{"alias"})
-	})
 }

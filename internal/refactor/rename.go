@@ -3,26 +3,32 @@ package refactor
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/rewrite"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // Rename changes a local name wherever the module, its tests and its callers write it.
 func (p *Plan) Rename(m *wiring.Module, old, with string) *rewrite.Plan {
-	var places []text.Range
 	for _, r := range m.RequiredProvidersBlocks {
 		for _, entry := range r.Entries {
 			if entry.Name == old {
-				places = append(places, entry.NameRange)
+				p.ReplaceWord(entry.NameRange, old, with)
 			}
 		}
 	}
-	configurations := slices.Clone(m.ProviderBlocks)
-	references := slices.DeleteFunc(slices.Clone(m.ProviderConfigRefs), func(r *configs.ProviderConfigRef) bool { return r.Site == configs.PassedKey })
+	for _, f := range m.ProviderFunctionCalls {
+		if f.Name == old {
+			p.ReplaceWord(f.Range.File.Range(f.Range.Start+len("provider"), f.Range.End), old, with)
+		}
+	}
+	providerConfigs := slices.Clone(m.ProviderBlocks)
+	references := slices.DeleteFunc(slices.Clone(m.ProviderConfigRefs), func(r *configs.ProviderConfigRef) bool {
+		return r.Site == configs.PassedKey // that is a name of the child module
+	})
 	for _, call := range m.Callers {
 		for _, passed := range call.PassedProviders {
 			references = append(references, passed.InChild)
@@ -30,64 +36,54 @@ func (p *Plan) Rename(m *wiring.Module, old, with string) *rewrite.Plan {
 	}
 	for _, root := range m.RootOf {
 		for _, test := range root.Tests {
-			configurations, references = append(configurations, test.ProviderConfigs...), append(references, test.ProviderConfigRefs...)
+			providerConfigs = append(providerConfigs, test.ProviderConfigs...)
+			references = append(references, test.ProviderConfigRefs...)
 		}
 	}
-	for _, c := range configurations {
+	for _, c := range providerConfigs {
 		if c.Name == old {
-			places = append(places, c.Block.Labels[0].Range)
-		}
-	}
-	for _, r := range references {
-		if r.Readable() && r.Name == old {
-			places = append(places, r.Range())
-		}
-	}
-	for _, f := range m.ProviderFunctionCalls {
-		if f.Name == old {
-			places = append(places, f.Range.File.Range(f.Range.Start+len("provider"), f.Range.End))
+			p.ReplaceWord(c.Block.Labels[0].Range, old, with)
 		}
 	}
 	for _, meta := range m.ProviderMetas {
 		if meta.Label(0) == old {
-			places = append(places, meta.Labels[0].Range)
+			p.ReplaceWord(meta.Labels[0].Range, old, with)
 		}
 	}
-	for _, place := range places {
-		p.ReplaceWord(place, old, with)
+	for _, r := range references {
+		if r.Readable() && r.Name == old {
+			p.ReplaceWord(r.Range(), old, with)
+		}
 	}
 	return &p.Plan
 }
 
-// Select makes all that uses a name without an entry use a declared name instead.
+// Select moves everything that uses an undeclared local name over to a declared one.
 func (p *Plan) Select(n, declared *wiring.LocalName) *rewrite.Plan {
+	argument := referenceItem("provider", declared.Name)
+	hasResource := slices.ContainsFunc(n.Uses, func(use wiring.Use) bool { return use.Resource != nil })
 	for _, use := range n.Uses {
 		switch c := use.Resource; {
-		case use.Kind == wiring.ByImport && !slices.ContainsFunc(n.Uses, func(u wiring.Use) bool { return u.Resource != nil }):
+		case use.Kind == wiring.ByImport && !hasResource:
 			return p.Abandon()
 		case use.Kind == wiring.ByImport:
-			p.selectInImport(n.Module, use, declared)
+			// OpenTofu does not take an import's provider from its resource, so the import needs the argument too.
+			for _, i := range n.Module.Imports {
+				if i.To.Value.Range == use.Range && len(i.Modules) == 0 {
+					p.SetArguments(i.Block, argument)
+				}
+			}
 		case c == nil || c.ProviderRef != nil:
 		case c.Config != nil:
-			p.SetArgument(c.Config.Block, "provider", rewrite.Reference(declared.Name))
+			p.SetArguments(c.Config.Block, argument)
 		default:
-			p.SetArgument(c.Import.Block, "provider", rewrite.Reference(declared.Name))
+			p.SetArguments(c.Import.Block, argument)
 		}
 	}
 	return p.Rename(n.Module, n.Name, declared.Name)
 }
 
-// selectInImport follows the target's new provider argument, since OpenTofu resolves an import on its own.
-func (p *Plan) selectInImport(m *wiring.Module, use wiring.Use, declared *wiring.LocalName) {
-	for _, i := range m.Imports {
-		if i.To.Value.Range == use.Range && len(i.Modules) == 0 {
-			p.SetArgument(i.Block, "provider", rewrite.Reference(declared.Name))
-		}
-	}
-}
-
-// CorrectPrefix respells a misspelt name: in resource types, in every expression that refers to those
-// resources, and wherever it stands as a local name.
+// CorrectPrefix corrects a misspelt local name, also as the prefix of resource types and in references to them.
 func (p *Plan) CorrectPrefix(n *wiring.LocalName, meant string) *rewrite.Plan {
 	types := map[string]bool{}
 	for _, use := range n.Uses {
@@ -95,19 +91,20 @@ func (p *Plan) CorrectPrefix(n *wiring.LocalName, meant string) *rewrite.Plan {
 			types[c.Config.Type] = true
 		}
 	}
-	var blocks []*syntax.Block
-	for _, file := range n.Module.Files {
-		blocks = append(blocks, file.Doc.Blocks...)
-	}
-	for _, root := range n.Module.RootOf {
-		for _, test := range root.Tests {
-			blocks = append(blocks, test.Doc.Blocks...)
+	correctReferences := func(p *rewrite.Plan, code *syntax.Expr) error { //nolint:unparam // EditCode's signature
+		for _, ref := range referencesIn(code) {
+			root := ref.RootName()
+			hasMode := root == string(configs.Data) || root == string(configs.Ephemeral)
+			if (types[root] || hasMode && types[ref.name(1)]) && strings.Contains(ref.whole().Text(), n.Name+"_") {
+				p.ReplaceWord(ref.whole(), n.Name+"_", meant+"_")
+			}
 		}
+		return nil
 	}
 	if n.Module.Has(wiring.OtherMentionOf(n.Name)) != wiring.No {
 		return p.Abandon()
 	}
-	for _, block := range blocks {
+	for _, block := range append(blocksIn(n.Module.Files), testBlocks(n.Module.RootOf)...) {
 		for _, candidate := range append(slices.Clip(block.Blocks), block) {
 			if len(candidate.Labels) == 2 && types[candidate.Label(0)] {
 				p.ReplaceWord(candidate.Labels[0].Range, n.Name, meant)
@@ -115,30 +112,17 @@ func (p *Plan) CorrectPrefix(n *wiring.LocalName, meant string) *rewrite.Plan {
 		}
 		for attribute := range block.AllAttributes() {
 			if bytes.Contains(attribute.Value.Range.Bytes(), []byte(n.Name)) {
-				edits, _ := rewrite.ChangeExpr(&attribute.Value, readingOf(block, attribute), respelling(types, n.Name, meant))
-				p.Add(edits...)
+				_ = p.EditCode(&attribute.Value, stringSyntaxOf(block, attribute), correctReferences) // it never fails
 			}
 		}
 	}
 	return p.Rename(n.Module, n.Name, meant)
 }
 
-// respelling returns the change that gives each reference to one of the resource types another prefix.
-func respelling(types map[string]bool, old, meant string) func(*syntax.Expr) ([]text.Edit, error) {
-	return func(code *syntax.Expr) ([]text.Edit, error) {
-		inner := new(Plan)
-		for _, u := range usesIn(code) {
-			if root := u.RootName(); types[root] || (root == string(configs.Data) || root == string(configs.Ephemeral)) && types[u.name(1)] {
-				inner.ReplaceWord(u.whole(), old+"_", meant+"_")
-			}
-		}
-		return inner.Added(), nil
-	}
-}
-
-// readingOf returns how the engines take the JSON strings of an argument.
-func readingOf(block *syntax.Block, attribute *syntax.Attribute) rewrite.StringSyntax {
-	if attribute.Name == "depends_on" || attribute.Name == "replace_triggered_by" || block.Type == "moved" || addressBlocks[block.Type] == attribute.Name {
+// stringSyntaxOf says whether the engines read the JSON strings of an argument as references or as templates.
+func stringSyntaxOf(block *syntax.Block, attribute *syntax.Attribute) rewrite.StringSyntax {
+	takesAddresses := []string{"depends_on", "replace_triggered_by", addressArguments[block.Type]}
+	if block.Type == "moved" || slices.Contains(takesAddresses, attribute.Name) {
 		return syntax.ParseExpression
 	}
 	return syntax.ParseTemplate

@@ -8,36 +8,32 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/rewrite"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// Wrap puts a required_providers block that stands at the top level into a terraform block.
+// Wrap puts a top-level required_providers block into a terraform block.
 func (p *Plan) Wrap(m *wiring.Module, r *configs.RequiredProviders) *rewrite.Plan {
-	whole, file := r.Block.Range(), r.Block.Header.File
-	if r.Block.Dialect == syntax.JSON {
-		for _, settings := range m.TerraformBlocks {
-			if settings.Header.File == file && len(settings.Attributes)+len(settings.Blocks) > 0 {
-				return p.Append(settings, rewrite.Item{Key: r.Block.Type, Value: rewrite.Literal(r.Block.Braces.Text())}).RemoveBlock(r.Block)
-			}
+	for _, terraform := range m.TerraformBlocks {
+		// A JSON file should not get a second "terraform" key.
+		inSameJSONFile := terraform.Dialect == syntax.JSON && terraform.Header.File == r.Block.Header.File
+		if inSameJSONFile && len(terraform.Attributes)+len(terraform.Blocks) > 0 {
+			moved := rewrite.Item{Key: r.Block.Type, Value: rewrite.Literal(r.Block.Braces.Text())}
+			return p.AppendToBlock(terraform, moved).RemoveBlock(r.Block)
 		}
-		return p.Add(text.Replace(r.Block.Property.Head(), `"terraform": { `), text.Replace(r.Block.Property.Tail(), " }"))
 	}
-	lineEnd, unit := file.LineEnd(), rewrite.IndentUnit(file)
-	wrapped := unit + strings.ReplaceAll(whole.Text(), "\n", "\n"+unit)
-	wrapped = strings.ReplaceAll(wrapped, "\n"+unit+lineEnd, "\n"+lineEnd)
-	return p.Add(text.Replace(whole, "terraform {"+lineEnd+wrapped+lineEnd+"}"))
+	return p.WrapInBlock(r.Block, "terraform")
 }
 
-// Merge moves the entries of one required_providers block into another and removes it.
-// Two entries of one name become one that asks for all that both did. It is abandoned if their sources differ.
+// Merge moves the entries of one required_providers block into another and removes the first.
+// Two entries of one name become one with the constraints and aliases of both. It is abandoned if their sources differ.
 func (p *Plan) Merge(m *wiring.Module, from, into *configs.RequiredProviders) *rewrite.Plan {
-	if from.Assigned || into.Assigned || takesFromTwin(m, from, into) {
+	if from.Assigned || into.Assigned || otherEngineWouldLose(m, from, into) {
 		return p.Abandon()
 	}
 	var moving []*configs.RequiredProvider
 	for _, entry := range from.Entries {
-		switch i := slices.IndexFunc(into.Entries, func(e *configs.RequiredProvider) bool { return e.Name == entry.Name }); {
+		i := slices.IndexFunc(into.Entries, func(e *configs.RequiredProvider) bool { return e.Name == entry.Name })
+		switch {
 		case entry.Value == nil:
 			return p.Abandon()
 		case i < 0:
@@ -46,45 +42,48 @@ func (p *Plan) Merge(m *wiring.Module, from, into *configs.RequiredProviders) *r
 			p.unite(m, entry, into.Entries[i])
 		}
 	}
-	content := rewrite.Trimmed(rewrite.Inside(from.Block.Braces))
-	keepsComments := from.Block.Dialect == syntax.Native && into.Block.Dialect == syntax.Native && len(moving) == len(from.Entries)
-	switch {
-	case keepsComments && content.Start < content.End:
-		p.Add(rewrite.BlockContainer(into.Block).Append(dedented(content))...)
-	case slices.ContainsFunc(moving, func(entry *configs.RequiredProvider) bool { return !wellFormed(entry) }):
-		return p.Abandon()
-	case len(moving) > 0:
-		p.Append(into.Block, copyEntries(moving)...)
-	}
 	emptied := from.Block
-	if from.Parent != nil && from.Parent != into.Parent && holdsOnly(from.Parent, from.Block) {
+	if from.Parent != nil && from.Parent != into.Parent && hasOnly(from.Parent, from.Block) {
 		emptied = from.Parent
 	}
-	if keepsComments {
-		return p.RemoveMovedBlock(emptied)
+	if from.Block.Dialect == syntax.Native && into.Block.Dialect == syntax.Native && len(moving) == len(from.Entries) {
+		return p.MoveBody(from.Block, into.Block, emptied)
+	}
+	var copies []rewrite.Item
+	for _, entry := range moving {
+		if !wellFormed(entry) {
+			return p.Abandon()
+		}
+		copies = append(copies, copyEntry(entry))
+	}
+	if len(copies) > 0 {
+		p.AppendToBlock(into.Block, copies...)
 	}
 	return p.RemoveBlock(emptied)
 }
 
-// takesFromTwin reports whether the other engine reads the block that goes, and has none in the place of the one that stays.
-func takesFromTwin(m *wiring.Module, from, into *configs.RequiredProviders) bool {
-	return len(twinsOf(m)) > 0 && servesOtherEngine(m, from.Block.Header.File) && !servesOtherEngine(m, into.Block.Header.File) && twinWithRequirements(m) == nil
+// otherEngineWouldLose reports whether a merge would leave the other engine with no required_providers block.
+func otherEngineWouldLose(m *wiring.Module, from, into *configs.RequiredProviders) bool {
+	return len(otherEngineFiles(m)) > 0 && otherRequirementsFile(m) == "" &&
+		otherEngineReads(m, from.Block.Header.File) && !otherEngineReads(m, into.Block.Header.File)
 }
 
 // wellFormed reports whether an entry can be written anew without losing a part.
 func wellFormed(entry *configs.RequiredProvider) bool {
-	return (entry.Form == configs.ObjectEntry || entry.Form == configs.StringEntry) && len(entry.UnknownKeys) == 0 && !entry.HasSourceForVersion() &&
-		!slices.ContainsFunc([]*configs.StringArgument{entry.Source, entry.Version, entry.ConfigurationAliases}, func(s *configs.StringArgument) bool { return s != nil && !s.Constant }) &&
+	computed := func(s *configs.StringArgument) bool { return s != nil && !s.Constant }
+	return (entry.Form == configs.ObjectEntry || entry.Form == configs.StringEntry) &&
+		len(entry.UnknownKeys) == 0 && !entry.HasSourceForVersion() &&
+		!computed(entry.Source) && !computed(entry.Version) && !computed(entry.ConfigurationAliases) &&
 		!slices.ContainsFunc(entry.Aliases, func(r *configs.ProviderConfigRef) bool { return !r.Readable() })
 }
 
-// unite makes an entry ask for all that another of its name does.
+// unite adds the source, version constraint and aliases of one entry to another of the same name.
 func (p *Plan) unite(m *wiring.Module, from, into *configs.RequiredProvider) {
 	if !wellFormed(from) || !wellFormed(into) {
 		p.Abandon()
 		return
 	}
-	d := &declaration{name: m.ResolveLocalName(into.Name)}
+	d := declaration{name: m.ResolveLocalName(into.Name)}
 	switch {
 	case from.Source == nil:
 	case into.Source == nil:
@@ -92,7 +91,8 @@ func (p *Plan) unite(m *wiring.Module, from, into *configs.RequiredProvider) {
 		p.MarkUnsafe()
 	default:
 		first, firstErr := addrs.ParseProvider(from.Source.Text, m.Engine)
-		if second, secondErr := addrs.ParseProvider(into.Source.Text, m.Engine); firstErr != nil || secondErr != nil || first != second {
+		second, secondErr := addrs.ParseProvider(into.Source.Text, m.Engine)
+		if firstErr != nil || secondErr != nil || first != second {
 			p.Abandon()
 		}
 	}
@@ -107,7 +107,7 @@ func (p *Plan) unite(m *wiring.Module, from, into *configs.RequiredProvider) {
 	if into.Form == configs.ObjectEntry {
 		p.amend(into, d)
 	} else {
-		p.Set(into.Value, d.object(joinConstraints(into.Version.Text, d.version)))
+		p.Set(into.Value, d.object(into.Version.Text))
 	}
 }
 
@@ -123,59 +123,37 @@ func SameEntry(a, b *configs.RequiredProvider) bool {
 		same(a.Source, b.Source) && same(a.Version, b.Version) && same(a.ConfigurationAliases, b.ConfigurationAliases)
 }
 
-func holdsOnly(parent, block *syntax.Block) bool {
+// hasOnly reports whether a block has nothing but the given one in it, not even a comment.
+func hasOnly(parent, block *syntax.Block) bool {
 	if parent.Dialect == syntax.JSON {
 		return len(parent.Attributes) == 0 && len(parent.Blocks) == 1
 	}
-	return rewrite.Trimmed(rewrite.Inside(parent.Braces)) == block.Range()
+	body := parent.Braces.Text()
+	return strings.TrimSpace(body[1:len(body)-1]) == block.Range().Text()
 }
 
-// dedented returns native lines with one tab for each level below the first line's.
-func dedented(content text.Range) []string {
-	indent, unit := rewrite.IndentAt(content.File, content.Start), rewrite.IndentUnit(content.File)
-	var lines []string
-	for line := range strings.Lines(content.Text()) {
-		line, tabs := strings.TrimPrefix(strings.TrimRight(line, "\r\n"), indent), ""
-		for ; strings.HasPrefix(line, unit); tabs += "\t" {
-			line = line[len(unit):]
-		}
-		lines = append(lines, tabs+line)
-	}
-	return lines
-}
-
-// copyEntries writes entries anew, in any dialect.
-func copyEntries(entries []*configs.RequiredProvider) []rewrite.Item {
-	var members []rewrite.Item
-	for _, entry := range entries {
-		var items []rewrite.Item
-		if entry.Source != nil {
-			items = append(items, rewrite.Item{Key: "source", Value: rewrite.String(entry.Source.Text)})
-		}
-		if entry.Version != nil {
-			items = append(items, rewrite.Item{Key: "version", Value: rewrite.String(entry.Version.Text)})
-		}
-		var aliases []string
-		for _, alias := range entry.Aliases {
-			aliases = append(aliases, alias.String())
-		}
-		if aliases != nil {
-			items = append(items, rewrite.Item{Key: "configuration_aliases", Value: rewrite.References(aliases)})
-		}
-		value := rewrite.Literal("{}")
-		if items != nil {
-			value = rewrite.Object(items...)
-		}
-		members = append(members, rewrite.Item{Key: entry.Name, Value: value})
-	}
-	return members
-}
-
-// RemoveProviderBlock takes out a provider block. It is abandoned if the block has settings: state may need them.
+// RemoveProviderBlock takes out a provider block.
+// It is abandoned if the block has settings, which resources in state may need, or is merged from overrides.
 func (p *Plan) RemoveProviderBlock(c *wiring.ProviderConfig) *rewrite.Plan {
-	asWritten := slices.ContainsFunc(c.Module.Files, func(f configs.ParsedFile) bool { return slices.Contains(f.Doc.Blocks, c.Block) })
+	asWritten := slices.Contains(blocksIn(c.Module.Files), c.Block)
 	if !asWritten || c.Configured || c.ForEach != nil {
 		return p.Abandon()
 	}
 	return p.RemoveBlock(c.Block)
+}
+
+// copyEntry returns an entry as new code, which can go into a file of either dialect.
+func copyEntry(entry *configs.RequiredProvider) rewrite.Item {
+	var items []rewrite.Item
+	if entry.Source != nil {
+		items = append(items, stringItem("source", entry.Source.Text))
+	}
+	if entry.Version != nil {
+		items = append(items, stringItem("version", entry.Version.Text))
+	}
+	var aliases []string
+	for _, alias := range entry.Aliases {
+		aliases = append(aliases, alias.String())
+	}
+	return rewrite.Item{Key: entry.Name, Value: rewrite.Object(append(items, entryItems("", "", aliases)...)...)}
 }

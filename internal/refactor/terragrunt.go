@@ -14,11 +14,12 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// GenerateAsOverride makes an override file of a generated file that holds a second required_providers block of m,
-// a unit's module. It returns nil if the file would break or mean something else as an override.
-// The fix is unsafe if the file would then loosen a version constraint of the module.
+// GenerateAsOverride renames a file that Terragrunt generates to an override file, so that its required_providers
+// block merges with that of m, the unit's module. It returns nil if the file would break or change meaning.
+// The fix is unsafe if the override would loosen a version constraint of the module.
 func GenerateAsOverride(unit *terragrunt.Unit, m *configs.Module, file *text.File) *finding.Fix {
-	i := slices.IndexFunc(unit.Generated, func(g terragrunt.Generated) bool { return g.File != nil && g.File.File == file })
+	isFile := func(g terragrunt.Generated) bool { return g.File != nil && g.File.File == file }
+	i := slices.IndexFunc(unit.Generated, isFile)
 	if i < 0 {
 		return nil
 	}
@@ -43,8 +44,9 @@ func GenerateAsOverride(unit *terragrunt.Unit, m *configs.Module, file *text.Fil
 		}
 	}
 	override, base := configs.NewModule(m.Dir, own, m.Engine), configs.NewModule(m.Dir, others, m.Engine)
-	if len(override.RequiredProvidersBlocks) != 1 || !needsNoBase(override, base) ||
-		slices.ContainsFunc(override.RequiredProviders, func(e *configs.RequiredProvider) bool { return !keepsBinding(e, base) }) {
+	changesProvider := func(e *configs.RequiredProvider) bool { return !keepsProvider(e, base) }
+	if len(override.RequiredProvidersBlocks) != 1 || !worksAsOverride(override, base) ||
+		slices.ContainsFunc(override.RequiredProviders, changesProvider) {
 		return nil
 	}
 	return &finding.Fix{
@@ -54,7 +56,7 @@ func GenerateAsOverride(unit *terragrunt.Unit, m *configs.Module, file *text.Fil
 	}
 }
 
-// overrideName also turns round a name such as override_pins.tf, which only looks like one of an override file.
+// overrideName returns pins_override.tf for pins.tf, and for override_pins.tf, which is no override file.
 func overrideName(name string) string {
 	rest, isJSON := strings.CutSuffix(name, ".json")
 	dot := strings.LastIndexByte(rest, '.')
@@ -65,28 +67,31 @@ func overrideName(name string) string {
 	return name
 }
 
-// needsNoBase reports whether each block of a file stands in an override file as it does now.
-func needsNoBase(override, base *configs.Module) bool {
+// worksAsOverride reports whether each block of a file would mean the same in an override file.
+func worksAsOverride(override, base *configs.Module) bool {
 	for _, block := range override.Files[0].Doc.Blocks {
 		if block.Type != "terraform" && block.Type != "provider" {
 			return false
 		}
 	}
-	for _, settings := range override.TerraformBlocks {
-		if slices.ContainsFunc(settings.Attributes, func(a *syntax.Attribute) bool { return a.Name != "required_version" }) ||
-			slices.ContainsFunc(settings.Blocks, func(b *syntax.Block) bool {
-				return b.Type != "required_providers" && (base.HasBackend || b.Type != "backend" && b.Type != "cloud")
-			}) {
+	badArgument := func(a *syntax.Attribute) bool { return a.Name != "required_version" }
+	badBlock := func(b *syntax.Block) bool {
+		isFirstBackend := !base.HasBackend && (b.Type == "backend" || b.Type == "cloud")
+		return b.Type != "required_providers" && !isFirstBackend
+	}
+	for _, terraform := range override.TerraformBlocks {
+		if slices.ContainsFunc(terraform.Attributes, badArgument) || slices.ContainsFunc(terraform.Blocks, badBlock) {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(override.MergedProviderBlocks, func(c *configs.ProviderConfig) bool {
-		return c.AliasArgument != nil || slices.ContainsFunc(base.MergedProviderBlocks, func(b *configs.ProviderConfig) bool { return b.LocalProviderConfig == c.LocalProviderConfig })
+		same := func(b *configs.ProviderConfig) bool { return b.LocalProviderConfig == c.LocalProviderConfig }
+		return c.AliasArgument != nil || slices.ContainsFunc(base.MergedProviderBlocks, same)
 	})
 }
 
-// keepsBinding reports whether an entry can take the place of the module's, which it replaces as a whole.
-func keepsBinding(entry *configs.RequiredProvider, base *configs.Module) bool {
+// keepsProvider reports whether an overriding entry has the provider and all the aliases of the entry that it replaces.
+func keepsProvider(entry *configs.RequiredProvider, base *configs.Module) bool {
 	replaced := base.Entry(entry.Name)
 	if replaced == nil {
 		return true
@@ -98,8 +103,9 @@ func keepsBinding(entry *configs.RequiredProvider, base *configs.Module) bool {
 		parsed, _ := addrs.ParseProvider(e.Source.Text, base.Engine)
 		return parsed
 	}
+	dropped := func(r *configs.ProviderConfigRef) bool { return !entry.ListsAlias(replaced.AliasOf(r)) }
 	return !replaced.In.Override && provider(entry).Known() && provider(entry) == provider(replaced) &&
-		!slices.ContainsFunc(replaced.Aliases, func(r *configs.ProviderConfigRef) bool { return !entry.ListsAlias(replaced.AliasOf(r)) })
+		!slices.ContainsFunc(replaced.Aliases, dropped)
 }
 
 func keepsConstraints(override, base *configs.Module) bool {
@@ -108,11 +114,12 @@ func keepsConstraints(override, base *configs.Module) bool {
 			return false
 		}
 	}
-	return len(override.RequiredVersions) == 0 || len(override.RequiredVersions) == 1 &&
-		!slices.ContainsFunc(base.RequiredVersions, func(replaced *configs.StringArgument) bool { return !implies(override.RequiredVersions[0], replaced) })
+	required := override.RequiredVersions
+	loosened := func(replaced *configs.StringArgument) bool { return !implies(required[0], replaced) }
+	return len(required) == 0 || len(required) == 1 && !slices.ContainsFunc(base.RequiredVersions, loosened)
 }
 
-// implies compares two version constraints. Either may be absent.
+// implies reports whether the first version constraint is at least as strict as the other. Either may be absent.
 func implies(setting, other *configs.StringArgument) bool {
 	if setting == nil || other == nil {
 		return other == nil

@@ -9,81 +9,116 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Container is the braces of a block or an object.
-type Container struct {
+// AppendToBlock adds items at the end of a block.
+func (p *Plan) AppendToBlock(block *syntax.Block, items ...Item) *Plan {
+	return p.Add(bodyOf(block).append(itemLines(items, block.Dialect))...)
+}
+
+// AppendApart is AppendToBlock with a blank line before the new item, if the block is native and not empty.
+func (p *Plan) AppendApart(block *syntax.Block, item Item) *Plan {
+	lines, content := itemLines([]Item{item}, block.Dialect), trimmed(inside(block.Braces))
+	gap := content.File.Range(content.End, block.Braces.End).Text()
+	if block.Dialect == syntax.Native && content.Start < content.End && strings.Count(gap, "\n") < 2 {
+		lines = slices.Insert(lines, 0, "")
+	}
+	return p.Add(bodyOf(block).append(lines)...)
+}
+
+// AppendToObject adds items at the end of an object literal.
+func (p *Plan) AppendToObject(object *syntax.Expr, items ...Item) *Plan {
+	return p.Add(objectOf(object).append(itemLines(items, dialectOf(object)))...)
+}
+
+// PrependToObject adds items at the start of an object literal, or at its end if the layout leaves no room.
+func (p *Plan) PrependToObject(object *syntax.Expr, items ...Item) *Plan {
+	return p.Add(objectOf(object).prepend(itemLines(items, dialectOf(object)))...)
+}
+
+// AppendToList adds references at the end of a list literal.
+func (p *Plan) AppendToList(list *syntax.Expr, references []string) *Plan {
+	elements, _ := list.Elements()
+	if len(elements) == 0 {
+		return p.Add(text.Replace(inside(list.Range).Head(), joinReferences(references, dialectOf(list), ", ")))
+	}
+	file, last, closer := list.Range.File, elements[len(elements)-1].Range, list.Range.End-1
+	added := joinReferences(references, dialectOf(list), separatorLike(last))
+	hasTrailingComma := strings.HasPrefix(restOfLine(file, last.End), ",")
+	if hasTrailingComma && startsLine(file, last.Start) && startsLine(file, closer) {
+		return p.Add(text.Replace(lineAt(file, closer).Head(), indentAt(file, last.Start)+added+","+file.LineEnd()))
+	}
+	return p.Add(text.Replace(last.Tail(), separatorLike(last)+added))
+}
+
+// ReplaceElement replaces one element of a list with references.
+func (p *Plan) ReplaceElement(element *syntax.Expr, references []string) *Plan {
+	return p.Replace(element.Range, joinReferences(references, dialectOf(element), separatorLike(element.Range)))
+}
+
+// separatorLike returns a comma, with a new line after it if the element starts a line.
+func separatorLike(element text.Range) string {
+	if startsLine(element.File, element.Start) {
+		return "," + element.File.LineEnd() + indentAt(element.File, element.Start)
+	}
+	return ", "
+}
+
+// AppendToFile adds a top-level block at the end of a native file, after a blank line.
+func (p *Plan) AppendToFile(file *text.File, block Item) *Plan {
+	whole, gap := withoutBOM(file), ""
+	if content := trimmed(whole); content.Start < content.End {
+		gap = strings.Repeat(file.LineEnd(), max(2-bytes.Count(file.Bytes[content.End:], []byte("\n")), 0))
+	}
+	return p.Add(text.Replace(whole.Tail(), gap+BlockText(file, block)+file.LineEnd()))
+}
+
+// A container is a block or an object, seen as a pair of braces that can take more lines.
+type container struct {
 	braces   text.Range
 	dialect  syntax.Dialect
 	isObject bool
 }
 
-func BlockContainer(block *syntax.Block) Container {
-	return Container{block.Braces, block.Dialect, false}
-}
+func bodyOf(block *syntax.Block) container { return container{block.Braces, block.Dialect, false} }
 
-func ObjectContainer(object *syntax.Expr) Container {
-	return Container{object.Range, DialectOf(object), true}
-}
+func objectOf(expr *syntax.Expr) container { return container{expr.Range, dialectOf(expr), true} }
 
-// Append adds members at the end of a block.
-func (p *Plan) Append(block *syntax.Block, members ...Item) *Plan {
-	return p.Add(BlockContainer(block).Append(ItemLines(members, block.Dialect))...)
-}
-
-// AppendApart is Append with a blank line after what a native block already holds.
-func (p *Plan) AppendApart(block *syntax.Block, member Item) *Plan {
-	file, closer := block.Braces.File, block.Braces.End-1
-	lines, content := ItemLines([]Item{member}, block.Dialect), Trimmed(Inside(block.Braces))
-	if block.Dialect == syntax.Native && content.Start < content.End && bytes.Count(file.Bytes[content.End:closer], []byte("\n")) < 2 {
-		lines = slices.Insert(lines, 0, "")
-	}
-	return p.Add(BlockContainer(block).Append(lines)...)
-}
-
-// Prepend adds members at the start of a block, where its layout allows.
-func (p *Plan) Prepend(block *syntax.Block, members ...Item) *Plan {
-	return p.Add(BlockContainer(block).Prepend(ItemLines(members, block.Dialect))...)
-}
-
-// AddItems adds members at the end of an object that is written out.
-func (p *Plan) AddItems(object *syntax.Expr, members ...Item) *Plan {
-	return p.Add(ObjectContainer(object).Append(ItemLines(members, DialectOf(object)))...)
-}
-
-// innerIndent returns the indentation of the container's members.
-func (c Container) innerIndent() string {
+// innerIndent returns the indentation of the container's items.
+func (c container) innerIndent() string {
 	file := c.braces.File
-	outer := IndentAt(file, c.braces.Start)
+	outer := indentAt(file, c.braces.Start)
 	if second := nextLineStart(file, c.braces.Start); second < c.braces.End {
-		first := Trimmed(file.Range(second, c.braces.End))
-		if indent := IndentAt(file, first.Start); len(indent) > len(outer) && first.Start < c.braces.End-1 {
+		first := trimmed(file.Range(second, c.braces.End))
+		if indent := indentAt(file, first.Start); len(indent) > len(outer) && first.Start < c.braces.End-1 {
 			return indent
 		}
 	}
-	return outer + IndentUnit(file)
+	return outer + indentUnit(file)
 }
 
-func (c Container) Prepend(lines []string) []text.Edit {
+// prepend adds lines after the opening brace if that ends its line, and otherwise appends them.
+func (c container) prepend(lines []string) []text.Edit {
 	file, rest := c.braces.File, restOfLine(c.braces.File, c.braces.Start+1)
 	opensLine := rest == "" || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "//")
-	if !opensLine || len(Trimmed(Inside(c.braces)).Bytes()) == 0 {
-		return c.Append(lines)
+	if !opensLine || len(trimmed(inside(c.braces)).Bytes()) == 0 {
+		return c.append(lines)
 	}
 	at, indent := nextLineStart(file, c.braces.Start), c.innerIndent()
-	added := indent + LayOut(file, indent, lines)
+	added := indent + layOut(file, indent, lines)
 	if c.dialect == syntax.JSON {
 		added += ","
 	}
 	return []text.Edit{text.Replace(file.Range(at, at), added+file.LineEnd())}
 }
 
-func (c Container) Append(lines []string) []text.Edit {
-	file, content, closer := c.braces.File, Trimmed(Inside(c.braces)), c.braces.End-1
+// append adds lines before the closing brace. A container on one line stays so where the syntax allows.
+func (c container) append(lines []string) []text.Edit {
+	file, content, closer := c.braces.File, trimmed(inside(c.braces)), c.braces.End-1
 	lineEnd, indent, empty := file.LineEnd(), c.innerIndent(), content.Start == content.End
-	added, closing := indent+LayOut(file, indent, lines), lineEnd+IndentAt(file, c.braces.Start)
+	added, closing := indent+layOut(file, indent, lines), lineEnd+indentAt(file, c.braces.Start)
 	if lines[0] == "" {
 		added = added[len(indent):]
 	}
-	ownLine := StartsLine(file, closer)
+	ownLine := startsLine(file, closer)
 	switch {
 	case c.dialect == syntax.JSON && !empty && ownLine:
 		return []text.Edit{text.Replace(content.Tail(), ","+lineEnd+added)}
@@ -92,25 +127,22 @@ func (c Container) Append(lines []string) []text.Edit {
 	case ownLine:
 		return []text.Edit{text.Replace(lineAt(file, closer).Head(), added+lineEnd)}
 	case empty:
-		return []text.Edit{text.Replace(Inside(c.braces), lineEnd+added+closing)}
+		return []text.Edit{text.Replace(inside(c.braces), lineEnd+added+closing)}
 	case c.isObject && !slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, "{") }):
-		return []text.Edit{text.Replace(content.Tail(), separatorAfter(content)+unaligned(lines))}
+		separator := ", "
+		if strings.HasSuffix(content.Text(), ",") {
+			separator = " "
+		}
+		return []text.Edit{text.Replace(content.Tail(), separator+unaligned(lines))}
 	}
 	edits := []text.Edit{text.Replace(file.Range(content.End, closer), lineEnd+added+closing)}
-	if !StartsLine(file, content.Start) {
+	if !startsLine(file, content.Start) {
 		edits = append(edits, text.Replace(file.Range(c.braces.Start+1, content.Start), lineEnd+indent))
 	}
 	return edits
 }
 
-func separatorAfter(content text.Range) string {
-	if bytes.HasSuffix(content.Bytes(), []byte(",")) {
-		return " "
-	}
-	return ", "
-}
-
-// unaligned puts "key = value" lines on one.
+// unaligned joins "key = value" lines into one, without the padding that aligned their equals signs.
 func unaligned(lines []string) string {
 	items := make([]string, len(lines))
 	for i, line := range lines {
@@ -118,37 +150,4 @@ func unaligned(lines []string) string {
 		items[i] = strings.TrimRight(key, " ") + " = " + value
 	}
 	return strings.Join(items, ", ")
-}
-
-// AddElements adds values at the end of a list that is written out.
-func (p *Plan) AddElements(list *syntax.Expr, values ...Value) *Plan {
-	elements, _ := list.Elements()
-	file, separator := list.Range.File, ", "
-	var codes []string
-	for _, value := range values {
-		codes = append(codes, value.Lines(DialectOf(list))...)
-	}
-	if len(elements) == 0 {
-		return p.Add(text.Replace(Inside(list.Range).Head(), strings.Join(codes, separator)))
-	}
-	last := elements[len(elements)-1].Range
-	if !StartsLine(file, last.Start) {
-		return p.Add(text.Replace(last.Tail(), separator+strings.Join(codes, separator)))
-	}
-	separator = "," + file.LineEnd() + IndentAt(file, last.Start)
-	if closer := list.Range.End - 1; strings.HasPrefix(restOfLine(file, last.End), ",") && StartsLine(file, closer) {
-		return p.Add(text.Replace(lineAt(file, closer).Head(), IndentAt(file, last.Start)+strings.Join(codes, separator)+","+file.LineEnd()))
-	}
-	return p.Add(text.Replace(last.Tail(), separator+strings.Join(codes, separator)))
-}
-
-// AppendToFile adds top-level blocks at the end of a native file.
-func (p *Plan) AppendToFile(file *text.File, members ...Item) *Plan {
-	whole, lineEnd := file.Range(0, len(file.Bytes)), file.LineEnd()
-	gap := ""
-	if content := bytes.TrimPrefix(Trimmed(whole).Bytes(), []byte(text.BOM)); len(content) > 0 {
-		ends := bytes.Count(file.Bytes[Trimmed(whole).End:], []byte("\n"))
-		gap = strings.Repeat(lineEnd, max(2-ends, 0))
-	}
-	return p.Add(text.Replace(whole.Tail(), gap+LayOut(file, "", ItemLines(members, syntax.Native))+lineEnd))
 }

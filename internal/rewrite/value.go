@@ -1,79 +1,117 @@
 package rewrite
 
 import (
+	"encoding/json"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
-	"github.com/tfwire/tfwire/internal/text"
 )
 
-// AddCall makes an expression the argument of a function.
-func (p *Plan) AddCall(expr *syntax.Expr, function string) *Plan {
-	inner := eval.Inner(expr).Range
-	if expr.IsJSON() {
-		// Escapes shift the places within a JSON string, so the braces are found in its text.
-		if code := expr.Range.Text(); !strings.HasPrefix(code, `"${`) || !strings.HasSuffix(code, `}"`) {
-			return p.Abandon()
-		}
-		inner = expr.Range.File.Range(expr.Range.Start+len(`"${`), expr.Range.End-len(`}"`))
-	}
-	return p.Add(text.Replace(inner, function+"("+inner.Text()+")"))
+// A Value is new code, which can be written in either dialect.
+type Value struct {
+	native, json string
+	// items is set for an object or a block.
+	items   []Item
+	isBlock bool
 }
 
-// RemoveCall puts the only argument of a call in its place.
-func (p *Plan) RemoveCall(call, argument *syntax.Expr, function string) *Plan {
-	code := call.Range.Text()
-	if !strings.HasPrefix(code, function) || !strings.HasSuffix(code, ")") || strings.Contains(code, `\`) {
-		return p.Abandon()
-	}
-	if strings.Contains(argument.Range.Text(), "\n") {
-		return p.Replace(call.Range, "("+argument.Range.Text()+")")
-	}
-	return p.Replace(call.Range, argument.Range.Text())
+// An Item is a new argument, object item or block.
+type Item struct {
+	Key   string
+	Value Value
 }
 
-// SetArguments is SetArgument for several arguments, which may all be new.
-func (p *Plan) SetArguments(block *syntax.Block, members ...Item) *Plan {
-	var absent []Item
-	for _, member := range members {
-		if argument := block.Attribute(member.Key); argument != nil {
-			p.Set(&argument.Value, member.Value)
-		} else {
-			absent = append(absent, member)
-		}
-	}
-	if len(absent) == 0 {
-		return p
-	}
-	return p.Prepend(block, absent...)
+// String returns a string literal.
+func String(s string) Value {
+	return Value{native: string(hclwrite.TokensForValue(cty.StringVal(s)).Bytes()), json: jsonString(s)}
 }
 
-// PrependLine gives a string a new first line, which must need no escape.
-func (p *Plan) PrependLine(expr *syntax.Expr, line string) *Plan {
-	r, code := expr.Range, expr.Range.Text()
-	_, isTemplate := expr.Node().(*hclsyntax.TemplateExpr)
-	_, isInterpolation := expr.Node().(*hclsyntax.TemplateWrapExpr)
+// Reference returns a reference, which JSON writes as a string.
+func Reference(code string) Value { return Value{native: code, json: jsonString(code)} }
+
+// Expression returns native code, which JSON writes as a template.
+func Expression(code string) Value { return Value{native: code, json: jsonString("${" + code + "}")} }
+
+// Literal returns code that both dialects write alike, such as true.
+func Literal(code string) Value { return Value{native: code, json: code} }
+
+// Object returns an object.
+func Object(items ...Item) Value { return Value{native: "{}", json: "{}", items: items} }
+
+// Block returns the body of a nested block.
+func Block(items ...Item) Value { return Value{items: items, isBlock: true} }
+
+// References returns a list of references.
+func References(codes []string) Value {
+	list := func(dialect syntax.Dialect) string { return "[" + joinReferences(codes, dialect, ", ") + "]" }
+	return Value{native: list(syntax.Native), json: list(syntax.JSON)}
+}
+
+func joinReferences(codes []string, dialect syntax.Dialect, separator string) string {
+	var written []string
+	for _, code := range codes {
+		written = append(written, Reference(code).lines(dialect)...)
+	}
+	return strings.Join(written, separator)
+}
+
+func jsonString(s string) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// lines renders the value, with one tab for each level of nesting.
+func (v Value) lines(dialect syntax.Dialect) []string {
 	switch {
-	case expr.IsJSON() || (isTemplate || isInterpolation) && strings.HasPrefix(code, `"`):
-		return p.Add(text.Replace(r.File.Range(r.Start+1, r.Start+1), line+`\n`))
-	case (isTemplate || isInterpolation) && strings.HasPrefix(code, "<<"):
-		body := r.File.Range(nextLineStart(r.File, r.Start), lineAt(r.File, r.End).Start)
-		return p.Add(text.Replace(body.Head(), leastIndent(body.Text())+line+r.File.LineEnd()))
+	case v.items != nil:
+		return enclose("{", itemLines(v.items, dialect), "}")
+	case dialect == syntax.JSON:
+		return []string{v.json}
 	}
-	return p.Add(text.Replace(r, `"`+line+`\n${`+code+`}"`))
+	return []string{v.native}
 }
 
-// leastIndent returns what a heredoc takes off each of its lines.
-func leastIndent(body string) (least string) {
-	seen := false
-	for line := range strings.Lines(body) {
-		indent := line[:len(line)-len(strings.TrimLeft(line, blanks))]
-		if strings.Trim(line, WhiteSpace) != "" && (!seen || len(indent) < len(least)) {
-			least, seen = indent, true
+func enclose(opening string, inner []string, closing string) []string {
+	lines := []string{opening}
+	for _, line := range inner {
+		lines = append(lines, "\t"+line)
+	}
+	return append(lines, closing)
+}
+
+func itemLines(items []Item, dialect syntax.Dialect) []string {
+	var all []string
+	for i, item := range items {
+		lines := item.Value.lines(dialect)
+		switch {
+		case dialect == syntax.JSON:
+			lines[0] = jsonString(item.Key) + ": " + lines[0]
+			if i < len(items)-1 {
+				lines[len(lines)-1] += ","
+			}
+		case item.Value.isBlock:
+			lines[0] = item.Key + " " + lines[0]
+		default:
+			lines[0] = item.Key + strings.Repeat(" ", alignedWidth(items, i)-len(item.Key)) + " = " + lines[0]
+		}
+		all = append(all, lines...)
+	}
+	return all
+}
+
+// alignedWidth returns the length of the longest key among an item and the one-line items next to it.
+func alignedWidth(items []Item, at int) int {
+	width := len(items[at].Key)
+	for _, step := range []int{-1, 1} {
+		for i := at; i >= 0 && i < len(items) && items[i].Value.items == nil; i += step {
+			width = max(width, len(items[i].Key))
 		}
 	}
-	return least
+	return width
 }

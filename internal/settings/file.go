@@ -13,7 +13,7 @@ import (
 // FileName is the name of the settings file.
 const FileName = ".tfwire.hcl"
 
-// An Error is a fault at one place in a settings file.
+// An Error is a fault in the content of a settings file.
 type Error struct {
 	Range   text.Range
 	Message string

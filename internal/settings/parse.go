@@ -22,7 +22,8 @@ var Arguments = []string{"preset", "engine", "exclude", "sources", "mirrored"}
 func Parse(file *text.File, rules []finding.RuleName) (Settings, error) {
 	doc := syntax.Parse(file, syntax.Native)
 	if doc.Fault != nil {
-		return Settings{}, faultAt(doc.Fault.Range, "%s", strings.TrimSuffix(doc.Fault.Message+". "+doc.Fault.Detail, ". "))
+		message := strings.TrimSuffix(doc.Fault.Message+". "+doc.Fault.Detail, ". ")
+		return Settings{}, faultAt(doc.Fault.Range, "%s", message)
 	}
 	var s Settings
 	for _, attribute := range doc.Attributes {
@@ -74,7 +75,8 @@ func parseRule(block *syntax.Block, known []finding.RuleName) (name finding.Rule
 	case len(block.Blocks) > 0:
 		return "", rule, faultAt(block.Blocks[0].Header, "a rule block holds no other block")
 	}
-	if name, err = ParseRuleName(block.Label(0), known); err != nil {
+	name, err = ParseRuleName(block.Label(0), known)
+	if err != nil {
 		return "", rule, faultAt(block.Labels[0].Range, "%s", err)
 	}
 	for _, attribute := range block.Attributes {
@@ -106,7 +108,8 @@ func parseString[T any](what string, expr *syntax.Expr, parse func(string) (T, e
 	if !ok {
 		return value, faultAt(expr.Range, "%s must be a quoted string, with no variables or functions", what)
 	}
-	if value, err = parse(word); err != nil {
+	value, err = parse(word)
+	if err != nil {
 		return value, faultAt(expr.Range, "%s", err)
 	}
 	return value, nil
@@ -142,7 +145,8 @@ func parseSources(attribute *syntax.Attribute) (map[string]string, error) {
 		if _, repeated := sources[name]; repeated {
 			return nil, faultAt(item.Key.Range, "a second source for %q; keep one", name)
 		}
-		if sources[name], err = parseString("each value of sources", item.Value, ParseSource); err != nil {
+		sources[name], err = parseString("each value of sources", item.Value, ParseSource)
+		if err != nil {
 			return nil, err
 		}
 	}

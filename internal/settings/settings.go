@@ -1,7 +1,14 @@
-// Package settings holds what a user can configure, and reads it from .tfwire.hcl.
+// Package settings describes what a user can configure, and reads it from .tfwire.hcl.
 package settings
 
 import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 )
@@ -21,7 +28,7 @@ const (
 type Settings struct {
 	Preset Preset
 	Engine addrs.Engine
-	// Exclude holds absolute globs with forward slashes.
+	// Exclude lists absolute globs with forward slashes.
 	Exclude []string
 	// Sources maps a local name to the source that it should have.
 	Sources map[string]string
@@ -38,4 +45,56 @@ type Rule struct {
 	Enabled *bool
 	// Severity, if set, replaces that of each finding.
 	Severity finding.Severity
+}
+
+// Shows reports whether a rule's findings of this severity are reported.
+func (s Settings) Shows(name finding.RuleName, severity finding.Severity) bool {
+	rule := s.Rules[name]
+	switch {
+	case len(s.Only) > 0:
+		return slices.Contains(s.Only, name)
+	case rule.Enabled != nil:
+		return *rule.Enabled
+	default:
+		return s.Preset == All || max(severity, rule.Severity) > finding.Notice
+	}
+}
+
+// Excludes reports whether an absolute path, or a directory above it, matches an exclude glob.
+func (s Settings) Excludes(path string) bool {
+	path = filepath.ToSlash(path)
+	return slices.ContainsFunc(s.Exclude, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+	})
+}
+
+// Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only is replaced.
+// Neither value is changed.
+func (s Settings) Merge(over Settings) Settings {
+	s.Preset = cmp.Or(over.Preset, s.Preset)
+	s.Engine = cmp.Or(over.Engine, s.Engine)
+	s.Exclude = slices.Concat(s.Exclude, over.Exclude)
+	s.Mirrored = slices.Concat(s.Mirrored, over.Mirrored)
+	if len(over.Only) > 0 {
+		s.Only = over.Only
+	}
+	if len(over.Sources) > 0 {
+		sources := make(map[string]string)
+		maps.Copy(sources, s.Sources)
+		maps.Copy(sources, over.Sources)
+		s.Sources = sources
+	}
+	for name, rule := range over.Rules {
+		s = s.WithRule(name, rule)
+	}
+	return s
+}
+
+// WithRule returns s with the settings of one rule overridden by those that over sets.
+func (s Settings) WithRule(name finding.RuleName, over Rule) Settings {
+	rules := make(map[finding.RuleName]Rule)
+	maps.Copy(rules, s.Rules)
+	rules[name] = Rule{cmp.Or(over.Enabled, rules[name].Enabled), cmp.Or(over.Severity, rules[name].Severity)}
+	s.Rules = rules
+	return s
 }

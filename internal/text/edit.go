@@ -15,7 +15,7 @@ type Edit struct {
 	Delete bool
 }
 
-// Replace returns the edit that puts with in the place of r.
+// Replace returns the edit that replaces r.
 func Replace(r Range, with string) Edit { return Edit{Range: r, Text: with} }
 
 // Remove returns the edit that takes r out.
@@ -36,15 +36,16 @@ func (e Edit) Path() string { return e.Range.File.Path }
 
 // Equal reports whether two edits do the same.
 func (e Edit) Equal(other Edit) bool {
-	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text && e.Create == other.Create && e.Delete == other.Delete
+	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text &&
+		e.Create == other.Create && e.Delete == other.Delete
 }
 
 // Touches reports whether two edits overlap or meet, so that the result could depend on their order.
 func (e Edit) Touches(other Edit) bool {
-	return e.Path() == other.Path() && e.Range.Start <= other.Range.End && other.Range.Start <= e.Range.End
+	return e.Range.Touches(other.Range)
 }
 
-// A Change is all that happens to one file: edits in order of place, none overlapping another.
+// A Change is all that happens to one file: edits in order of offset, none overlapping another.
 type Change struct {
 	// Before is the file as it was read. It is empty for a new file.
 	Before *File
@@ -52,7 +53,7 @@ type Change struct {
 }
 
 // Changes groups edits by file, in order of path. Equal edits count once;
-// insertions at one place keep their order.
+// insertions at one offset keep their order.
 func Changes(edits []Edit) []Change {
 	sorted := slices.Clone(edits)
 	slices.SortStableFunc(sorted, func(a, b Edit) int { return a.Range.Compare(b.Range) })
@@ -119,7 +120,8 @@ func (c Change) Then(next Change) Change {
 	return c.compose(next)
 }
 
-// A span is an edit placed in the text between two changes, with how much it makes that text grow.
+// A span is an edit of either of two changes, as offsets into the text between the two.
+// The growth is how many bytes the first or the next change adds there.
 type span struct {
 	start, end              int
 	firstGrowth, nextGrowth int
@@ -139,7 +141,7 @@ func (c Change) compose(next Change) Change {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 
 	// Spans that touch become one edit. Its ends lie in text that neither change altered,
-	// so the growth so far places them in the first text and in the last.
+	// so the growth so far gives their offsets before the first change and after the next.
 	composed, after := Change{Before: c.Before}, next.After()
 	var first, second int
 	for i := 0; i < len(spans); {
@@ -150,7 +152,8 @@ func (c Change) compose(next Change) Change {
 			first += spans[i].firstGrowth
 			second += spans[i].nextGrowth
 		}
-		composed.Edits = append(composed.Edits, Replace(c.Before.Range(from, end-first), string(after[textFrom:end+second])))
+		edit := Replace(c.Before.Range(from, end-first), string(after[textFrom:end+second]))
+		composed.Edits = append(composed.Edits, edit)
 	}
 	return composed
 }

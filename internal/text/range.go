@@ -2,6 +2,7 @@ package text
 
 import (
 	"cmp"
+	"regexp"
 	"sort"
 )
 
@@ -23,7 +24,7 @@ func (r Range) Text() string { return string(r.Bytes()) }
 // StartPosition returns where the range starts.
 func (r Range) StartPosition() Position { return r.File.Position(r.Start) }
 
-// EndPosition returns the place just after the range.
+// EndPosition returns the position just after the range.
 func (r Range) EndPosition() Position { return r.File.Position(r.End) }
 
 // To returns the range from the start of r to the end of last.
@@ -46,9 +47,18 @@ func (r Range) Touches(other Range) bool {
 	return !r.IsZero() && !other.IsZero() && r.Start <= other.End && other.Start <= r.End && r.File.Path == other.File.Path
 }
 
-// Compare orders ranges by path and then by place.
+// OnlyMatch returns the first group of a pattern, if the pattern matches exactly once in r.
+func (r Range) OnlyMatch(pattern *regexp.Regexp) (Range, bool) {
+	matches := pattern.FindAllSubmatchIndex(r.Bytes(), 2)
+	if len(matches) != 1 {
+		return Range{}, false
+	}
+	return r.File.Range(r.Start+matches[0][2], r.Start+matches[0][3]), true
+}
+
+// Compare orders ranges by path and then by offset.
 func (r Range) Compare(other Range) int {
-	return cmp.Or(cmp.Compare(r.File.Path, other.File.Path), cmp.Compare(r.Start, other.Start), cmp.Compare(r.End, other.End))
+	return cmp.Or(cmp.Compare(r.File.Path, other.File.Path), r.Start-other.Start, r.End-other.End)
 }
 
 // An Origin says what wrote the generated text from Start up to the next origin.
@@ -62,7 +72,7 @@ type Origin struct {
 // Generated reports whether the range lies in generated text, which is never edited.
 func (r Range) Generated() bool { return r.File != nil && len(r.File.Origins) > 0 }
 
-// Written returns the place that a person wrote: r itself, or what generated it.
+// Written returns the range that a person wrote: r itself, or what generated it.
 func (r Range) Written() Range {
 	if !r.Generated() {
 		return r

@@ -1,7 +1,10 @@
 package text
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -14,7 +17,7 @@ const typoEdits = 2
 func MeantWord(word string, choices []string) (string, bool) {
 	var meant string
 	for _, choice := range choices {
-		if choice == word || choice == meant || !slip(word, choice) {
+		if choice == word || choice == meant || !isTypo(word, choice) {
 			continue
 		}
 		if meant != "" {
@@ -25,12 +28,13 @@ func MeantWord(word string, choices []string) (string, bool) {
 	return meant, meant != ""
 }
 
-// slip reports whether two words differ as a typo does. Names that differ in a number or
-// in a point of the compass are close in spelling, but stand for different places.
-func slip(word, other string) bool {
+// isTypo reports whether two words differ as by a typing error. Names that differ only in a number,
+// or as east from west, are close in spelling but mean different regions.
+func isTypo(word, other string) bool {
 	edits := levenshtein.Distance(word, other, nil)
-	otherPlace := numbers.ReplaceAllString(word, "0") == numbers.ReplaceAllString(other, "0") || compass.Replace(word) == compass.Replace(other)
-	return edits <= typoEdits && edits < min(len(word), len(other)) && !otherPlace
+	otherRegion := numbers.ReplaceAllString(word, "0") == numbers.ReplaceAllString(other, "0") ||
+		compass.Replace(word) == compass.Replace(other)
+	return edits <= typoEdits && edits < min(len(word), len(other)) && !otherRegion
 }
 
 var (
@@ -48,4 +52,33 @@ func NearestWord[Word ~string](word Word, choices []Word) Word {
 		}
 	}
 	return nearest
+}
+
+// ChooseWord returns word if it is one of the choices. Otherwise the error names the nearest one,
+// and all of them if they are few. What says what kind of word it is, such as "preset".
+func ChooseWord[Word ~string](what, word string, choices []Word) (Word, error) {
+	const mostListed = 6
+	if slices.Contains(choices, Word(word)) {
+		return Word(word), nil
+	}
+	message := fmt.Sprintf("unknown %s %.80q; did you mean %q?", what, word, SuggestWord(word, choices))
+	if len(choices) > 1 && len(choices) <= mostListed {
+		names := make([]string, len(choices))
+		for i, choice := range choices {
+			names[i] = string(choice)
+		}
+		message += " (one of: " + strings.Join(names, ", ") + ")"
+	}
+	return "", errors.New(message)
+}
+
+// SuggestWord returns the choice that a person most likely meant.
+// It prefers one that contains the whole word, since people shorten long names.
+func SuggestWord[Word ~string](word string, choices []Word) Word {
+	word = strings.ToLower(fmt.Sprintf("%.80s", word))
+	containing := slices.DeleteFunc(slices.Clone(choices), func(choice Word) bool { return !strings.Contains(string(choice), word) })
+	if len(containing) > 0 {
+		choices = containing
+	}
+	return NearestWord(Word(word), choices)
 }

@@ -1,7 +1,6 @@
 package refresh
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,29 +28,21 @@ type transientError struct {
 	retryAfter time.Duration // zero if the server did not say
 }
 
-// A client makes one request at a time, and waits when it is told to.
-type client struct {
-	sleep func(context.Context, time.Duration)
-}
+// A client makes one request at a time. Its sleep waits between attempts.
+type client struct{ sleep func(time.Duration) }
 
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-}
+var httpClient = http.Client{Timeout: requestTimeout}
 
 // getJSON decodes the document at an address. The error for a 404 wraps errNotFound.
-func getJSON[T any](ctx context.Context, c client, address string) (T, error) {
-	var document T
-	body, err := get(ctx, address)
-	for attempt := 1; attempt < attempts && ctx.Err() == nil; attempt++ {
+func getJSON[T any](c client, address string) (document T, err error) {
+	body, err := get(address)
+	for attempt := 1; attempt < attempts; attempt++ {
 		transient, ok := errors.AsType[transientError](err)
 		if !ok {
 			break
 		}
-		c.sleep(ctx, min(max(transient.retryAfter, firstPause<<(attempt-1)), longestPause))
-		body, err = get(ctx, address)
+		c.sleep(min(max(transient.retryAfter, firstPause<<(attempt-1)), longestPause))
+		body, err = get(address)
 	}
 	if err == nil {
 		err = json.Unmarshal(body, &document)
@@ -62,15 +53,13 @@ func getJSON[T any](ctx context.Context, c client, address string) (T, error) {
 	return document, nil
 }
 
-func get(ctx context.Context, address string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
+func get(address string) ([]byte, error) {
+	request, err := http.NewRequest(http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("User-Agent", project.Name+" catalog refresh (+"+project.Home+")")
-	response, err := http.DefaultClient.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return nil, transientError{error: err}
 	}

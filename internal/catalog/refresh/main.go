@@ -6,10 +6,10 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/tfwire/tfwire/internal/catalog/refresh"
 )
@@ -23,7 +23,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	report, err := refresh.Run(context.Background(), *dir, registries)
+	report, err := refresh.Run(*dir, registries, time.Sleep)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -3,12 +3,12 @@
 package refresh
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 	terraformEvidence = "tfapi"
 	openTofuEvidence  = "tofuapi"
 
-	// landmark is certain to exist. A server that lacks it would make every provider look absent.
+	// landmark is certain to exist. A server without it would make every provider look absent.
 	landmark = "hashicorp/aws"
 )
 
@@ -28,12 +28,6 @@ type Report struct {
 	Notes []string
 }
 
-// Run updates providers.tsv and registries.tsv in dir. With an error, it has written nothing,
-// unless the writing itself failed.
-func Run(ctx context.Context, dir string, registries Registries) (Report, error) {
-	return run(ctx, dir, registries, client{sleep})
-}
-
 type refresher struct {
 	Report
 	Registries
@@ -43,14 +37,17 @@ type refresher struct {
 	aliasOf   map[string]string // from OpenTofu's index
 }
 
-func run(ctx context.Context, dir string, registries Registries, c client) (Report, error) {
+// Run updates providers.tsv and registries.tsv in dir, and calls sleep to wait before it repeats a request.
+// With an error, it has written nothing, unless the writing itself failed.
+func Run(dir string, registries Registries, sleep func(time.Duration)) (Report, error) {
+	c := client{sleep}
 	providers, providersErr := readTable(filepath.Join(dir, "providers.tsv"), providerColumns)
 	onlyIn, onlyInErr := readTable(filepath.Join(dir, "registries.tsv"), registryColumns)
 	if err := errors.Join(providersErr, onlyInErr); err != nil {
 		return Report{}, err
 	}
 	for _, origin := range []string{registries.Terraform, registries.OpenTofu} {
-		a, err := c.ask(ctx, origin, landmark)
+		a, err := c.ask(origin, landmark)
 		if err != nil {
 			return Report{}, err
 		}
@@ -60,11 +57,8 @@ func run(ctx context.Context, dir string, registries Registries, c client) (Repo
 	}
 
 	r := &refresher{Registries: registries, client: c, providers: providers, onlyIn: onlyIn}
-	for _, source := range r.sources(ctx) {
-		r.record(r.update(ctx, source))
-		if err := ctx.Err(); err != nil {
-			return Report{}, err
-		}
+	for _, source := range r.sources() {
+		r.record(r.update(source))
 	}
 	return r.Report, errors.Join(providers.write(), onlyIn.write())
 }
@@ -76,16 +70,16 @@ func (r *refresher) record(err error) {
 }
 
 // sources returns all that the tables or the listings name. A listing only proposes names:
-// one that it lacks may still install, so absence is for the registry protocol to say.
-func (r *refresher) sources(ctx context.Context) []string {
+// one that it leaves out may still install, so absence is for the registry protocol to say.
+func (r *refresher) sources() []string {
 	var listed []string
 	for _, filter := range [][2]string{{"namespace", "hashicorp"}, {"tier", "official"}, {"tier", "partner"}} {
-		sources, err := r.client.listTerraform(ctx, r.Terraform, filter[0], filter[1])
+		sources, err := r.client.listTerraform(r.Terraform, filter[0], filter[1])
 		listed = append(listed, sources...)
 		r.record(err)
 	}
 	var err error
-	r.aliasOf, err = r.client.listOpenTofu(ctx, r.OpenTofuIndex)
+	r.aliasOf, err = r.client.listOpenTofu(r.OpenTofuIndex)
 	r.record(err)
 
 	sources := slices.AppendSeq(listed, maps.Keys(r.aliasOf))
@@ -102,14 +96,14 @@ func (r *refresher) sources(ctx context.Context) []string {
 }
 
 // update asks all of its questions about a source before it changes any row.
-func (r *refresher) update(ctx context.Context, source string) error {
-	terraform, err := r.client.ask(ctx, r.Terraform, source)
+func (r *refresher) update(source string) error {
+	terraform, err := r.client.ask(r.Terraform, source)
 	var openTofu, successor answer
 	if err == nil && isHashiCorp(source) {
-		openTofu, err = r.client.ask(ctx, r.OpenTofu, source)
+		openTofu, err = r.client.ask(r.OpenTofu, source)
 	}
 	if err == nil && terraform.movedTo != "" {
-		successor, err = r.client.ask(ctx, r.Terraform, terraform.movedTo)
+		successor, err = r.client.ask(r.Terraform, terraform.movedTo)
 	}
 	if err != nil {
 		return err
@@ -130,7 +124,7 @@ func (r *refresher) update(ctx context.Context, source string) error {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s is said to have moved to %s, but one of them is not served", source, terraform.movedTo))
 	}
 	if isHashiCorp(source) {
-		r.place(source, terraform.served, openTofu.served)
+		r.recordRegistries(source, terraform.served, openTofu.served)
 	}
 	return nil
 }
@@ -144,7 +138,9 @@ func (r *refresher) confirm(source string) {
 	r.providers.rows[source].credit(terraformEvidence)
 }
 
-// move never undoes a status: the registry announces neither every move nor any archival.
+// move records a successor. It never makes a source active again:
+//
+//	the registry announces neither every move nor any archival.
 func (r *refresher) move(source, successor string) {
 	r.confirm(successor)
 	moved := r.providers.rows[source]
@@ -157,8 +153,8 @@ func (r *refresher) move(source, successor string) {
 	}
 }
 
-// place records which registries serve a hashicorp source, given that one does.
-func (r *refresher) place(source string, inTerraform, inOpenTofu bool) {
+// recordRegistries records which registries serve a hashicorp source, given that one does.
+func (r *refresher) recordRegistries(source string, inTerraform, inOpenTofu bool) {
 	if inTerraform && inOpenTofu {
 		delete(r.onlyIn.rows, source)
 		return
@@ -166,15 +162,15 @@ func (r *refresher) place(source string, inTerraform, inOpenTofu bool) {
 	if r.onlyIn.rows[source] == nil {
 		r.onlyIn.rows[source] = row{"source": source, "alias_of": none}
 	}
-	placed := r.onlyIn.rows[source]
-	placed.credit(terraformEvidence)
-	placed.credit(openTofuEvidence)
+	entry := r.onlyIn.rows[source]
+	entry.credit(terraformEvidence)
+	entry.credit(openTofuEvidence)
 	if inTerraform {
-		placed["only_in"], placed["alias_of"] = "terraform", none
+		entry["only_in"], entry["alias_of"] = "terraform", none
 		return
 	}
-	placed["only_in"] = "opentofu"
+	entry["only_in"] = "opentofu"
 	if target := r.aliasOf[source]; target != "" && target != none {
-		placed["alias_of"] = target
+		entry["alias_of"] = target
 	}
 }

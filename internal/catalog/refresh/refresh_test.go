@@ -2,7 +2,6 @@ package refresh
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"net/http"
 	"os"
@@ -71,7 +70,7 @@ b/moves active - no tfapi
 	}
 }
 
-func TestNotFoundInOneRegistryPlacesANameInTheOther(t *testing.T) {
+func TestNotFoundInOneRegistryRecordsANameInTheOther(t *testing.T) {
 	f := newFixture(t,
 		"hashicorp/both active - yes docs\nhashicorp/withdrawn archived - yes docs\n",
 		"hashicorp/both terraform - tofureg\nhashicorp/kept opentofu acme/kept tofualias\n")
@@ -158,27 +157,10 @@ func TestNothingIsWrittenOnTheWordOfAServerThatHasNothing(t *testing.T) {
 	f := newFixture(t, row, "")
 	f.on(inTerraform(landmark))
 	f.serve(inOpenTofu("hashicorp/x"))
-	if _, err := f.try(t.Context()); err == nil || !strings.Contains(err.Error(), "cannot be trusted") {
+	if _, err := f.try(); err == nil || !strings.Contains(err.Error(), "cannot be trusted") {
 		t.Errorf("error is %v", err)
 	}
 	f.expect(row, "")
-}
-
-func TestCancellingWritesNothing(t *testing.T) {
-	const rows = "acme/a active - yes docs\nacme/b active - yes docs\n"
-	f := newFixture(t, rows, "")
-	f.serve(inTerraform("acme/a"))
-	f.on(inTerraform("acme/b"), reply{status: http.StatusTooManyRequests})
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	_, err := run(ctx, f.dir, f.registries, client{func(ctx context.Context, _ time.Duration) {
-		cancel()
-		sleep(ctx, time.Hour)
-	}})
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("error is %v", err)
-	}
-	f.expect(rows, "")
 }
 
 func TestAMalformedTableIsNamed(t *testing.T) {
@@ -187,7 +169,7 @@ func TestAMalformedTableIsNamed(t *testing.T) {
 		"Acme/x active - yes docs\n": `providers.tsv:3: "Acme/x" is not`,
 		landmarkRow:                  "providers.tsv:3: hashicorp/aws is listed twice",
 	} {
-		if _, err := newFixture(t, rows, "").try(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := newFixture(t, rows, "").try(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error is %v, want %q", err, want)
 		}
 	}

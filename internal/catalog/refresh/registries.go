@@ -1,7 +1,6 @@
 package refresh
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -29,13 +28,13 @@ type answer struct {
 }
 
 // ask uses the provider registry protocol, which both registries speak.
-func (c client) ask(ctx context.Context, origin, source string) (answer, error) {
+func (c client) ask(origin, source string) (answer, error) {
 	type document struct {
 		Versions *[]struct{}
 		Warnings []string
 	}
 	address := origin + "/v1/providers/" + source + "/versions"
-	d, err := getJSON[document](ctx, c, address)
+	d, err := getJSON[document](c, address)
 	switch {
 	case errors.Is(err, errNotFound):
 		return answer{}, nil
@@ -45,14 +44,15 @@ func (c client) ask(ctx context.Context, origin, source string) (answer, error) 
 		return answer{}, fmt.Errorf("GET %s: the answer has no list of versions", address)
 	}
 	a := answer{served: len(*d.Versions) > 0}
-	if match := movePattern.FindStringSubmatch(strings.ToLower(strings.Join(d.Warnings, "\n"))); match != nil && match[1] != source {
+	match := movePattern.FindStringSubmatch(strings.ToLower(strings.Join(d.Warnings, "\n")))
+	if match != nil && match[1] != source {
 		a.movedTo = match[1]
 	}
 	return a, nil
 }
 
 // listTerraform returns the sources that match a filter. With an error, it still returns the pages before it.
-func (c client) listTerraform(ctx context.Context, origin, field, value string) ([]string, error) {
+func (c client) listTerraform(origin, field, value string) ([]string, error) {
 	type document struct {
 		Data *[]struct {
 			Attributes struct {
@@ -69,7 +69,7 @@ func (c client) listTerraform(ctx context.Context, origin, field, value string) 
 	for page := 1; page != 0; {
 		query := url.Values{"filter[" + field + "]": {value}, "page[size]": {"100"}, "page[number]": {strconv.Itoa(page)}}
 		address := origin + "/v2/providers?" + query.Encode()
-		d, err := getJSON[document](ctx, c, address)
+		d, err := getJSON[document](c, address)
 		if err != nil {
 			return sources, err
 		}
@@ -88,8 +88,8 @@ func (c client) listTerraform(ctx context.Context, origin, field, value string) 
 	return sources, nil
 }
 
-// listOpenTofu returns the hashicorp sources of OpenTofu's index, each with the provider that it is an alias of, or none.
-func (c client) listOpenTofu(ctx context.Context, index string) (map[string]string, error) {
+// listOpenTofu returns the hashicorp sources of OpenTofu's index, each with the provider that it stands for, or none.
+func (c client) listOpenTofu(index string) (map[string]string, error) {
 	type name struct{ Namespace, Name string }
 	type document struct {
 		Providers []struct {
@@ -98,7 +98,7 @@ func (c client) listOpenTofu(ctx context.Context, index string) (map[string]stri
 			ReverseAliases []name `json:"reverse_aliases"`
 		}
 	}
-	d, err := getJSON[document](ctx, c, index)
+	d, err := getJSON[document](c, index)
 	if err != nil {
 		return nil, err
 	}

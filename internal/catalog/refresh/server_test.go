@@ -1,7 +1,6 @@
 package refresh
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -102,13 +101,13 @@ func (f *fixture) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, replies[0].body)
 }
 
-func (f *fixture) try(ctx context.Context) (Report, error) {
-	return run(ctx, f.dir, f.registries, client{func(_ context.Context, d time.Duration) { f.pauses = append(f.pauses, d) }})
+func (f *fixture) try() (Report, error) {
+	return Run(f.dir, f.registries, func(d time.Duration) { f.pauses = append(f.pauses, d) })
 }
 
 func (f *fixture) run(wantFailures int) Report {
 	f.t.Helper()
-	report, err := f.try(f.t.Context())
+	report, err := f.try()
 	if err != nil || len(report.Failures) != wantFailures {
 		f.t.Fatalf("error %v and failures %v, want %d failures", err, report.Failures, wantFailures)
 	}

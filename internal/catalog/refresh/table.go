@@ -1,7 +1,6 @@
 package refresh
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -17,7 +16,7 @@ var (
 	registryColumns = []string{"source", "only_in", "alias_of", "evidence"}
 )
 
-// A row holds its values by column name.
+// A row has its values by column name.
 type row map[string]string
 
 // credit adds a piece of evidence to those that the row has.
@@ -63,23 +62,14 @@ func readTable(path string, columns []string) (*table, error) {
 	return t, nil
 }
 
-// write replaces the file in one step, so that an interruption leaves the old table.
 func (t *table) write() error {
-	var text strings.Builder
-	text.WriteString(strings.Join(t.columns, "\t") + "\n")
+	lines := []string{strings.Join(t.columns, "\t")}
 	for _, source := range slices.Sorted(maps.Keys(t.rows)) {
 		var values []string
 		for _, column := range t.columns {
 			values = append(values, t.rows[source][column])
 		}
-		text.WriteString(strings.Join(values, "\t") + "\n")
+		lines = append(lines, strings.Join(values, "\t"))
 	}
-	draft := t.path + ".new"
-	if err := os.WriteFile(draft, []byte(text.String()), 0o644); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, t.path); err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return nil
+	return os.WriteFile(t.path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
 }

@@ -27,7 +27,7 @@ func TestWhatIsPastALimitOrBrokenIsNoInventory(t *testing.T) {
 		"Jinja":          "{% if a %}\nb: 1\n{% endif %}",
 		"Latin-1":        "a: caf\xe9",
 	} {
-		if ParseInventory(fileOf(heading+rest)) != nil {
+		if parseInventory(fileOf(heading+rest)) != nil {
 			t.Errorf("%s is read", name)
 		}
 	}
@@ -38,15 +38,15 @@ func TestAliasesAreNotExpanded(t *testing.T) {
 	for i := range 200 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	inventory := ParseInventory(fileOf(bomb + "project_path: *a200\nmine: *a200\n"))
-	if keys := inventory.UnknownKeys(); len(keys) != 1 || keys[0].Range.Text() != "mine" || len(inventory.ProjectPaths()) > 0 {
-		t.Errorf("got %v and %q", keys, inventory.ProjectPaths())
+	inventory := parseInventory(fileOf(bomb + "project_path: *a200\nmine: *a200\n"))
+	if keys := inventory.UnknownKeys(); len(keys) != 1 || keys[0].Range.Text() != "mine" || len(inventory.projectPaths()) > 0 {
+		t.Errorf("got %v and %q", keys, inventory.projectPaths())
 	}
 }
 
-func TestPlacesAreBytes(t *testing.T) {
-	inventory := ParseInventory(fileOf(text.BOM + "{é: ü, 'plugin': \"cloud.terraform.terraform_provider\",\r\n  search_child_modules: No}"))
-	value, _ := inventory.SkipsChildModules()
+func TestRangesCountBytes(t *testing.T) {
+	inventory := parseInventory(fileOf(text.BOM + "{é: ü, 'plugin': \"cloud.terraform.terraform_provider\",\r\n  search_child_modules: No}"))
+	value, _ := inventory.skipsChildModules()
 	got := []string{inventory.UnknownKeys()[0].Range.Text(), inventory.PluginRange.Text(), value.Text()}
 	if want := []string{"é", `"cloud.terraform.terraform_provider"`, "No"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -85,22 +85,22 @@ func FuzzInventory(f *testing.F) {
 		f.Add(heading + seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		inventory := ParseInventory(fileOf(content))
+		inventory := parseInventory(fileOf(content))
 		if inventory == nil {
 			return
 		}
 		inventory.MissingOptions()
-		inventory.ProjectPaths()
-		places := []text.Range{inventory.PluginRange}
+		inventory.projectPaths()
+		ranges := []text.Range{inventory.PluginRange}
 		for _, key := range inventory.UnknownKeys() {
-			places = append(places, key.Range)
+			ranges = append(ranges, key.Range)
 		}
-		if value, skips := inventory.SkipsChildModules(); skips {
-			places = append(places, value)
+		if value, skips := inventory.skipsChildModules(); skips {
+			ranges = append(ranges, value)
 		}
-		for _, place := range places {
-			if place.Start > place.End || place.End > len(content) {
-				t.Errorf("%d to %d is no range", place.Start, place.End)
+		for _, r := range ranges {
+			if r.Start > r.End || r.End > len(content) {
+				t.Errorf("%d to %d is no range", r.Start, r.End)
 			}
 		}
 	})
@@ -111,13 +111,13 @@ func FuzzList(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		list := ParseList(fileOf(content))
+		list := parseCollectionList(fileOf(content))
 		if list == nil {
 			return
 		}
 		if addition, ok := list.Addition(); ok {
 			after := text.Change{Before: list.Key.File, Edits: []text.Edit{addition}}.After()
-			if first := ParseList(fileOf(string(after))).items.Content[0]; first.Value != Collection && (len(first.Content) != 2 || first.Content[1].Value != Collection) {
+			if first := parseCollectionList(fileOf(string(after))).items.Content[0]; first.Value != Collection && (len(first.Content) != 2 || first.Content[1].Value != Collection) {
 				t.Errorf("the fix gives %q", after)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Collection is what holds the inventory plugins.
+// Collection is the Ansible collection that has the inventory plugins.
 const Collection = "cloud.terraform"
 
 // A Plugin is the full name of an inventory plugin.
@@ -27,14 +27,19 @@ const (
 // SearchOption makes a plugin look into child modules.
 const SearchOption = "search_child_modules"
 
-// Options holds what each plugin reads in any release from 1.1.0 to 4.0.0.
+// Options returns what the plugin reads in any release from 1.1.0 to 4.0.0, or nil for any other plugin.
 // Origin: ansible-collections/cloud.terraform plugins/inventory.
-var Options = map[Plugin][]string{
-	ProviderPlugin: {"plugin", "project_path", "state_file", SearchOption, "binary_path"},
-	StatePlugin: {
-		"plugin", "backend_type", "backend_config", "backend_config_files", SearchOption, "binary_path", "hostnames", "provider_mapping",
-		"compose", "groups", "keyed_groups", "strict", "leading_separator", "use_extra_vars",
-	},
+func (p Plugin) Options() []string {
+	switch p {
+	case ProviderPlugin:
+		return []string{"project_path", "state_file", SearchOption, "binary_path"}
+	case StatePlugin:
+		return []string{
+			"backend_type", "backend_config", "backend_config_files", SearchOption, "binary_path", "hostnames",
+			"provider_mapping", "compose", "groups", "keyed_groups", "strict", "leading_separator", "use_extra_vars",
+		}
+	}
+	return nil
 }
 
 // An Inventory is a YAML file that names one of the plugins.
@@ -49,8 +54,8 @@ type Inventory struct {
 // templateMark matches what Jinja, templatefile() or envsubst would fill in, outside a comment line.
 var templateMark = regexp.MustCompile(`(?m)^[^#\n]*(\{\{|\{%|\$\{|%\{)`)
 
-// ParseInventory returns nil for any other file, and for a template.
-func ParseInventory(file *text.File) *Inventory {
+// parseInventory returns nil for any other file, and for a template.
+func parseInventory(file *text.File) *Inventory {
 	if len(file.Bytes) > maxYAMLSize || !file.Contains(Collection+".terraform_") || templateMark.Match(file.Bytes) {
 		return nil
 	}
@@ -59,38 +64,58 @@ func ParseInventory(file *text.File) *Inventory {
 		return nil
 	}
 	plugin, named := doc.get("plugin")
-	if !named || Options[Plugin(plugin.value.Value)] == nil {
+	if !named || Plugin(plugin.value.Value).Options() == nil {
 		return nil
 	}
-	place, _ := doc.place(plugin.value)
-	return &Inventory{Plugin: Plugin(plugin.value.Value), PluginRange: place, document: doc}
+	at, _ := doc.rangeOf(plugin.value)
+	return &Inventory{Plugin: Plugin(plugin.value.Value), PluginRange: at, document: doc}
 }
 
-// A Key is a top-level key of an inventory.
+// A Key is a top-level key of an inventory that its plugin does not know.
 type Key struct {
 	Name  string
 	Range text.Range
+	// OptionOf is the other plugin, if that has such an option. Nearest is the plugin's own option that is most alike.
+	OptionOf Plugin
+	Nearest  string
+}
+
+func newKey(name string, at text.Range, plugin Plugin) Key {
+	key, options := Key{Name: name, Range: at}, plugin.Options()
+	for _, other := range []Plugin{ProviderPlugin, StatePlugin} {
+		if slices.Contains(other.Options(), name) {
+			key.OptionOf = other
+		}
+	}
+	inName := slices.DeleteFunc(plugin.Options(), func(option string) bool { return !strings.Contains(name, option) })
+	if len(inName) > 0 {
+		options = inName
+	}
+	key.Nearest = text.SuggestWord(name, options)
+	return key
 }
 
 const mergeKey = "<<"
 
-// UnknownKeys returns the keys that the plugin ignores, except those that hold an anchor for the others.
+// UnknownKeys returns the keys that the plugin ignores, except those that define a YAML anchor for the others.
 func (i *Inventory) UnknownKeys() []Key {
 	var unknown []Key
 	for _, p := range i.pairs() {
-		if name := p.key.Value; p.key.Kind == yaml.ScalarNode && name != mergeKey && !slices.Contains(Options[i.Plugin], name) && !holdsAnchor(p.value) {
-			place, _ := i.place(p.key)
-			unknown = append(unknown, Key{name, place})
+		name := p.key.Value
+		known := name == "plugin" || name == mergeKey || slices.Contains(i.Plugin.Options(), name)
+		if p.key.Kind == yaml.ScalarNode && !known && !hasAnchor(p.value) {
+			at, _ := i.rangeOf(p.key)
+			unknown = append(unknown, newKey(name, at, i.Plugin))
 		}
 	}
 	return unknown
 }
 
-func holdsAnchor(node *yaml.Node) bool {
-	return node.Anchor != "" || slices.ContainsFunc(node.Content, holdsAnchor)
+func hasAnchor(node *yaml.Node) bool {
+	return node.Anchor != "" || slices.ContainsFunc(node.Content, hasAnchor)
 }
 
-// MissingOptions returns what the plugin requires and does not get, as a sentence names it.
+// MissingOptions returns what the plugin requires and does not get, in the words of messages.
 func (i *Inventory) MissingOptions() []string {
 	has := func(key string) bool {
 		p, found := i.get(key)
@@ -109,25 +134,26 @@ func (i *Inventory) MissingOptions() []string {
 	return missing
 }
 
-// RefusesName reports whether the plugin will not read a file that is found at this path.
-// One in a directory from which Ansible copies files may get any name.
-func (i *Inventory) RefusesName(path string) bool {
-	dir := filepath.Base(filepath.Dir(path))
-	return i.Plugin == StatePlugin && dir != "templates" && dir != "files" &&
-		!strings.HasSuffix(path, "terraform_state.yml") && !strings.HasSuffix(path, "terraform_state.yaml")
+// HasWrongName reports whether the plugin refuses the file for its name.
+// A file under templates or files may get any name when Ansible copies it.
+func (s Source) HasWrongName() bool {
+	dir := filepath.Base(filepath.Dir(s.Path))
+	return s.Plugin == StatePlugin && dir != "templates" && dir != "files" &&
+		!strings.HasSuffix(s.Path, "terraform_state.yml") && !strings.HasSuffix(s.Path, "terraform_state.yaml")
 }
 
-// SkipsChildModules returns the value that keeps the ProviderPlugin out of child modules, which it searches by default.
-func (i *Inventory) SkipsChildModules() (text.Range, bool) {
+// skipsChildModules returns the value of the ProviderPlugin's SearchOption, if that is false.
+func (i *Inventory) skipsChildModules() (text.Range, bool) {
 	p, found := i.get(SearchOption)
-	if !found || i.Plugin != ProviderPlugin || !slices.Contains([]string{"false", "no", "off", "n", "f", "0"}, strings.ToLower(p.value.Value)) {
+	falseWords := []string{"false", "no", "off", "n", "f", "0"}
+	if !found || i.Plugin != ProviderPlugin || !slices.Contains(falseWords, strings.ToLower(p.value.Value)) {
 		return text.Range{}, false
 	}
-	return i.place(p.value)
+	return i.rangeOf(p.value)
 }
 
-// ProjectPaths returns the directories that the ProviderPlugin reads, relative to where Ansible is started.
-func (i *Inventory) ProjectPaths() []string {
+// projectPaths returns the directories that the ProviderPlugin reads, relative to where Ansible is started.
+func (i *Inventory) projectPaths() []string {
 	p, found := i.get("project_path")
 	if _, merges := i.get(mergeKey); !found && !merges {
 		return []string{"."}

@@ -7,7 +7,7 @@ import (
 	"github.com/tfwire/tfwire/internal/handoff/shell"
 )
 
-// A Role is what ansible-playbook uses an argument for, as a sentence names it.
+// A Role is what ansible-playbook uses an argument for, in the words of messages.
 type Role string
 
 // The roles.
@@ -31,11 +31,13 @@ type Input struct {
 var valueRoles = map[string]Role{
 	"-i": Hosts, "--inventory": Hosts, "--inventory-file": Hosts, "-e": Variables, "--extra-vars": Variables,
 	"--private-key": KeyFile, "--key-file": KeyFile, "--vault-password-file": KeyFile, "--vault-pass-file": KeyFile,
-	"--become-password-file": KeyFile, "--become-pass-file": KeyFile, "--connection-password-file": KeyFile, "--conn-pass-file": KeyFile,
+	"--become-password-file": KeyFile, "--become-pass-file": KeyFile,
+	"--connection-password-file": KeyFile, "--conn-pass-file": KeyFile,
 	"--vault-id": Other, "-M": Other, "--module-path": Other,
 	"--ssh-common-args": Other, "--ssh-extra-args": Other, "--scp-extra-args": Other, "--sftp-extra-args": Other,
-	"-u": "", "--user": "", "-c": "", "--connection": "", "-T": "", "--timeout": "", "-l": "", "--limit": "", "-t": "", "--tags": "",
-	"--skip-tags": "", "-f": "", "--forks": "", "--become-method": "", "--become-user": "", "--start-at-task": "",
+	"-u": "", "--user": "", "-c": "", "--connection": "", "-T": "", "--timeout": "", "-l": "", "--limit": "",
+	"-t": "", "--tags": "", "--skip-tags": "", "-f": "", "--forks": "",
+	"--become-method": "", "--become-user": "", "--start-at-task": "",
 }
 
 // Inputs returns the arguments of ansible-playbook that may name files.
@@ -73,7 +75,7 @@ func Inputs(arguments []shell.Word) []Input {
 	return slices.DeleteFunc(inputs, func(input Input) bool { return input.Role == "" })
 }
 
-// operand leaves aside the playbook of a collection, which has no extension, and the value of an unknown option.
+// operand takes only a YAML file for a playbook. Any other word may be a collection's playbook or an option's value.
 func operand(word shell.Word) Input {
 	if isYAML(word.Value) {
 		return Input{Playbook, word}

@@ -16,10 +16,10 @@ import (
 // maxYAMLSize is far above any inventory or requirements file. A larger file is not parsed.
 const maxYAMLSize = 1 << 20
 
-// A document is a YAML file that holds one mapping. Its aliases are never expanded.
+// A document is a YAML file that is one mapping. Its aliases are never expanded.
 type document struct {
-	file *text.File
-	top  *yaml.Node
+	file    *text.File
+	mapping *yaml.Node
 }
 
 // A pair is one item of a mapping.
@@ -35,7 +35,8 @@ func parseYAML(file *text.File) *document {
 	if decoder.Decode(&first) != nil || !errors.Is(decoder.Decode(&second), io.EOF) {
 		return nil
 	}
-	if len(first.Content) != 1 || first.Content[0].Kind != yaml.MappingNode || deeperThan(first.Content[0], syntax.MaxNesting) {
+	isMapping := len(first.Content) == 1 && first.Content[0].Kind == yaml.MappingNode
+	if !isMapping || deeperThan(first.Content[0], syntax.MaxNesting) {
 		return nil
 	}
 	return &document{file, first.Content[0]}
@@ -43,16 +44,18 @@ func parseYAML(file *text.File) *document {
 
 // hasRareLineEnd reports whether the parser would count lines otherwise than the rest of tfwire.
 func hasRareLineEnd(file *text.File) bool {
-	return bytes.Count(file.Bytes, []byte("\r")) != bytes.Count(file.Bytes, []byte("\r\n")) || bytes.ContainsAny(file.Bytes, "\u0085\u2028\u2029")
+	hasLoneCR := bytes.Count(file.Bytes, []byte("\r")) != bytes.Count(file.Bytes, []byte("\r\n"))
+	return hasLoneCR || bytes.ContainsAny(file.Bytes, "\u0085\u2028\u2029")
 }
 
 func deeperThan(node *yaml.Node, limit int) bool {
-	return limit < 0 || slices.ContainsFunc(node.Content, func(inner *yaml.Node) bool { return deeperThan(inner, limit-1) })
+	tooDeep := func(inner *yaml.Node) bool { return deeperThan(inner, limit-1) }
+	return limit < 0 || slices.ContainsFunc(node.Content, tooDeep)
 }
 
 func (d *document) pairs() []pair {
 	var pairs []pair
-	for both := range slices.Chunk(d.top.Content, 2) {
+	for both := range slices.Chunk(d.mapping.Content, 2) {
 		pairs = append(pairs, pair{both[0], both[1]})
 	}
 	return pairs
@@ -79,12 +82,13 @@ func (d *document) start(node *yaml.Node) int {
 	return at
 }
 
-// place returns the text of a scalar with its quotes. If it is not written plainly on one line, it returns the rest of that line.
-func (d *document) place(node *yaml.Node) (r text.Range, exact bool) {
+// rangeOf returns the range of a scalar with its quotes, or the rest of its first line if it is not written plainly.
+func (d *document) rangeOf(node *yaml.Node) (_ text.Range, exact bool) {
 	rest := d.file.Range(d.start(node), d.file.Line(node.Line).End)
 	for _, quote := range []string{"", `"`, "'"} {
-		if spelt := quote + node.Value + quote; node.Kind == yaml.ScalarNode && spelt != "" && bytes.HasPrefix(rest.Bytes(), []byte(spelt)) {
-			return d.file.Range(rest.Start, rest.Start+len(spelt)), true
+		written := quote + node.Value + quote
+		if node.Kind == yaml.ScalarNode && written != "" && bytes.HasPrefix(rest.Bytes(), []byte(written)) {
+			return d.file.Range(rest.Start, rest.Start+len(written)), true
 		}
 	}
 	return rest, false

@@ -1,37 +1,42 @@
-// Package cloudinit knows what cloud-init makes of a cloudinit_config: of each of its parts, and of
-// its rendered value at each resource that hands it to a machine.
+// Package cloudinit knows what cloud-init does with a cloudinit_config: with each of its parts, and with
+// its rendered value when a resource passes that to a machine as user data.
 package cloudinit
 
 import (
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// The arguments of a config that decide its encoding. Both default to true.
+// The arguments of a cloudinit_config that decide its encoding. Both default to true.
 const (
 	GzipFlag   = "gzip"
 	Base64Flag = "base64_encode"
 )
 
-// A Config is a block that renders a MIME archive for cloud-init.
+// A Config is a cloudinit_config or template_cloudinit_config block, which renders a MIME archive for cloud-init.
 type Config struct {
 	Module *wiring.Module
 	*configs.Resource
+	// Gzip and Base64 are its GzipFlag and Base64Flag arguments, or nil.
+	Gzip, Base64 *syntax.Attribute
 }
 
-// Configs returns the configs of a module.
-func Configs(m *wiring.Module) []Config {
-	var configs []Config
-	for _, c := range m.Resources {
-		if c.Config != nil && renders(c) {
-			configs = append(configs, Config{m, c.Config})
+// Configs returns the configs of the modules.
+func Configs(modules []*wiring.Module) []Config {
+	var found []Config
+	for _, m := range modules {
+		for _, resource := range m.Resources {
+			if r := resource.Config; r != nil && isConfig(resource) {
+				found = append(found, Config{m, r, r.Block.Attribute(GzipFlag), r.Block.Attribute(Base64Flag)})
+			}
 		}
 	}
-	return configs
+	return found
 }
 
-func renders(c *wiring.Resource) bool {
+func isConfig(c *wiring.Resource) bool {
 	switch c.Config.Type {
 	case "cloudinit_config":
 		return catalog.Current(c.ProviderKey.Provider) == "hashicorp/cloudinit"
@@ -42,8 +47,7 @@ func renders(c *wiring.Resource) bool {
 	return false
 }
 
-func (c Config) flag(name string) (value, known bool) {
-	argument := c.Block.Attribute(name)
+func (c Config) flag(argument *syntax.Attribute) (value, known bool) {
 	if argument == nil || c.Module.Scope().Value(&argument.Value).IsNull() {
 		return true, true
 	}
@@ -52,8 +56,8 @@ func (c Config) flag(name string) (value, known bool) {
 
 // Encoding returns the encoding of the rendered value, or Unknown.
 func (c Config) Encoding() Encoding {
-	gzip, gzipKnown := c.flag(GzipFlag)
-	base64, base64Known := c.flag(Base64Flag)
+	gzip, gzipKnown := c.flag(c.Gzip)
+	base64, base64Known := c.flag(c.Base64)
 	switch {
 	case !gzipKnown || !base64Known:
 		return Unknown
@@ -65,4 +69,70 @@ func (c Config) Encoding() Encoding {
 		return Base64
 	}
 	return Plain
+}
+
+// An Encoding is the form that user data has. Its value is its name in messages.
+type Encoding string
+
+// The encodings.
+const (
+	Unknown    Encoding = ""
+	Plain      Encoding = "plain text"
+	Base64     Encoding = "base64"
+	GzipBase64 Encoding = "gzipped base64"
+	Twice      Encoding = "base64 twice over"
+	// RawGzip is not valid text, so the provider and base64decode both fail rather than return it.
+	RawGzip Encoding = "gzip without base64"
+)
+
+// A Function is a Terraform function that changes the encoding of a value.
+type Function string
+
+// The functions.
+const (
+	Encode Function = "base64encode"
+	Zip    Function = "base64gzip"
+	Decode Function = "base64decode"
+)
+
+// A Conversion is one call of a Function between a config and a resource.
+type Conversion struct {
+	Function Function
+	Module   *wiring.Module
+	// Call and Argument are nil for a call that a Remedy proposes.
+	Call, Argument *syntax.Expr
+}
+
+// after returns the encoding that a value has after the conversions.
+func (e Encoding) after(conversions []Conversion) Encoding {
+	var layers []Function // innermost first
+	switch e {
+	case Unknown, RawGzip:
+		return Unknown
+	case Base64:
+		layers = []Function{Encode}
+	case GzipBase64:
+		layers = []Function{Zip}
+	}
+	for _, c := range conversions {
+		switch last := len(layers) - 1; {
+		case c.Function != Decode:
+			layers = append(layers, c.Function)
+		case last < 0:
+			return Unknown
+		case layers[last] == Zip:
+			return RawGzip
+		default:
+			layers = layers[:last]
+		}
+	}
+	switch {
+	case len(layers) == 0:
+		return Plain
+	case len(layers) > 1:
+		return Twice
+	case layers[0] == Zip:
+		return GzipBase64
+	}
+	return Base64
 }

@@ -11,91 +11,87 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A Delivery is a rendered value as it arrives at a resource.
+// A Delivery is the rendered value of a config as it arrives at a resource.
 type Delivery struct {
 	*Route
-	Site
+	Destination
 	Encoding Encoding
-	Fate     Fate
-	// Shared is set when the config also serves a resource that reads it as it is, or may.
-	Shared bool
+	Outcome  Outcome
+	// shared is set when another delivery of the config works, or may, so that the config must not change.
+	shared bool
 }
 
-// A Site is where a resource is given its user data.
-type Site struct {
-	Consumer *wiring.Resource
-	Inlet    *Inlet
+// A Destination is where a resource is given its user data.
+type Destination struct {
+	Resource *wiring.Resource
+	Argument *Argument
 	Value    *syntax.Expr
-	// Map is the object that holds Value, if one does.
+	// Map is the object in which Value is an item, or nil.
 	Map *syntax.Expr
-	// Label is the encoding that the map names, and LabelValue where. It is nil if the map names none.
-	Label      string
-	LabelValue *syntax.Expr
+	// Declared is the value of the argument's EncodingKey, and DeclaredBy its expression, if it is there.
+	Declared   string
+	DeclaredBy *syntax.Expr
 }
 
-// Misdeliveries returns each value of the configs that arrives in a form that will not be read.
+// Misdeliveries returns each value of the configs that reaches a resource in an encoding that will not be read.
 func Misdeliveries(g *wiring.Graph, configs []Config) []Delivery {
 	if len(configs) == 0 {
 		return nil
 	}
-	t := tracer{configs: map[*wiring.Module][]Config{}, named: map[definition]*Route{}, inputs: map[input][]*Route{}}
-	for _, config := range configs {
-		t.configs[config.Module] = append(t.configs[config.Module], config)
-	}
-	var faulty []Delivery
-	working, alternatives := map[*syntax.Block]bool{}, map[alternative]bool{}
+	t := tracer{configs: configs, traced: map[definition]*Route{}, inputs: map[input][]*Route{}}
+	var faulty, working []Delivery
 	for _, m := range g.Modules {
-		for _, site := range sites(m) {
-			for _, route := range t.routes(m, site.Value, nil) {
-				d := Delivery{Route: route, Site: site, Encoding: route.Config.Encoding().after(route.Steps)}
-				if d.Fate = site.Inlet.fate(d.Encoding, site.Label); d.Fate != Read && d.Fate != "" {
+		for _, to := range destinations(m) {
+			for _, route := range t.routes(m, to.Value, nil) {
+				encoding := route.Config.Encoding().after(route.Conversions)
+				outcome := to.Argument.outcome(encoding, to.Declared)
+				d := Delivery{Route: route, Destination: to, Encoding: encoding, Outcome: outcome}
+				if outcome == Read || outcome == "" {
+					working = append(working, d)
+				} else {
 					faulty = append(faulty, d)
-					continue
-				}
-				working[route.Config.Block] = true
-				if key, optional := d.alternative(); optional {
-					alternatives[key] = true
 				}
 			}
 		}
 	}
 	for i, d := range faulty {
-		faulty[i].Shared = working[d.Config.Block]
+		sameConfig := func(other Delivery) bool { return other.Config.Block == d.Config.Block }
+		faulty[i].shared = slices.ContainsFunc(working, sameConfig)
 	}
-	return slices.DeleteFunc(faulty, func(d Delivery) bool {
-		key, optional := d.alternative()
-		return optional && alternatives[key]
+	return slices.DeleteFunc(faulty, func(d Delivery) bool { return slices.ContainsFunc(working, d.isAlternativeTo) })
+}
+
+// isAlternativeTo reports whether a caller passes one value to two resources of a module that both have count
+// or for_each. The caller may then have switched one of them off.
+func (d Delivery) isAlternativeTo(other Delivery) bool {
+	optional := func(d Delivery) bool { return d.Call != nil && eval.CountOrForEach(d.Resource.Config.Block) != nil }
+	return d.Given == other.Given && d.Resource.Module == other.Resource.Module && optional(d) && optional(other)
+}
+
+// ConversionsElsewhere returns the conversions that are in neither the given expression nor the resource's own.
+func (d Delivery) ConversionsElsewhere() []Conversion {
+	return slices.DeleteFunc(slices.Clone(d.Conversions), func(c Conversion) bool {
+		return d.Given.Range.Contains(c.Call.Range) || d.Value.Range.Contains(c.Call.Range)
 	})
 }
 
-// An alternative is an input that reaches a resource with count or for_each. If a module has such a
-// resource that reads the input, the caller may have switched the others off.
-type alternative struct {
-	entry  *syntax.Expr
-	module *wiring.Module
-}
-
-func (d Delivery) alternative() (key alternative, optional bool) {
-	return alternative{d.Entry, d.Consumer.Module}, d.Call != nil && eval.CountOrForEach(d.Consumer.Config.Block) != nil
-}
-
-func sites(m *wiring.Module) []Site {
-	var found []Site
+func destinations(m *wiring.Module) []Destination {
+	var found []Destination
 	for _, c := range m.Resources {
 		if c.Config == nil || c.Config.Mode != configs.Managed {
 			continue
 		}
-		for _, inlet := range inlets()[c.Config.Type] {
-			if !slices.Contains(inlet.sources, catalog.Current(c.ProviderKey.Provider)) {
+		for _, argument := range userDataArguments()[c.Config.Type] {
+			if !slices.Contains(argument.sources, catalog.Current(c.ProviderKey.Provider)) {
 				continue
 			}
 			blocks := []*syntax.Block{c.Config.Block}
-			if inlet.Block != "" {
-				blocks = c.Config.Block.Nested(inlet.Block)
+			if argument.Block != "" {
+				blocks = c.Config.Block.Nested(argument.Block)
 			}
 			for _, block := range blocks {
-				if site, ok := siteIn(block, c, inlet); ok {
-					found = append(found, site)
+				if to, ok := destinationIn(block, c, argument); ok {
+					found = append(found, to)
 				}
 			}
 		}
@@ -103,54 +99,49 @@ func sites(m *wiring.Module) []Site {
 	return found
 }
 
-func siteIn(block *syntax.Block, c *wiring.Resource, inlet *Inlet) (Site, bool) {
-	argument := block.Attribute(inlet.Argument)
-	if argument == nil {
-		return Site{}, false
+// destinationIn returns the user data in one block of a resource, if the block has any that can be followed.
+func destinationIn(block *syntax.Block, resource *wiring.Resource, argument *Argument) (Destination, bool) {
+	attribute := block.Attribute(argument.Name)
+	if attribute == nil {
+		return Destination{}, false
 	}
-	site := Site{Consumer: c, Inlet: inlet, Value: &argument.Value}
-	if inlet.Key == "" {
-		return site, true
+	to := Destination{Resource: resource, Argument: argument, Value: &attribute.Value}
+	if argument.Key == "" {
+		return to, true
 	}
-	reader := mapReader{locals: c.Module.Locals, seen: map[string]bool{}}
-	entries, known := reader.read(site.Value)
-	data, given := entries[inlet.Key]
-	site.Value, site.Map = data.value, data.object
-	if label, labelled := entries[inlet.LabelKey]; known && labelled && inlet.LabelKey != "" {
-		site.LabelValue = label.value
-		site.Label, known = c.Module.Scope().String(label.value)
+	items, known := readMap(resource.Module, to.Value, map[string]bool{})
+	data, given := items[argument.Key]
+	to.Value, to.Map = data.value, data.object
+	if item, declared := items[argument.EncodingKey]; known && declared && argument.EncodingKey != "" {
+		to.DeclaredBy = item.value
+		to.Declared, known = resource.Module.Scope().String(item.value)
 	}
-	return site, known && given
+	return to, known && given
 }
 
-// An entry is a value and the object in which it is written.
-type entry struct{ value, object *syntax.Expr }
+// A mapItem is the value of one key, and the object in which it is written.
+type mapItem struct{ value, object *syntax.Expr }
 
-// A mapReader reads a map whose keys are all written out, through locals and merge().
-type mapReader struct {
-	locals map[string]*syntax.Attribute
-	seen   map[string]bool
-}
-
-func (r mapReader) read(expr *syntax.Expr) (entries map[string]entry, known bool) {
-	expr, entries = eval.Inner(expr), map[string]entry{}
+// readMap reads a map whose keys are all written out, through merge() and through locals that are not yet seen.
+func readMap(m *wiring.Module, expr *syntax.Expr, seen map[string]bool) (byKey map[string]mapItem, known bool) {
+	expr, byKey = eval.Inner(expr), map[string]mapItem{}
 	if steps := eval.Steps(expr); len(steps) == 2 && steps[0] == "local" {
-		local := r.locals[steps[1]]
-		if local == nil || r.seen[local.Name] || len(r.seen) > syntax.MaxNesting {
+		local := m.Locals[steps[1]]
+		if local == nil || seen[local.Name] || len(seen) > syntax.MaxNesting {
 			return nil, false
 		}
-		r.seen[local.Name] = true
-		return r.read(&local.Value)
+		seen[local.Name] = true
+		return readMap(m, &local.Value, seen)
 	}
 	if name, arguments := eval.Call(expr); name == "merge" || name == "tomap" {
 		for _, argument := range arguments {
-			more, known := r.read(argument)
+			more, known := readMap(m, argument, seen)
 			if !known {
 				return nil, false
 			}
-			maps.Copy(entries, more)
+			maps.Copy(byKey, more)
 		}
-		return entries, true
+		return byKey, true
 	}
 	items, isObject := expr.Items()
 	for _, item := range items {
@@ -158,7 +149,7 @@ func (r mapReader) read(expr *syntax.Expr) (entries map[string]entry, known bool
 		if !constant {
 			return nil, false
 		}
-		entries[key] = entry{item.Value, expr}
+		byKey[key] = mapItem{item.Value, expr}
 	}
-	return entries, isObject
+	return byKey, isObject
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Marker is the start of a part's content, by which cloud-init tells its format.
+// A Marker is the start of a part's first line, by which cloud-init tells its format.
 type Marker string
 
 // The markers.
 const (
-	// unknownMarker stands for content that is empty, not known, or of a format that the check has no facts on.
+	// unknownMarker stands for content that is empty, not known, or in a format that tfwire does not check.
 	unknownMarker Marker = ""
 	NoMarker      Marker = "none"
 	ConfigMarker  Marker = "#cloud-config"
@@ -24,7 +24,7 @@ const (
 	handlerMarker Marker = "#part-handler"
 )
 
-// openings is in order of precedence.
+// openings gives the marker for each start of a part that cloud-init or a Windows agent knows. The first match wins.
 var openings = []struct {
 	start  string
 	marker Marker
@@ -59,7 +59,7 @@ func markerOf(content eval.Text) Marker {
 	return NoMarker
 }
 
-// quickMarker tells the marker of most sound parts without rendering them, which costs far more than their module's parse.
+// quickMarker finds the marker of yamlencode() or templatefile() without evaluating the call, which is slow.
 func quickMarker(scope *eval.Scope, content *syntax.Expr) (Marker, bool) {
 	switch function, arguments := eval.Call(content); function {
 	case "yamlencode", "jsonencode":
@@ -79,7 +79,7 @@ func quickMarker(scope *eval.Scope, content *syntax.Expr) (Marker, bool) {
 	return unknownMarker, false
 }
 
-// isEncodedObject reports whether content starts with a value that is unknown, but written out as YAML.
+// isEncodedObject reports whether content starts with yamlencode() or jsonencode() of an unknown value.
 func isEncodedObject(content eval.Text) bool {
 	if content.Known() || strings.TrimSpace(content.Prefix()) != "" {
 		return false
@@ -95,7 +95,8 @@ var (
 	manifest = regexp.MustCompile(`\bapiVersion\b`)
 )
 
-func fittingType(marker Marker, content eval.Text) ContentType {
+// rightType returns the content type under which cloud-init would use the content, or "".
+func rightType(marker Marker, content eval.Text) ContentType {
 	switch marker {
 	case ConfigMarker:
 		return CloudConfig
@@ -104,8 +105,9 @@ func fittingType(marker Marker, content eval.Text) ContentType {
 	case JinjaMarker:
 		return Jinja
 	case NoMarker:
-		if isEncodedObject(content) && !manifest.Match(content.Holes[0].Range.Bytes()) ||
-			yamlMapping.MatchString(strings.TrimPrefix(content.Prefix(), text.BOM)) && !manifest.MatchString(content.Value) {
+		encoded := isEncodedObject(content) && !manifest.Match(content.Holes[0].Range.Bytes())
+		isMapping := yamlMapping.MatchString(strings.TrimPrefix(content.Prefix(), text.BOM))
+		if encoded || isMapping && !manifest.MatchString(content.Value) {
 			return CloudConfig
 		}
 	}

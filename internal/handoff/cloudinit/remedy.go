@@ -1,70 +1,81 @@
 package cloudinit
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Remedy is a change after which a delivery is read. The zero Remedy changes nothing.
 type Remedy struct {
-	// Drop holds the steps to take out, and Wrap is the function to put round the entry.
-	Drop []Step
+	// Drop lists the calls to take out, and Wrap is the function to put round the given expression.
+	Drop []Conversion
 	Wrap Function
 	// Flags is the encoding to give the config: Plain, Base64, or Unknown to leave it.
 	Flags Encoding
-	// Label is the new value of the inlet's LabelKey.
-	Label string
+	// Declare is the new value of the argument's EncodingKey.
+	Declare string
+	// Safe is set when no machine can exist yet and nothing but the resource sees the change.
+	Safe bool
 }
 
-// Remedy returns the smallest change that mends the delivery and touches no value that is read already.
+// Remedy returns the smallest change that makes the delivery readable and leaves working deliveries as they are.
 func (d Delivery) Remedy() (Remedy, bool) {
-	var drops, others []Remedy
-	var all []Step
-	for _, step := range slices.Backward(d.Steps) {
-		if d.overridable {
-			break
-		}
-		// A step in a module that the value only passes through serves that module's other callers too.
-		if d.Entry.Range.Contains(step.Call.Range) || !d.Shared && (step.Module == d.EntryModule || step.Module == d.Config.Module) {
-			drops, all = append(drops, Remedy{Drop: []Step{step}}), append(all, step)
-		}
-	}
-	if !d.loose {
-		others = append(others, Remedy{Wrap: Encode})
-	}
-	if !d.Shared {
-		others = append(others, Remedy{Flags: Plain}, Remedy{Flags: Base64})
-	}
-	if !d.Shared && len(all) == 1 {
-		others = append(others, Remedy{Flags: Plain, Drop: all})
-	}
-	if !d.loose {
-		others = append(others, Remedy{Wrap: Decode})
-	}
-	// The label is the consumer's own only if no caller chooses the value and no other map lends it.
-	mayLabel := d.Call == nil && !d.overridable && (d.LabelValue == nil || d.Map != nil && d.Map.Range.Contains(d.LabelValue.Range))
-	for _, r := range slices.Concat([]Remedy{{}}, drops, others) {
+	// The declaration may change only if no caller or variable chooses the value, and it is in the same object.
+	declaredInMap := d.DeclaredBy == nil || d.Map != nil && d.Map.Range.Contains(d.DeclaredBy.Range)
+	mayDeclare := d.Call == nil && !d.overridable && declaredInMap
+	outside := func(c Conversion) bool { return !d.Given.Range.Contains(c.Call.Range) }
+	for _, r := range d.candidates() {
+		r.Safe = !d.Outcome.Deploys() && d.Call == nil && r.Flags == Unknown && !slices.ContainsFunc(r.Drop, outside)
 		encoding := d.encodingWith(r)
-		if d.Inlet.fate(encoding, d.Label) == Read {
+		if d.Argument.outcome(encoding, d.Declared) == Read {
 			return r, true
 		}
-		if r.Label = d.Inlet.labelFor(encoding); r.Label != "" && mayLabel {
+		r.Declare = d.Argument.declarationFor(encoding)
+		if r.Declare != "" && mayDeclare {
 			return r, true
 		}
 	}
 	return Remedy{}, false
 }
 
-func (d Delivery) encodingWith(r Remedy) Encoding {
-	steps := slices.Clone(d.Steps)
-	if r.Wrap != "" {
-		steps = slices.Insert(steps, d.beforeEntry, Step{Function: r.Wrap})
+// candidates returns the changes that are worth a try, smallest first.
+func (d Delivery) candidates() []Remedy {
+	remedies := []Remedy{{}}
+	var droppable []Conversion
+	for _, c := range slices.Backward(d.Conversions) {
+		// A call in a module that the value only passes through serves that module's other callers too.
+		atEitherEnd := c.Module == d.GivenIn || c.Module == d.Config.Module
+		if !d.overridable && (d.Given.Range.Contains(c.Call.Range) || atEitherEnd && !d.shared) {
+			droppable = append(droppable, c)
+			remedies = append(remedies, Remedy{Drop: []Conversion{c}})
+		}
 	}
-	steps = slices.DeleteFunc(steps, func(step Step) bool { return slices.Contains(r.Drop, step) })
-	if r.Flags != Unknown {
-		return r.Flags.after(steps)
+	if !d.mayBeNoString {
+		remedies = append(remedies, Remedy{Wrap: Encode})
 	}
-	return d.Config.Encoding().after(steps)
+	if !d.shared {
+		remedies = append(remedies, Remedy{Flags: Plain}, Remedy{Flags: Base64})
+	}
+	if !d.shared && len(droppable) == 1 {
+		remedies = append(remedies, Remedy{Flags: Plain, Drop: droppable})
+	}
+	if !d.mayBeNoString {
+		remedies = append(remedies, Remedy{Wrap: Decode})
+	}
+	return remedies
 }
 
-// Wanted returns the encodings that the site reads under its present label.
-func (s Site) Wanted() []Encoding {
-	return slices.DeleteFunc([]Encoding{Plain, Base64, GzipBase64}, func(e Encoding) bool { return s.Inlet.fate(e, s.Label) != Read })
+func (d Delivery) encodingWith(r Remedy) Encoding {
+	conversions := slices.Clone(d.Conversions)
+	if r.Wrap != "" {
+		conversions = slices.Insert(conversions, d.conversionsAtGiven, Conversion{Function: r.Wrap})
+	}
+	conversions = slices.DeleteFunc(conversions, func(c Conversion) bool { return slices.Contains(r.Drop, c) })
+	return cmp.Or(r.Flags, d.Config.Encoding()).after(conversions)
+}
+
+// Wanted returns the encodings that would be read, if the declared encoding stays as it is.
+func (d Destination) Wanted() []Encoding {
+	unread := func(e Encoding) bool { return d.Argument.outcome(e, d.Declared) != Read }
+	return slices.DeleteFunc([]Encoding{Plain, Base64, GzipBase64}, unread)
 }

@@ -11,42 +11,52 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// mostSteps keeps the routes to one place few, however many paths lead there.
-const mostSteps = 4
+// mostConversions limits the length of a route, so that a module with many callers still has few distinct routes.
+const mostConversions = 4
 
-// A Route is the way of a rendered value from its config to an expression.
+// A Route is the way that a rendered value takes from its config to an expression.
 type Route struct {
-	Config Config
-	Steps  []Step
-	// Entry is the expression that chooses this value: the consumer's own, or else the argument of Call.
-	Entry       *syntax.Expr
-	EntryModule *wiring.Module
-	Call        *wiring.Call
+	Config      Config
+	Conversions []Conversion
+	// Given is the expression that picks this value, in the module GivenIn.
+	// It is an argument of Call, or the resource's own argument if Call is nil.
+	Given   *syntax.Expr
+	GivenIn *wiring.Module
+	Call    *wiring.Call
 
-	// beforeEntry counts the steps that the value has behind it at Entry.
-	beforeEntry int
-	// variable is set, and Config is not, while the route starts at a module's input.
+	// conversionsAtGiven counts the conversions up to and including those in Given.
+	conversionsAtGiven int
+	// variable is set, and Config is not, while the route is traced back only as far as an input variable.
 	variable string
-	// loose is set when the value may be null or a list on its way, so that no function can be put round it.
-	loose bool
-	// overridable is set when a variable may take the value's place, and so share its steps.
+	// mayBeNoString is set when the value may be null or a list on its way, so that no function can be put round it.
+	mayBeNoString bool
+	// overridable is set when the value is only the fallback for a variable, which goes through the same conversions.
 	overridable bool
 }
 
+// then returns the route extended by a later stretch, or nil if r is nil or the result is too long.
 func (r *Route) then(later *Route) *Route {
-	if r == nil || len(r.Steps)+len(later.Steps) > mostSteps {
+	if r == nil || len(r.Conversions)+len(later.Conversions) > mostConversions {
 		return nil
 	}
 	joined := *r
-	joined.Steps, joined.loose = slices.Concat(r.Steps, later.Steps), r.loose || later.loose
+	joined.Conversions = slices.Concat(r.Conversions, later.Conversions)
+	joined.mayBeNoString = r.mayBeNoString || later.mayBeNoString
 	joined.overridable = r.overridable || later.overridable
 	return &joined
 }
 
-// A tracer follows values backwards. It looks at each local, output and input once.
+// isLike reports whether two routes take one config through the same functions from the same expression.
+func (r *Route) isLike(other *Route) bool {
+	sameFunction := func(a, b Conversion) bool { return a.Function == b.Function }
+	return r.Given == other.Given && r.Config == other.Config &&
+		slices.EqualFunc(r.Conversions, other.Conversions, sameFunction)
+}
+
+// A tracer follows values back to their configs. It looks at each local, output and input variable once.
 type tracer struct {
-	configs map[*wiring.Module][]Config
-	named   map[definition]*Route
+	configs []Config
+	traced  map[definition]*Route
 	inputs  map[input][]*Route
 	depth   int
 }
@@ -68,12 +78,12 @@ func (t *tracer) routes(m *wiring.Module, expr *syntax.Expr, call *wiring.Call) 
 		return nil
 	}
 	if route.variable == "" {
-		entered := *route
-		entered.Entry, entered.EntryModule, entered.Call, entered.beforeEntry = expr, m, call, len(route.Steps)
-		return []*Route{&entered}
+		whole := *route
+		whole.Given, whole.GivenIn, whole.Call, whole.conversionsAtGiven = expr, m, call, len(route.Conversions)
+		return []*Route{&whole}
 	}
 	var routes []*Route
-	for _, given := range t.given(input{m, route.variable}) {
+	for _, given := range t.routesToInput(input{m, route.variable}) {
 		if joined := given.then(route); joined != nil {
 			routes = append(routes, joined)
 		}
@@ -81,29 +91,20 @@ func (t *tracer) routes(m *wiring.Module, expr *syntax.Expr, call *wiring.Call) 
 	return routes
 }
 
-func (t *tracer) given(in input) []*Route {
+// routesToInput returns the distinct routes by which callers give a config's value to an input variable.
+func (t *tracer) routesToInput(in input) []*Route {
 	if routes, seen := t.inputs[in]; seen {
 		return routes
 	}
-	type way struct {
-		entry     *syntax.Expr
-		config    Config
-		functions [mostSteps]Function
-	}
 	var routes []*Route
-	seen := map[way]bool{}
 	for _, call := range in.module.Callers {
 		argument := call.Block.Attribute(in.name)
 		if argument == nil {
 			continue
 		}
 		for _, route := range t.routes(call.From, &argument.Value, call) {
-			key := way{entry: route.Entry, config: route.Config}
-			for i, step := range route.Steps {
-				key.functions[i] = step.Function
-			}
-			if !seen[key] {
-				seen[key], routes = true, append(routes, route)
+			if !slices.ContainsFunc(routes, route.isLike) {
+				routes = append(routes, route)
 			}
 		}
 	}
@@ -120,7 +121,7 @@ func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 	}
 	expr = eval.Inner(expr)
 	if choice, ok := expr.Node().(*hclsyntax.ConditionalExpr); ok {
-		return t.traceChoice(m, expr, choice)
+		return t.traceConditional(m, expr, choice)
 	}
 	if name, arguments := eval.Call(expr); name != "" {
 		return t.traceCall(m, expr, name, arguments)
@@ -130,15 +131,15 @@ func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 		return nil
 	}
 	_, isSplat := expr.Node().(*hclsyntax.SplatExpr)
-	return t.traceReference(m, steps).then(&Route{loose: isSplat})
+	return t.traceReference(m, steps).then(&Route{mayBeNoString: isSplat})
 }
 
-// traceChoice follows a condition that is not known only where it chooses between a config and nothing or a variable.
-// Otherwise it may well be the caller's way of saying which encoding it passes or wants.
-func (t *tracer) traceChoice(m *wiring.Module, expr *syntax.Expr, choice *hclsyntax.ConditionalExpr) *Route {
+// traceConditional follows the result that a known condition picks. An unknown condition is followed only if it
+// chooses between a config and null, "" or a variable: any other may be how a caller says which encoding it wants.
+func (t *tracer) traceConditional(m *wiring.Module, expr *syntax.Expr, choice *hclsyntax.ConditionalExpr) *Route {
 	yes, no := expr.Part(choice.TrueResult), expr.Part(choice.FalseResult)
-	holds, known := m.Scope().Bool(expr.Part(choice.Condition))
-	if known && !holds || !known && (isEmpty(yes) || isInput(yes)) {
+	isTrue, known := m.Scope().Bool(expr.Part(choice.Condition))
+	if known && !isTrue || !known && (isEmpty(yes) || isInput(yes)) {
 		yes, no = no, yes
 	}
 	if !known && isInput(no) {
@@ -148,7 +149,7 @@ func (t *tracer) traceChoice(m *wiring.Module, expr *syntax.Expr, choice *hclsyn
 		return nil
 	}
 	if route := t.trace(m, yes); route != nil && (known || route.variable == "" && !route.overridable) {
-		return route.then(&Route{loose: true})
+		return route.then(&Route{mayBeNoString: true})
 	}
 	return nil
 }
@@ -156,7 +157,7 @@ func (t *tracer) traceChoice(m *wiring.Module, expr *syntax.Expr, choice *hclsyn
 // traceFallback follows the config that serves when a variable gives no user data.
 func (t *tracer) traceFallback(m *wiring.Module, expr *syntax.Expr) *Route {
 	if route := t.trace(m, expr); route != nil && route.variable == "" {
-		return route.then(&Route{loose: true, overridable: true})
+		return route.then(&Route{mayBeNoString: true, overridable: true})
 	}
 	return nil
 }
@@ -175,15 +176,17 @@ func isEmpty(expr *syntax.Expr) bool {
 func (t *tracer) traceCall(m *wiring.Module, call *syntax.Expr, name string, arguments []*syntax.Expr) *Route {
 	switch name {
 	case string(Encode), string(Zip), string(Decode):
-		return t.trace(m, arguments[0]).then(&Route{Steps: []Step{{Function(name), m, call, arguments[0]}}})
+		conversion := Conversion{Function(name), m, call, arguments[0]}
+		return t.trace(m, arguments[0]).then(&Route{Conversions: []Conversion{conversion}})
 	case "sensitive", "nonsensitive", "tostring", "trimspace", "chomp":
 		return t.trace(m, arguments[0])
 	case "try":
 		route := t.trace(m, arguments[0])
-		if route != nil && slices.ContainsFunc(route.Steps, func(s Step) bool { return s.Function == Decode && call.Range.Contains(s.Call.Range) }) {
-			return nil // the way to take a value in either encoding
+		decodesHere := func(c Conversion) bool { return c.Function == Decode && call.Range.Contains(c.Call.Range) }
+		if route != nil && slices.ContainsFunc(route.Conversions, decodesHere) {
+			return nil // try(base64decode(x), x) takes either encoding
 		}
-		return route.then(&Route{loose: true})
+		return route.then(&Route{mayBeNoString: true})
 	case "coalesce":
 		if len(arguments) == 2 && isInput(arguments[0]) {
 			if route := t.traceFallback(m, arguments[1]); route != nil {
@@ -192,7 +195,7 @@ func (t *tracer) traceCall(m *wiring.Module, call *syntax.Expr, name string, arg
 		}
 		fallthrough
 	case "one", "element":
-		return t.trace(m, arguments[0]).then(&Route{loose: true})
+		return t.trace(m, arguments[0]).then(&Route{mayBeNoString: true})
 	case "join":
 		if len(arguments) == 2 && isEmpty(arguments[0]) {
 			return t.trace(m, arguments[1])
@@ -210,7 +213,7 @@ func (t *tracer) traceReference(m *wiring.Module, steps []string) *Route {
 		}
 	case "local":
 		if local := m.Locals[name]; local != nil {
-			return t.traceMember(m, &local.Value, rest)
+			return t.traceKeys(m, &local.Value, rest)
 		}
 	case "module":
 		return t.traceOutput(m, name, rest)
@@ -218,23 +221,24 @@ func (t *tracer) traceReference(m *wiring.Module, steps []string) *Route {
 		if root == "data" && len(rest) > 0 {
 			root, name, rest = "data."+name, rest[0], rest[1:]
 		}
-		at := slices.IndexFunc(t.configs[m], func(c Config) bool { return c.Name == name && c.Address() == root+"."+name })
-		if at >= 0 && slices.Contains(rest, "rendered") {
-			return &Route{Config: t.configs[m][at]}
+		for _, c := range t.configs {
+			if c.Module == m && c.Address() == root+"."+name && slices.Contains(rest, "rendered") {
+				return &Route{Config: c}
+			}
 		}
 	}
 	return nil
 }
 
-// traceMember follows the part of a local that some keys pick.
-func (t *tracer) traceMember(m *wiring.Module, value *syntax.Expr, keys []string) *Route {
+// traceKeys follows the part of a local that the keys pick.
+func (t *tracer) traceKeys(m *wiring.Module, value *syntax.Expr, keys []string) *Route {
 	if onlyIndexes(keys) {
 		return t.traceOnce(m, value)
 	}
 	items, _ := value.Items()
 	for _, item := range items {
 		if key, constant := eval.Key(item); constant && key == keys[0] {
-			return t.traceMember(m, item.Value, keys[1:])
+			return t.traceKeys(m, item.Value, keys[1:])
 		}
 	}
 	return nil
@@ -250,31 +254,32 @@ func (t *tracer) traceOutput(m *wiring.Module, name string, rest []string) *Rout
 		return nil
 	}
 	call := m.Calls[at]
-	if len(rest) > 0 && (call.Block.Attribute("count") != nil || call.Block.Attribute("for_each") != nil) {
+	if len(rest) > 0 && eval.CountOrForEach(call.Block) != nil {
 		rest = rest[1:]
 	}
 	if len(rest) == 0 || !onlyIndexes(rest[1:]) || call.To.Outputs[rest[0]] == nil {
 		return nil
 	}
-	route := t.traceNamed(call.To, call.To.Outputs[rest[0]].Attribute("value"))
+	route := t.traceArgument(call.To, call.To.Outputs[rest[0]].Attribute("value"))
 	if route == nil || route.variable == "" {
 		return route
 	}
-	return t.traceNamed(m, call.Block.Attribute(route.variable)).then(route)
+	return t.traceArgument(m, call.Block.Attribute(route.variable)).then(route)
 }
 
-func (t *tracer) traceNamed(m *wiring.Module, argument *syntax.Attribute) *Route {
+func (t *tracer) traceArgument(m *wiring.Module, argument *syntax.Attribute) *Route {
 	if argument == nil {
 		return nil
 	}
 	return t.traceOnce(m, &argument.Value)
 }
 
+// traceOnce traces the value of a local, an output or a call's argument, and remembers the result.
 func (t *tracer) traceOnce(m *wiring.Module, value *syntax.Expr) *Route {
 	key := definition{m, value.Range}
-	if _, seen := t.named[key]; !seen {
-		t.named[key] = nil // what a value that refers to itself gets
-		t.named[key] = t.trace(m, value)
+	if _, seen := t.traced[key]; !seen {
+		t.traced[key] = nil // the result for a value that refers to itself
+		t.traced[key] = t.trace(m, value)
 	}
-	return t.named[key]
+	return t.traced[key]
 }

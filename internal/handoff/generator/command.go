@@ -26,14 +26,16 @@ func (g *Generator) addCommandFiles(root *wiring.Root, scope *eval.Scope, provis
 		unknown = append(slices.Clip(unknown), &environment.Value)
 	}
 	for _, command := range shell.Parse(written) {
-		if name := command.Name(); (name == "cd" || name == "pushd") && len(command.Words) == 2 && command.Words[1].Literal() {
+		name := command.Name()
+		if (name == "cd" || name == "pushd") && len(command.Words) == 2 && command.Words[1].Literal() {
 			workDir = enter(workDir, command.Words[1].Text)
 		} else if name == "cd" || name == "pushd" || name == "popd" {
 			workDir = ""
 		}
 		for _, target := range targets(command) {
 			f := File{Root: root, Range: script.Value.Range}
-			if f.Content.Value = output(command, scope, workDir); strings.Contains(f.Content.Value, eval.Hole) {
+			f.Content.Value = output(command, scope, workDir)
+			if strings.Contains(f.Content.Value, eval.Hole) {
 				f.Content.Holes = unknown
 			}
 			g.add(f, scope, workDir, target.Value)
@@ -46,12 +48,13 @@ func enter(workDir string, target eval.Text) string {
 	if workDir == "" || !target.Known() || target.Value == "-" {
 		return ""
 	}
-	return from(workDir, target.Value)
+	return resolvePath(workDir, target.Value)
 }
 
 // operands returns a command's arguments without its options.
 func operands(command *shell.Command) []shell.Word {
-	return slices.DeleteFunc(slices.Clone(command.Words[min(1, len(command.Words)):]), func(w shell.Word) bool { return strings.HasPrefix(w.Value, "-") })
+	isOption := func(w shell.Word) bool { return strings.HasPrefix(w.Value, "-") }
+	return slices.DeleteFunc(slices.Clone(command.Words[1:]), isOption)
 }
 
 // targets returns the files that receive a command's output.
@@ -72,7 +75,7 @@ func targets(command *shell.Command) []shell.Word {
 func output(command *shell.Command, scope *eval.Scope, workDir string) string {
 	var parts []string
 	read := func(name shell.Word) {
-		if file, ok := scope.Read(from(workDir, name.Value)); ok && workDir != "" && name.Literal() {
+		if file, ok := scope.Read(resolvePath(workDir, name.Value)); ok && workDir != "" && name.Literal() {
 			parts = append(parts, string(file.Bytes))
 		}
 	}

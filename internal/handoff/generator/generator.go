@@ -24,11 +24,11 @@ import (
 type Generator struct {
 	Module   *wiring.Module
 	Resource *configs.Resource
-	// Files holds all that it writes, of any kind, for each root and instance.
+	// Files lists all that it writes, of any kind, for each root and instance.
 	Files []File
-	// Uncounted says why Files has one stand-in for all instances, or is nil.
+	// Uncounted says why its instances are not known, or is nil. Files is then for one instance with an unknown key.
 	Uncounted error
-	// Sensitive is set when the resource marks its content so, hides it from other users or takes it from a Git-ignored file.
+	// Sensitive is set if it marks the content so, hides it from other users or reads it from a Git-ignored file.
 	Sensitive bool
 }
 
@@ -41,9 +41,9 @@ type File struct {
 	Name string
 	// Dir is where the file goes, or "" if that is unknown.
 	Dir string
-	// Content, if it is not known, is only a sketch.
+	// Content, if it has holes, is followed by the strings and templates that may fill them.
 	Content eval.Text
-	// Wiring is what it holds of that, or "" if it holds none or is no Terraform file.
+	// Wiring is "" if the file has none, or is no Terraform file.
 	Wiring Wiring
 	// Into is the module of the root that would read the file, or nil.
 	Into *wiring.Module
@@ -87,9 +87,9 @@ func isLocalFile(m *wiring.Module, resource *configs.Resource) bool {
 	return provider.Type == "local" && (provider.Namespace == addrs.HashiCorp || provider.Namespace == "opentofu")
 }
 
-// mayNameTerraformFile spares most resources their evaluation: the extension must be written in the block or a local.
+// mayNameTerraformFile saves evaluating most resources: ".tf" or ".tofu" must be written in the block or in a local.
 func (g *Generator) mayNameTerraformFile() bool {
-	mentions := func(a *syntax.Attribute) bool { return extension.Match(a.Value.Range.Bytes()) }
+	mentions := func(a *syntax.Attribute) bool { return terraformExtension.Match(a.Value.Range.Bytes()) }
 	for attribute := range g.Resource.Block.AllAttributes() {
 		if mentions(attribute) {
 			return true
@@ -104,7 +104,7 @@ func (g *Generator) mayNameTerraformFile() bool {
 }
 
 func (g *Generator) addFiles(root *wiring.Root) {
-	// What a file holds must not depend on where the repository lies, so only its name sees absolute paths.
+	// A file's content must not depend on where the repository is checked out, so only its name may use absolute paths.
 	env := g.Module.Env(root.RootModule.Dir)
 	env.OnRead = func(file *vfs.File) { g.Sensitive = g.Sensitive || g.Module.Graph.GitIgnores(file.Path, false) }
 	contents, names := eval.New(env), eval.New(withAbsolutePaths(env))
@@ -146,13 +146,13 @@ func withAbsolutePaths(env eval.Env) eval.Env {
 		Params: []function.Parameter{{Type: cty.String}},
 		Type:   function.StaticReturnType(cty.String),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return cty.StringVal(filepath.ToSlash(from(env.WorkDir, args[0].AsString()))), nil
+			return cty.StringVal(filepath.ToSlash(resolvePath(env.WorkDir, args[0].AsString()))), nil
 		},
 	})}
 	return env
 }
 
-// content returns what a local_file holds, by whichever argument gives it.
+// content returns the text of a local_file, from whichever argument gives it.
 func content(scope *eval.Scope, block *syntax.Block) eval.Text {
 	for _, argument := range block.Attributes {
 		value := &argument.Value
@@ -177,20 +177,22 @@ func content(scope *eval.Scope, block *syntax.Block) eval.Text {
 	return eval.Text{}
 }
 
-// add places a file by its written path, which starts at workDir. That is "" if unknown.
+// add records a file under its written path, which is relative to workDir. An unknown workDir is "".
 func (g *Generator) add(f File, scope *eval.Scope, workDir, written string) {
 	dir, name := path.Split(strings.ReplaceAll(written, `\`, "/"))
-	// An unknown start could be any directory.
-	if f.Name = name; workDir != "" && !strings.Contains(dir, eval.Hole) && !strings.HasPrefix(written, eval.Hole) && !strings.HasPrefix(written, "~") {
-		f.Dir = from(workDir, dir)
+	f.Name = name
+	startsAnywhere := workDir == "" || strings.HasPrefix(written, eval.Hole) || strings.HasPrefix(written, "~")
+	if !startsAnywhere && !strings.Contains(dir, eval.Hole) {
+		f.Dir = resolvePath(workDir, dir)
 		if resolved, err := g.Module.Graph.Store.Resolve(f.Dir); err == nil {
 			f.Dir = resolved
 		}
 	}
 	if configs.IsConfigFile(name) {
 		isJSON := strings.HasSuffix(name, ".json")
-		if f.Wiring = wiringIn(f.Content.Value, isJSON); f.Wiring == "" && !f.Content.Known() {
-			f.Content.Value += "\n" + g.ingredients(scope, f.Content.Holes, isJSON)
+		f.Wiring = wiringIn(f.Content.Value, isJSON)
+		if f.Wiring == "" && !f.Content.Known() {
+			f.Content.Value += "\n" + g.sourceText(scope, f.Content.Holes, isJSON)
 			f.Wiring = wiringIn(f.Content.Value, isJSON)
 		}
 	}
@@ -200,15 +202,15 @@ func (g *Generator) add(f File, scope *eval.Scope, workDir, written string) {
 	g.Files = append(g.Files, f)
 }
 
-// from returns where a path leads that starts at dir.
-func from(dir, written string) string {
+// resolvePath returns where a path leads that starts at dir.
+func resolvePath(dir, written string) string {
 	if filepath.IsAbs(written) || strings.HasPrefix(written, "/") {
 		return filepath.Clean(written)
 	}
 	return filepath.Join(dir, written)
 }
 
-// MayConfigure reports whether the generator could be what gives a module a configuration.
+// MayConfigure reports whether the generator may write a provider configuration into a module.
 func (g *Generator) MayConfigure(m *wiring.Module, configuration addrs.LocalProviderConfig) bool {
 	return slices.ContainsFunc(g.Files, func(f File) bool {
 		return f.Into == m && f.Wiring == Configurations && mayDefine(f.Content.Value, configuration)

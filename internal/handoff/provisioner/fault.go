@@ -15,67 +15,75 @@ import (
 
 // A Fault is the files of one provisioner that are not where it will look.
 type Fault struct {
-	// Doubled is set when path.module is applied twice. Otherwise the files lie beside the module.
+	*Provisioner
+	// Doubled is set when both working_dir and the command have path.module. Otherwise the files are beside the module.
 	Doubled bool
 	Files   []File
-	// Looks is where the first of Roots looks for the first of Files.
-	Looks string
-	Roots []*wiring.Root
-	// Contested is set when another root finds its own file of that name, so that no one path serves all.
-	Contested bool
+	// LooksAt is where the first of Roots looks for the first of Files.
+	LooksAt string
+	Roots   []*wiring.Root
+	// RootHasOwnFile is set when another root finds a file of its own under that path, so that no one path serves all.
+	RootHasOwnFile bool
+	// CanRunInModule is set when working_dir = path.module would repair it and change nothing else.
+	CanRunInModule bool
 }
 
-// A Finder judges provisioners against the files of the repository.
-type Finder struct {
-	graph   *wiring.Graph
-	read    map[*wiring.Module][]*Provisioner
-	written map[*wiring.Module][]eval.Text
+// A checker compares provisioners with the files of the repository. It reads each module once.
+type checker struct {
+	graph        *wiring.Graph
+	provisioners map[*wiring.Module][]*Provisioner
+	written      map[*wiring.Module][]eval.Text
 }
 
-// NewFinder returns a finder that has read nothing.
-func NewFinder(g *wiring.Graph) *Finder {
-	return &Finder{graph: g, read: map[*wiring.Module][]*Provisioner{}, written: map[*wiring.Module][]eval.Text{}}
-}
-
-// Provisioners returns those of a module, each resource's in the order in which they run.
-func (x *Finder) Provisioners(m *wiring.Module) []*Provisioner {
-	all, seen := x.read[m]
-	if !seen {
-		all = readAll(m)
-		x.read[m] = all
+// Check returns what is wrong with the provisioners of all modules.
+func Check(g *wiring.Graph) (hosts []BareHost, faults []Fault) {
+	c := &checker{g, map[*wiring.Module][]*Provisioner{}, map[*wiring.Module][]eval.Text{}}
+	for _, m := range g.Modules {
+		c.provisioners[m] = readAll(m)
 	}
-	return all
+	for _, m := range g.Modules {
+		for _, p := range c.provisioners[m] {
+			hosts = append(hosts, c.bareHosts(p)...)
+			faults = append(faults, c.faults(p)...)
+		}
+	}
+	return hosts, faults
 }
 
-// Faults returns what is wrong with the paths of a provisioner, over all the roots that run it.
-func (x *Finder) Faults(p *Provisioner) []Fault {
-	doubled, astray := Fault{Doubled: true}, Fault{}
+// faults returns what is wrong with the paths of a provisioner, over all the roots that run it.
+func (c *checker) faults(p *Provisioner) []Fault {
+	doubled, beside := Fault{Provisioner: p, Doubled: true}, Fault{Provisioner: p}
 	for _, root := range p.Module.Roots {
 		modulePath, err := filepath.Rel(root.RootModule.Dir, p.Module.Dir)
-		if err != nil || !p.start.known || !showsWorkDir(root, p.Module) {
+		if err != nil || !p.Dir.known || !startsInRootDir(root, p.Module) {
 			continue
 		}
-		r := run{Finder: x, Provisioner: p, root: root, modulePath: modulePath, dir: p.start.from(root.RootModule.Dir, modulePath)}
-		if p.WorkingDir != nil && !x.exists(r.dir) {
-			r.dir = root.RootModule.Dir
-			astray.add(r, []File{p.start}, r.isAstray)
+		r := run{c, p, root, modulePath, p.Dir.from(root.RootModule.Dir, modulePath)}
+		if p.WorkingDir != nil && !c.exists(r.dir) {
+			beside.add(r, []File{p.Dir}, r.isBesideModule)
 			continue
 		}
 		doubled.add(r, p.files, r.isDoubled)
-		astray.add(r, p.files, r.isAstray)
-		astray.Contested = astray.Contested || slices.ContainsFunc(append([]File{p.start}, p.files...), r.hasNamesake)
+		beside.add(r, p.files, r.isBesideModule)
+		if r.hasOwnFile(p.Dir) || slices.ContainsFunc(p.files, r.hasOwnFile) {
+			beside.RootHasOwnFile = true
+		}
 	}
-	return slices.DeleteFunc([]Fault{doubled, astray}, func(f Fault) bool { return len(f.Files) == 0 })
+	beside.CanRunInModule = len(beside.Files) > 0 && c.canRunInModule(beside)
+	return slices.DeleteFunc([]Fault{doubled, beside}, func(f Fault) bool { return len(f.Files) == 0 })
 }
 
-// showsWorkDir reports whether the engine is known to start in the root's directory. A module
-// that nothing calls and that configures nothing may have its callers in another repository.
-func showsWorkDir(root *wiring.Root, m *wiring.Module) bool {
-	top := root.RootModule
-	if root.Kind != load.Deployable || top.Incomplete || root.MainlyCalled() {
+// FromWorkingDir reports whether the paths are relative to working_dir, and not to the root module.
+func (f Fault) FromWorkingDir() bool { return f.WorkingDir != nil && f.Files[0].Role != Directory }
+
+// startsInRootDir reports whether the engine is known to be run in the root's directory. A module that
+// nothing here calls, and that has no backend or provider block, may have its callers in another repository.
+func startsInRootDir(root *wiring.Root, m *wiring.Module) bool {
+	rootModule := root.RootModule
+	if root.Kind != load.Deployable || rootModule.Incomplete || root.MainlyCalled() {
 		return false
 	}
-	return top != m || top.HasBackend || root.Lock != nil || root.Unit != nil || len(top.ProviderConfigs) > 0
+	return rootModule != m || m.HasBackend || len(m.ProviderConfigs) > 0 || root.Lock != nil || root.Unit != nil
 }
 
 func (f *Fault) add(r run, files []File, faulty func(File) bool) {
@@ -84,7 +92,7 @@ func (f *Fault) add(r run, files []File, faulty func(File) bool) {
 			continue
 		}
 		if len(f.Files) == 0 {
-			f.Looks = r.place(file)
+			f.LooksAt = r.resolve(file)
 		}
 		if !slices.Contains(f.Files, file) {
 			f.Files = append(f.Files, file)
@@ -97,68 +105,98 @@ func (f *Fault) add(r run, files []File, faulty func(File) bool) {
 
 // A run is a provisioner in one root.
 type run struct {
-	*Finder
+	*checker
 	*Provisioner
 	root *wiring.Root
 	// modulePath is the value of path.module, and dir where relative paths start.
 	modulePath, dir string
 }
 
-func (r run) place(f File) string {
+// resolve returns where the provisioner looks for a file.
+func (r run) resolve(f File) string {
 	if f.Role == Directory {
 		return f.from(r.root.RootModule.Dir, r.modulePath)
 	}
 	return f.from(r.dir, r.modulePath)
 }
 
-func (r run) besideModule(f File) string { return f.from(r.Module.Dir, "") }
+// inModule returns where the file would be if its path started in the module's directory.
+func (r run) inModule(f File) string { return f.from(r.Module.Dir, "") }
 
+// isDoubled reports whether a path leads nowhere because both it and working_dir start with path.module.
 func (r run) isDoubled(f File) bool {
-	if f.Anchor == nil || r.start.Anchor == nil || r.modulePath == "." {
+	if f.PathModule == nil || r.Dir.PathModule == nil || r.modulePath == "." {
 		return false
 	}
-	if f.Role == redirected && slices.ContainsFunc(r.commands(), func(c *shell.Command) bool { return c.Name() == "mkdir" }) {
+	isMkdir := func(command *shell.Command) bool { return command.Name() == "mkdir" }
+	if f.Role == redirected && slices.ContainsFunc(r.commands, isMkdir) {
 		return false
 	}
 	if f.known && f.Role != redirected {
-		return r.lacks(r.place(f)) && (f.Role != operand || r.exists(r.besideModule(f)))
+		return r.isAbsent(r.resolve(f)) && (f.Role != operand || r.exists(r.inModule(f)))
 	}
-	return f.Role != operand && !strings.Contains(f.Path, "..") && r.lacks(filepath.Join(r.dir, r.modulePath))
+	return f.Role != operand && !strings.Contains(f.Path, "..") && r.isAbsent(filepath.Join(r.dir, r.modulePath))
 }
 
 // isPlain reports whether a path is a literal that may have been meant to start at the module.
 func (f File) isPlain() bool {
-	return f.known && f.Anchor == nil && !f.fromRoot && f.Role != operand && f.Role != redirected && f.Path != ""
+	return f.known && f.PathModule == nil && !f.fromRoot && f.Role != operand && f.Role != redirected && f.Path != ""
 }
 
-func (r run) isAstray(f File) bool {
-	place := r.place(f)
-	if !f.isPlain() || !r.lacks(place) || !r.exists(r.besideModule(f)) {
+// isBesideModule reports whether a file exists beside the module, and will not exist where the provisioner looks.
+func (r run) isBesideModule(f File) bool {
+	resolved := r.resolve(f)
+	if !f.isPlain() || !r.isAbsent(resolved) || !r.exists(r.inModule(f)) {
 		return false
 	}
 	// Terragrunt copies the unit's own files over the module.
-	if below, err := filepath.Rel(r.root.RootModule.Dir, place); r.root.Unit != nil && (err != nil || !r.lacks(filepath.Join(r.root.Dir, below))) {
+	below, err := filepath.Rel(r.root.RootModule.Dir, resolved)
+	if r.root.Unit != nil && (err != nil || !r.isAbsent(filepath.Join(r.root.Dir, below))) {
 		return false
 	}
-	return !r.graph.GitIgnores(place, f.Role == Directory) && !r.mayBeWritten(f) && !r.testsFor(f)
+	return !r.graph.GitIgnores(resolved, f.Role == Directory) && !r.mayBeWritten(f) && !r.testsFor(f)
 }
 
 // testsFor reports whether the command asks if the file is there, and so allows for its absence.
 func (p *Provisioner) testsFor(f File) bool {
 	name := regexp.QuoteMeta(strings.TrimPrefix(f.Path, "./"))
 	test, err := regexp.Compile(`(\btest|\[)\s+(!\s+)?-[efrsx]\s+[\\"']*(\./)?` + name + `[\s\\"';]`)
-	return err == nil && p.Script != nil && test.Match(p.Script.Value.Range.Bytes())
+	return err == nil && p.Command != nil && test.Match(p.Command.Value.Range.Bytes())
 }
 
-func (r run) hasNamesake(f File) bool {
-	return f.isPlain() && r.place(f) != r.besideModule(f) && r.exists(r.besideModule(f)) && !r.isAstray(f) && f.Path != "."
+// hasOwnFile reports whether the module has a file, yet this root finds or may create another under the same path.
+func (r run) hasOwnFile(f File) bool {
+	return f.isPlain() && f.Path != "." && r.resolve(f) != r.inModule(f) &&
+		r.exists(r.inModule(f)) && !r.isBesideModule(f)
 }
 
-// Nothing is known of a path outside the repository, so it neither exists nor lacks.
-func (x *Finder) exists(path string) bool {
-	return vfs.Within(x.graph.Repository, path) && x.graph.Store.Exists(path)
+// Nothing is known of a path outside the repository, so exists and isAbsent are both false for it.
+func (c *checker) exists(path string) bool {
+	return vfs.Within(c.graph.Repository, path) && c.graph.Store.Exists(path)
 }
 
-func (x *Finder) lacks(path string) bool {
-	return vfs.Within(x.graph.Repository, path) && !x.graph.Store.Exists(path)
+func (c *checker) isAbsent(path string) bool {
+	return vfs.Within(c.graph.Repository, path) && !c.graph.Store.Exists(path)
+}
+
+// canRunInModule reports whether the command would find everything else as before if it ran in the module's directory:
+// it is one ansible-playbook, and the fault's files are the only relative paths that it can have.
+func (c *checker) canRunInModule(fault Fault) bool {
+	commands := fault.commands
+	if fault.WorkingDir != nil || len(commands) != 1 || len(commands[0].Redirects) > 0 {
+		return false
+	}
+	program, _ := programOf(commands[0])
+	setsConfig := strings.Contains(fault.Command.Value.Range.Text(), "ANSIBLE_CONFIG")
+	if program != playbookProgram || setsConfig || fault.Block.Attribute("environment") != nil {
+		return false
+	}
+	mayBeRelative := func(f File) bool {
+		if f.Role == operand && f.PathModule == nil && strings.Contains(f.Path, "=") {
+			return strings.ContainsAny(f.Path, "/."+eval.Hole)
+		}
+		return !slices.Contains(fault.Files, f) && (f.PathModule != nil || f.fromRoot || !isRooted(f.Path))
+	}
+	hasConfig := func(root *wiring.Root) bool { return c.graph.Store.Has(root.RootModule.Dir, "ansible.cfg") }
+	return !slices.ContainsFunc(fault.files, mayBeRelative) && !slices.ContainsFunc(fault.Module.Roots, hasConfig)
 }

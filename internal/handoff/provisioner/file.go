@@ -12,7 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A Role is what a file is for, as a sentence names it. Those of package ansible count too.
+// A Role is what a file is for, in the words of messages. Each ansible.Role is one too.
 type Role string
 
 // The roles.
@@ -27,19 +27,19 @@ const (
 	operand = Role(ansible.Other)
 )
 
-// A File is a path as a provisioner has it.
+// A File is a path that a provisioner opens.
 type File struct {
 	Role Role
-	// Path is what follows Anchor and its slash. It may have holes.
+	// Path is what follows PathModule and its slash. It may have holes.
 	Path string
-	// Anchor is the path.module that starts the path, or nil.
-	Anchor *syntax.Expr
-	// In is the argument or the element that holds the path.
+	// PathModule is the path.module that starts the path, or nil.
+	PathModule *syntax.Expr
+	// In is the argument or the element in which the path is written.
 	In *syntax.Expr
 
 	// known is set when the path is relative and has no holes.
 	known bool
-	// fromRoot is set when it starts with path.root, and so is meant to lead into the root.
+	// fromRoot is set when it starts with path.root, and so is meant to be in the root module.
 	fromRoot bool
 	command  *shell.Command
 }
@@ -50,7 +50,7 @@ func newFile(role Role, written eval.Text, in *syntax.Expr) File {
 	if startsWithHole && len(written.Holes) > 0 && written.Holes[0] != nil && (rest == "" || rest[0] == '/') {
 		switch steps := eval.Steps(written.Holes[0]); {
 		case slices.Equal(steps, []string{"path", "module"}):
-			f.Path, f.Anchor = strings.TrimLeft(rest, "/"), written.Holes[0]
+			f.Path, f.PathModule = strings.TrimLeft(rest, "/"), written.Holes[0]
 		case slices.Equal(steps, []string{"path", "root"}):
 			f.Path, f.fromRoot = strings.TrimLeft(rest, "/"), true
 		}
@@ -63,17 +63,17 @@ func isRooted(path string) bool { return strings.HasPrefix(path, "/") || strings
 
 // from returns where the path leads from a directory, given the value of path.module.
 func (f File) from(dir, modulePath string) string {
-	if f.Anchor != nil {
+	if f.PathModule != nil {
 		dir = filepath.Join(dir, modulePath)
 	}
 	return filepath.Join(dir, filepath.FromSlash(f.Path))
 }
 
-// Spelt returns the path for a message.
-func (f File) Spelt() string {
+// Written returns the path for a message.
+func (f File) Written() string {
 	path := strings.ReplaceAll(f.Path, eval.Hole, "${...}")
 	switch {
-	case f.Anchor != nil:
+	case f.PathModule != nil:
 		return strings.TrimSuffix("${path.module}/"+path, "/")
 	case f.fromRoot:
 		return "${path.root}/" + path
@@ -83,9 +83,9 @@ func (f File) Spelt() string {
 
 // Range returns where the path is written, or else all of the expression that gives it.
 func (f File) Range() text.Range {
-	in, spelt := f.In.Range, f.Spelt()
-	if at := strings.Index(in.Text(), spelt); at >= 0 {
-		return in.File.Range(in.Start+at, in.Start+at+len(spelt))
+	in, written := f.In.Range, f.Written()
+	if at := strings.Index(in.Text(), written); at >= 0 {
+		return in.File.Range(in.Start+at, in.Start+at+len(written))
 	}
 	return in
 }

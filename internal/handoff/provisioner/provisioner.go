@@ -1,4 +1,5 @@
-// Package provisioner works out which local files a provisioner opens, and where it will look for them. It runs nothing.
+// Package provisioner works out which local files a provisioner opens, and where it will look for them.
+// It runs nothing.
 package provisioner
 
 import (
@@ -6,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/handoff/ansible"
@@ -21,16 +21,18 @@ type Provisioner struct {
 	Module   *wiring.Module
 	Resource *configs.Resource
 	Block    *syntax.Block
-	// Script and WorkingDir are the arguments of a local-exec, or nil.
-	Script, WorkingDir *syntax.Attribute
+	// Command and WorkingDir are the arguments of a local-exec, or nil.
+	Command, WorkingDir *syntax.Attribute
+	// Dir is working_dir. Without one it is the empty path.
+	Dir File
 
-	// start is where the command runs, and files what it or the provisioner opens from there.
-	start File
+	// files is what the provisioner or its command opens.
 	files []File
-	// commands parses the script when it is first asked for. It gives nothing if no POSIX shell runs that.
-	commands func() []*shell.Command
+	// commands is Command parsed. It is empty unless a POSIX shell runs it.
+	commands []*shell.Command
 }
 
+// readAll returns the provisioners of a module, each resource's in the order in which they run.
 func readAll(m *wiring.Module) []*Provisioner {
 	var all []*Provisioner
 	var scope *eval.Scope
@@ -42,24 +44,20 @@ func readAll(m *wiring.Module) []*Provisioner {
 				env.ModuleDir, env.Store = "", nil
 				scope = eval.New(env)
 			}
-			p := &Provisioner{Module: m, Resource: resource, Block: block, start: File{known: true}, commands: func() []*shell.Command { return nil }}
-			p.read(scope)
+			p := &Provisioner{Module: m, Resource: resource, Block: block, Dir: File{known: true}}
+			switch block.Label(0) {
+			case "file":
+				p.readArgument(scope, "source", Source)
+			case "remote-exec":
+				p.readArgument(scope, "script", Script)
+				p.readArgument(scope, "scripts", Script)
+			case "local-exec":
+				p.readCommand(scope)
+			}
 			all = append(all, p)
 		}
 	}
 	return all
-}
-
-func (p *Provisioner) read(scope *eval.Scope) {
-	switch p.Block.Label(0) {
-	case "file":
-		p.readArgument(scope, "source", Source)
-	case "remote-exec":
-		p.readArgument(scope, "script", Script)
-		p.readArgument(scope, "scripts", Script)
-	case "local-exec":
-		p.readCommand(scope)
-	}
 }
 
 func (p *Provisioner) readArgument(scope *eval.Scope, name string, role Role) {
@@ -77,18 +75,18 @@ func (p *Provisioner) readArgument(scope *eval.Scope, name string, role Role) {
 }
 
 func (p *Provisioner) readCommand(scope *eval.Scope) {
-	p.Script, p.WorkingDir = p.Block.Attribute("command"), p.Block.Attribute("working_dir")
+	p.Command, p.WorkingDir = p.Block.Attribute("command"), p.Block.Attribute("working_dir")
 	if p.WorkingDir != nil {
-		p.start = newFile(Directory, scope.Text(&p.WorkingDir.Value), &p.WorkingDir.Value)
+		p.Dir = newFile(Directory, scope.Text(&p.WorkingDir.Value), &p.WorkingDir.Value)
 	}
-	if p.Script == nil || !shell.Runs(p.Block) {
+	if p.Command == nil || !shell.Runs(p.Block) {
 		return
 	}
-	p.commands = sync.OnceValue(func() []*shell.Command { return shell.Parse(scope.Text(&p.Script.Value)) })
-	if p.Block.Attribute("interpreter") != nil || slices.ContainsFunc(p.commands(), mayChangeDirectory) {
+	p.commands = shell.Parse(scope.Text(&p.Command.Value))
+	if p.Block.Attribute("interpreter") != nil || slices.ContainsFunc(p.commands, mayChangeDirectory) {
 		return
 	}
-	for _, command := range p.commands() {
+	for _, command := range p.commands {
 		p.files = append(p.files, p.filesOf(command)...)
 	}
 }
@@ -98,17 +96,18 @@ func mayChangeDirectory(command *shell.Command) bool {
 }
 
 var (
-	// launcher matches the words before a program that another starts for it.
-	launcher    = regexp.MustCompile(`^(sudo|env|exec|nohup|time|timeout|command|poetry|pipenv|uv|run|-E|\d+[smh]?|\w+=.*)$`)
+	// launcher matches the words that come before the real program, as in "sudo -E timeout 5m PROGRAM".
+	launcher = regexp.MustCompile(
+		`^(sudo|env|exec|nohup|time|timeout|command|poetry|pipenv|uv|run|-E|\d+[smh]?|\w+=.*)$`)
 	interpreter = regexp.MustCompile(`^((ba|da|z|k)?sh|python[\d.]*|node|ruby|perl|pwsh|source|\.)$`)
 	// plainSwitch matches the options of a shell or of Python that take no value.
 	plainSwitch = regexp.MustCompile(`^-([ux]|[eux]{2,3})$`)
-	// opensNothing lists the programs that do not fail for a path that leads nowhere, or take it as text.
-	opensNothing = []string{"echo", "printf", "rm", "test", "[", "mkdir", "ssh", "true", ":"}
+	// toleratesMissing lists the programs that do not fail for a path that leads nowhere, or take it as text.
+	toleratesMissing = []string{"echo", "printf", "rm", "test", "[", "mkdir", "ssh", "true", ":"}
 )
 
-// invocation returns the name of the program that a command starts, and its words from that program on.
-func invocation(command *shell.Command) (program string, words []shell.Word) {
+// programOf returns the name of the program that a command starts, and its words from that program on.
+func programOf(command *shell.Command) (program string, words []shell.Word) {
 	words = command.Words
 	for len(words) > 0 && launcher.MatchString(words[0].Value) {
 		words = words[1:]
@@ -122,11 +121,11 @@ func invocation(command *shell.Command) (program string, words []shell.Word) {
 const playbookProgram = "ansible-playbook"
 
 func (p *Provisioner) filesOf(command *shell.Command) []File {
-	program, words := invocation(command)
+	program, words := programOf(command)
 	var files []File
 	add := func(role Role, word shell.Word) {
 		if !word.Pattern {
-			f := newFile(role, word.Text, &p.Script.Value)
+			f := newFile(role, word.Text, &p.Command.Value)
 			f.command = command
 			files = append(files, f)
 		}
@@ -136,7 +135,7 @@ func (p *Provisioner) filesOf(command *shell.Command) []File {
 			add(redirected, redirect.Word)
 		}
 	}
-	if len(words) == 0 || slices.Contains(opensNothing, program) {
+	if len(words) == 0 || slices.Contains(toleratesMissing, program) {
 		return files
 	}
 	if strings.Contains(words[0].Value, "/") {

@@ -16,16 +16,16 @@ import (
 // A literal is a string or a number that is written out.
 type literal struct {
 	value string
-	place text.Range
+	at    text.Range
 }
 
-// typed reports whether a person wrote the value where it is, or in the file that generates that place.
+// typed reports whether a person wrote the value. In generated text it may come from the environment.
 func (l literal) typed() bool {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(l.value), "\n")
-	return !l.place.Generated() || l.place.Written().File.Contains(firstLine)
+	return !l.at.Generated() || l.at.Written().File.Contains(firstLine)
 }
 
-// mostVisits bounds one search, since the keys asked of a value can differ on each path to it.
+// mostVisits bounds one search, since each path to a local or variable can ask for different keys of it.
 const mostVisits = 10_000
 
 type search struct {
@@ -40,8 +40,8 @@ type visit struct {
 	keys   string
 }
 
-// literals returns what an expression, or the part of it under some keys, may be as a whole: through locals,
-// variable defaults, the arguments of calls and either branch of a choice. The key "" stands for any.
+// literals returns the literals that an expression, or its part under some keys, may evaluate to. It follows locals,
+// variable defaults, the arguments of module calls and both results of a condition. The key "" stands for any key.
 func literals(m *wiring.Module, expr *syntax.Expr, keys []string) []literal {
 	s := search{visited: map[visit]bool{}}
 	s.follow(m, expr, keys)
@@ -59,8 +59,8 @@ func (s *search) follow(m *wiring.Module, expr *syntax.Expr, keys []string) {
 		before := len(s.found)
 		s.follow(m, eval.Inner(expr), keys)
 		for i := before; expr.IsJSON() && i < len(s.found); i++ {
-			if expr.Range.Contains(s.found[i].place) {
-				s.found[i].place = expr.Range // escapes shift the places within a JSON string
+			if expr.Range.Contains(s.found[i].at) {
+				s.found[i].at = expr.Range // escapes shift the offsets within a JSON string
 			}
 		}
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr:
@@ -113,7 +113,8 @@ func (s *search) followCollection(m *wiring.Module, expr *syntax.Expr, keys []st
 
 func (s *search) followCall(m *wiring.Module, call *syntax.Expr, keys []string) {
 	switch name, arguments := eval.Call(call); name {
-	case "try", "coalesce", "merge", "sensitive", "nonsensitive", "tostring", "tomap", "trimspace", "chomp", "base64decode":
+	case "try", "coalesce", "merge", "sensitive", "nonsensitive",
+		"tostring", "tomap", "trimspace", "chomp", "base64decode":
 		for _, argument := range arguments {
 			s.follow(m, argument, keys)
 		}
@@ -146,7 +147,7 @@ func (s *search) followReference(m *wiring.Module, root, name string, keys []str
 	}
 }
 
-// followDefault takes a JSON string as it stands, as the engines do for a default.
+// followDefault follows a variable's default, in which a JSON string is no template.
 func (s *search) followDefault(m *wiring.Module, value *syntax.Attribute, keys []string) {
 	if value != nil && value.Value.IsJSON() && len(keys) == 0 {
 		if written, ok := value.Value.String(); ok {

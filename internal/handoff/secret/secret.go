@@ -1,4 +1,4 @@
-// Package secret finds the credentials that are typed into provider blocks. It hands out their places, never their values.
+// Package secret finds the credentials that are typed into provider blocks. It never returns their values.
 package secret
 
 import (
@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -17,51 +16,63 @@ import (
 // A Credential is a literal that a provider block takes for a secret argument.
 type Credential struct {
 	Argument *Argument
-	// Setting is the argument's name in the block, and Literal the value, which may be written elsewhere.
-	Setting, Literal text.Range
-	// Direct is set when the literal stands in the block itself.
-	Direct bool
-	// Doubtful is set when it may guard nothing: the block is for an emulator or for another provider of that name,
-	// or a generator put the value there.
-	Doubtful bool
+	// Name is the argument's name in the block, and Literal the value, which may be written elsewhere.
+	Name, Literal text.Range
+	// InBlock is set when the literal is in the block itself.
+	InBlock bool
 }
 
-// In returns the credentials of a provider block whose references are those of the module.
-func In(m *wiring.Module, block *syntax.Block) []Credential {
-	provider := m.ResolveLocalName(block.Label(0)).Provider
-	var found []Credential
-	for _, argument := range arguments()[cmp.Or(provider.Type, block.Label(0))] {
-		for _, setting := range settings(&block.Body, strings.Split(argument.Name, ".")) {
-			for _, l := range literals(m, &setting.Value, setting.within) {
-				if isCredential(l.value, argument) {
-					found = append(found, Credential{
-						Argument: argument, Setting: setting.NameRange, Literal: l.place, Direct: block.Braces.Contains(l.place),
-						Doubtful: !slices.Contains(argument.sources, sourceOf(provider)) || !l.typed() || isStandIn(m, block, l.value),
-					})
+// A Leak is a provider block with credentials that seem to be real.
+type Leak struct {
+	ProviderConfig *configs.ProviderConfig
+	Credentials    []Credential
+	// Arguments lists the arguments of the credentials, each once.
+	Arguments []*Argument
+}
+
+// In returns every literal that may be a credential of a module's provider blocks, those of its tests included,
+// and the blocks outside tests that surely have one. A literal that several blocks take counts for the first.
+func In(m *wiring.Module) (all []text.Range, leaks []Leak) {
+	counted := map[text.Range]bool{}
+	for _, c := range m.AllProviderBlocks() {
+		leak := Leak{ProviderConfig: c.ProviderConfig}
+		provider := m.ResolveLocalName(c.Block.Label(0)).Provider
+		for _, argument := range arguments()[cmp.Or(provider.Type, c.Block.Label(0))] {
+			for _, setting := range settings(&c.Block.Body, strings.Split(argument.Name, ".")) {
+				for _, l := range literals(m, &setting.Value, setting.within) {
+					if !isCredential(l.value, argument) {
+						continue
+					}
+					all = append(all, l.at)
+					isReal := argument.belongsTo(provider) && l.typed() && !isForEmulator(m, c.Block, l.value)
+					if isReal && c.Test == nil && !counted[l.at] {
+						counted[l.at] = true
+						leak.add(Credential{argument, setting.NameRange, l.at, c.Block.Braces.Contains(l.at)})
+					}
 				}
 			}
 		}
-	}
-	return found
-}
-
-// sourceOf takes a name that lacks its source for the provider that people mean by it.
-func sourceOf(provider addrs.Provider) string {
-	if catalog.Missing(provider) {
-		if meant := catalog.Candidates(provider.Type); len(meant) == 1 {
-			return meant[0]
+		if len(leak.Credentials) > 0 {
+			leaks = append(leaks, leak)
 		}
 	}
-	return catalog.Current(provider)
+	return all, leaks
 }
 
-// A setting is an argument, and the keys that lead to the credential within its value.
+func (l *Leak) add(c Credential) {
+	l.Credentials = append(l.Credentials, c)
+	if !slices.ContainsFunc(l.Arguments, func(a *Argument) bool { return a.Name == c.Argument.Name }) {
+		l.Arguments = append(l.Arguments, c.Argument)
+	}
+}
+
+// A setting is an argument as a block has it, and the keys that lead to the credential within its value.
 type setting struct {
 	*syntax.Attribute
 	within []string
 }
 
-// settings looks both for blocks and for objects: some providers have changed from one to the other.
+// settings finds an argument by its path, through nested blocks or an object: providers have changed between the two.
 func settings(body *syntax.Body, names []string) []setting {
 	var found []setting
 	argument := body.Attribute(names[0])
@@ -76,28 +87,30 @@ func settings(body *syntax.Body, names []string) []setting {
 	return found
 }
 
-var localEndpoint = regexp.MustCompile(`(?i)(^|"|//)(([\w.-]+\.)?localhost\b|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)|//[\w.-]*localstack`)
+var localEndpoint = regexp.MustCompile(`(?i)(^|"|//)(([\w.-]+\.)?localhost\b|127(\.\d+){3}|0\.0\.0\.0|` +
+	`\[::1\]|host\.docker\.internal)|//[\w.-]*localstack`)
 
-// isStandIn reports whether the rest of the block shows that a value opens no real account.
-func isStandIn(m *wiring.Module, block *syntax.Block, value string) bool {
+// isForEmulator reports whether the rest of the block shows that a value opens no real account.
+func isForEmulator(m *wiring.Module, block *syntax.Block, value string) bool {
 	const shortestCloudKey = 20
 	for argument := range block.AllAttributes() {
 		switch {
 		case argument.Name == "skip_credentials_validation":
-			if skips, known := m.Scope().Bool(&argument.Value); (skips || !known) && (len(value) < shortestCloudKey || hasPlaceholderID(m, block)) {
+			skips, known := m.Scope().Bool(&argument.Value)
+			isFake := len(value) < shortestCloudKey || anyLiteral(m, block.Attribute("access_key"), isPlaceholder)
+			if (skips || !known) && isFake {
 				return true
 			}
 		case strings.Contains(argument.Name, "proxy"):
-		case localEndpoint.Match(argument.Value.Range.Bytes()):
-			return true
-		case slices.ContainsFunc(literals(m, &argument.Value, nil), func(l literal) bool { return localEndpoint.MatchString(l.value) }):
+		case localEndpoint.Match(argument.Value.Range.Bytes()), anyLiteral(m, argument, localEndpoint.MatchString):
 			return true
 		}
 	}
 	return false
 }
 
-func hasPlaceholderID(m *wiring.Module, block *syntax.Block) bool {
-	id := block.Attribute("access_key")
-	return id != nil && slices.ContainsFunc(literals(m, &id.Value, nil), func(l literal) bool { return isPlaceholder(l.value) })
+// anyLiteral reports whether an argument, which may be nil, may evaluate to a literal that passes the test.
+func anyLiteral(m *wiring.Module, argument *syntax.Attribute, test func(string) bool) bool {
+	return argument != nil &&
+		slices.ContainsFunc(literals(m, &argument.Value, nil), func(l literal) bool { return test(l.value) })
 }

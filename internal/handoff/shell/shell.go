@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,9 @@ const MaxSize = 64 << 10
 // A Command is a simple command. One that only assigns or redirects has no words.
 type Command struct {
 	Words []Word
-	// Redirects holds the command's own redirections, then those of each compound command round it.
+	// Redirects lists the command's own redirections, then those of each compound command round it.
 	Redirects []Redirect
-	// Input holds the commands whose output is piped into this one.
+	// Input lists the commands whose output is piped into this one.
 	Input []*Command
 }
 
@@ -87,7 +88,8 @@ func tooDeep(script string) bool {
 	for _, character := range script {
 		switch character {
 		case '(', '{', '[':
-			if depth++; depth > syntax.MaxNesting {
+			depth++
+			if depth > syntax.MaxNesting {
 				return true
 			}
 		case ')', '}', ']':
@@ -103,7 +105,7 @@ type reader struct {
 	commands    []*Command
 }
 
-// surroundings is what a statement takes over from those round it.
+// surroundings is the redirections and the pipe that a statement inherits from those round it.
 type surroundings struct {
 	redirects []Redirect
 	input     []*Command
@@ -166,4 +168,12 @@ func (r *reader) redirects(written []*sh.Redirect) []Redirect {
 		all = append(all, redirect)
 	}
 	return all
+}
+
+var posixShell = regexp.MustCompile(`\b(ba|da|z|k)?sh\b`)
+
+// Runs reports whether a POSIX shell runs the command of a local-exec block.
+func Runs(block *syntax.Block) bool {
+	interpreter := block.Attribute("interpreter")
+	return interpreter == nil || posixShell.Match(interpreter.Value.Range.Bytes())
 }

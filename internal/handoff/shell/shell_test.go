@@ -83,7 +83,7 @@ func FuzzParse(f *testing.F) {
 		text := script(written)
 		for _, command := range Parse(text) {
 			for _, word := range command.Words {
-				if strings.Count(word.Value, eval.Hole) != len(word.Holes) || word.Start > word.End || word.End > len(text.Value) {
+				if strings.Count(word.Value, eval.Hole) != len(word.Holes) {
 					t.Errorf("malformed word %+v", word)
 				}
 			}

@@ -13,8 +13,6 @@ import (
 // A Word is an argument without its quotes. What the shell expands, such as $HOME, is a hole whose expression is nil.
 type Word struct {
 	eval.Text
-	// Start and End are offsets into the script's value.
-	Start, End int
 	// Pattern is set when the shell may take the word for a glob, a brace list or a home directory.
 	Pattern bool
 }
@@ -49,18 +47,16 @@ func (r *reader) word(written *sh.Word, q quoting) Word {
 	}
 	b := wordBuilder{reader: r}
 	b.addParts(written.Parts, q)
-	end := min(int(written.End().Offset()), len(r.script.Value))
-	return Word{
-		Text:  eval.Text{Value: b.value.String(), Holes: b.holes},
-		Start: min(int(written.Pos().Offset()), end), End: end, Pattern: b.pattern,
-	}
+	return Word{Text: eval.Text{Value: b.value.String(), Holes: b.holes}, Pattern: b.pattern}
 }
 
 func (b *wordBuilder) addParts(parts []sh.WordPart, q quoting) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *sh.Lit:
-			b.pattern = b.pattern || q == bare && (strings.ContainsAny(part.Value, "*?[{") || strings.HasPrefix(part.Value, "~"))
+			if q == bare && (strings.ContainsAny(part.Value, "*?[{") || strings.HasPrefix(part.Value, "~")) {
+				b.pattern = true
+			}
 			b.addText(part.Value, part.Pos(), q)
 		case *sh.DblQuoted:
 			b.addParts(part.Parts, inQuotes)
@@ -81,6 +77,7 @@ func (b *wordBuilder) addExpansion() {
 	b.holes = append(b.holes, nil)
 }
 
+// addText adds literal text without its backslash escapes, and the expression behind each hole in it.
 func (b *wordBuilder) addText(written string, at sh.Pos, q quoting) {
 	first, _ := slices.BinarySearch(b.holeOffsets, int(at.Offset()))
 	for i := range strings.Count(written, eval.Hole) {
@@ -92,7 +89,8 @@ func (b *wordBuilder) addText(written string, at sh.Pos, q quoting) {
 	}
 	for i := 0; i < len(written); i++ {
 		if written[i] == '\\' && i+1 < len(written) && q.escapes(written[i+1]) {
-			if i++; written[i] == '\n' {
+			i++
+			if written[i] == '\n' {
 				continue
 			}
 		}

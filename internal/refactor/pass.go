@@ -13,31 +13,35 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A passing is the items that a plan adds to one call's providers map.
-type passing struct {
+// passedProviders is the items that a plan adds to one call's providers map.
+type passedProviders struct {
 	call  *wiring.Call
 	items []rewrite.Item
 }
 
+// A supply is a provider configuration that a plan has already made available in a module.
 type supply struct {
 	module *wiring.Module
-	slot   addrs.ProviderConfigKey
+	key    addrs.ProviderConfigKey
 }
 
-// PassProvider makes a call hand the callee's name.alias the caller's configuration with the same address
-// and alias. If the caller does not hold that, it is declared and passed at each level above.
+// PassProvider adds NAME.ALIAS of the child module to a call's providers map, with the caller's configuration of the
+// same provider and alias as its value. If the caller does not have that, Supply brings it down from above.
 func (p *Plan) PassProvider(call *wiring.Call, child *wiring.LocalName, alias string) *rewrite.Plan {
 	parent := p.nameFor(call.From, child)
 	if parent == nil || call.ProvidersUnknown {
 		return p.Abandon()
 	}
-	i := slices.IndexFunc(p.passings, func(s *passing) bool { return s.call == call })
+	i := slices.IndexFunc(p.passed, func(s *passedProviders) bool { return s.call == call })
 	if i < 0 {
 		p.BeforeFix(p.writePending)
-		i, p.passings = len(p.passings), append(p.passings, &passing{call: call})
+		i = len(p.passed)
+		p.passed = append(p.passed, &passedProviders{call: call})
 	}
-	key, value := addrs.LocalProviderConfig{Name: child.Name, Alias: alias}, addrs.LocalProviderConfig{Name: parent.Name, Alias: alias}
-	p.passings[i].items = append(p.passings[i].items, rewrite.Item{Key: key.String(), Value: rewrite.Reference(value.String())})
+	p.passed[i].items = append(p.passed[i].items, rewrite.Item{
+		Key:   addrs.LocalProviderConfig{Name: child.Name, Alias: alias}.String(),
+		Value: rewrite.Reference(addrs.LocalProviderConfig{Name: parent.Name, Alias: alias}.String()),
+	})
 	return p.Supply(parent, alias)
 }
 
@@ -61,7 +65,8 @@ func (p *Plan) nameFor(m *wiring.Module, other *wiring.LocalName) *wiring.LocalN
 	return same
 }
 
-// Supply makes a module hold name.alias however it is run. It is abandoned if a root lacks the configuration.
+// Supply declares NAME.ALIAS in a module and passes it down through every call that leads there.
+// It is abandoned if a root module does not have the configuration.
 func (p *Plan) Supply(n *wiring.LocalName, alias string) *rewrite.Plan {
 	m, key := n.Module, addrs.ProviderConfigKey{Provider: n.Provider, Alias: alias}
 	if p.supplied[supply{m, key}] {
@@ -71,13 +76,13 @@ func (p *Plan) Supply(n *wiring.LocalName, alias string) *rewrite.Plan {
 		p.supplied = map[supply]bool{}
 	}
 	p.supplied[supply{m, key}] = true
-	lacking := m.MissingAt(key)
-	if len(lacking) == 0 && !slices.ContainsFunc(m.InScope(), func(inScope addrs.LocalProviderConfig) bool {
+	missing := m.MissingAt(key)
+	if len(missing) == 0 && !slices.ContainsFunc(m.InScope(), func(inScope addrs.LocalProviderConfig) bool {
 		return inScope.Alias == alias && m.ResolveLocalName(inScope.Name).Provider == n.Provider
 	}) {
-		return p.Abandon() // it may be held in what cannot be seen, but nothing shows it
+		return p.Abandon() // only files that tfwire cannot read could define it
 	}
-	for _, invocation := range lacking {
+	for _, invocation := range missing {
 		switch {
 		case alias == "":
 			p.Declare(n)
@@ -94,19 +99,19 @@ func (p *Plan) Supply(n *wiring.LocalName, alias string) *rewrite.Plan {
 	return &p.Plan
 }
 
-func (p *Plan) writePassings() {
-	for _, s := range p.passings {
+func (p *Plan) writePassedProviders() {
+	for _, s := range p.passed {
 		if s.call.Providers == nil {
 			p.AppendApart(s.call.Block, rewrite.Item{Key: "providers", Value: rewrite.Object(s.items...)})
 		} else {
-			p.AddItems(&s.call.Providers.Attribute.Value, s.items...)
+			p.AppendToObject(&s.call.Providers.Attribute.Value, s.items...)
 		}
 	}
-	p.passings = nil
+	p.passed = nil
 }
 
-// PassAsMap rewrites as a providers map an argument that holds one reference or a list of them,
-// or a map under the wrong name. Each goes to the child's alias of the same name, or else to its default.
+// PassAsMap turns an argument into a providers map. The argument may be a reference, a list of references,
+// or a map under the wrong name.
 func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *rewrite.Plan {
 	misnamed := argument.Name != "providers"
 	if misnamed && call.Providers != nil {
@@ -129,13 +134,11 @@ func (p *Plan) PassAsMap(call *wiring.Call, argument *syntax.Attribute) *rewrite
 	for _, value := range values {
 		r := configs.ReadProviderConfigRef(value)
 		key := keyFor(call, r.LocalProviderConfig).String()
-		if !call.From.NamesProviderConfig(r) || r.InstanceKey != nil || slices.ContainsFunc(items, func(item rewrite.Item) bool { return item.Key == key }) {
+		repeated := slices.ContainsFunc(items, func(item rewrite.Item) bool { return item.Key == key })
+		if !call.From.NamesProviderConfig(r) || r.InstanceKey != nil || repeated {
 			return p.Abandon()
 		}
-		items = append(items, rewrite.Item{Key: key, Value: rewrite.Reference(r.String())})
-	}
-	if len(items) == 0 {
-		return p.Set(&argument.Value, rewrite.Literal("{}"))
+		items = append(items, referenceItem(key, r.String()))
 	}
 	return p.Set(&argument.Value, rewrite.Object(items...))
 }
@@ -152,18 +155,19 @@ func writtenMap(value *syntax.Expr) *syntax.Expr {
 	return value.Part(node)
 }
 
+// keyFor returns the key under which a call should pass a configuration: the child's local name for the provider,
+// with the same alias if the child declares it.
 func keyFor(call *wiring.Call, value addrs.LocalProviderConfig) addrs.LocalProviderConfig {
-	if call.To == nil {
-		return addrs.LocalProviderConfig{Name: value.Name}
-	}
-	for _, n := range call.To.LocalNames {
-		if n.Provider != call.From.ResolveLocalName(value.Name).Provider {
-			continue
+	if call.To != nil {
+		for _, n := range call.To.LocalNames {
+			if n.Provider != call.From.ResolveLocalName(value.Name).Provider {
+				continue
+			}
+			if n.Entry != nil && n.Entry.ListsAlias(value.Alias) {
+				return addrs.LocalProviderConfig{Name: n.Name, Alias: value.Alias}
+			}
+			return addrs.LocalProviderConfig{Name: n.Name}
 		}
-		if n.Entry != nil && n.Entry.ListsAlias(value.Alias) {
-			return addrs.LocalProviderConfig{Name: n.Name, Alias: value.Alias}
-		}
-		return addrs.LocalProviderConfig{Name: n.Name}
 	}
 	return addrs.LocalProviderConfig{Name: value.Name}
 }

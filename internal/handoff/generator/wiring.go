@@ -10,30 +10,38 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Wiring is what a generated file holds that matters to tfwire, as a sentence names it.
+// Wiring is the kind of provider wiring in a generated file. Its value is its name in messages.
 type Wiring string
 
 // The kinds.
 const (
-	Configurations Wiring = "provider blocks"
-	Requirements   Wiring = "required_providers"
-	Passing        Wiring = "a providers map"
+	Configurations    Wiring = "provider blocks"
+	RequiredProviders Wiring = "required_providers"
+	ProvidersMap      Wiring = "a providers map"
 )
 
 var (
-	extension = regexp.MustCompile(`\.(tf|tofu)\b`)
-	comment   = regexp.MustCompile(`(?m)^\s*(#|//).*$|(?s:^\s*/\*.*?\*/)`)
+	terraformExtension = regexp.MustCompile(`\.(tf|tofu)\b`)
+	comment            = regexp.MustCompile(`(?m)^\s*(#|//).*$|(?s:^\s*/\*.*?\*/)`)
 )
 
-// Text with holes does not parse, so wiring is told by its opening words.
+// openings recognises wiring by its first words, since text with holes does not parse.
 var openings = []struct {
 	wiring       Wiring
 	native, json *regexp.Regexp
-}{
-	{Configurations, regexp.MustCompile(`(?m)(^|\\n|` + eval.Hole + `)\s*provider\s+\\?"?[\w` + eval.Hole + `%-]+\\?"?\s*\{`), regexp.MustCompile(`\bprovider"?\s*[:=]\s*[\[{]`)},
-	{Requirements, regexp.MustCompile(`(\b|\\n)required_providers\s*\{`), regexp.MustCompile(`\brequired_providers"?\s*[:=]`)},
-	{Passing, regexp.MustCompile(`(?s)\bmodule\s+\S+\s*\{.*\sproviders\s*=\s*\{`), regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`)},
-}
+}{{
+	Configurations,
+	regexp.MustCompile(`(?m)(^|\\n|` + eval.Hole + `)\s*provider\s+\\?"?[\w` + eval.Hole + `%-]+\\?"?\s*\{`),
+	regexp.MustCompile(`\bprovider"?\s*[:=]\s*[\[{]`),
+}, {
+	RequiredProviders,
+	regexp.MustCompile(`(\b|\\n)required_providers\s*\{`),
+	regexp.MustCompile(`\brequired_providers"?\s*[:=]`),
+}, {
+	ProvidersMap,
+	regexp.MustCompile(`(?s)\bmodule\s+\S+\s*\{.*\sproviders\s*=\s*\{`),
+	regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`),
+}}
 
 func wiringIn(content string, isJSON bool) Wiring {
 	if onlyQuotesWiring(content, isJSON) {
@@ -48,7 +56,8 @@ func wiringIn(content string, isJSON bool) Wiring {
 	return ""
 }
 
-// onlyQuotesWiring reports whether content parses, and has no block in which wiring could stand.
+// onlyQuotesWiring reports whether content parses and has no provider, terraform or module block.
+// Whatever looks like wiring in it is then inside a string.
 func onlyQuotesWiring(content string, isJSON bool) bool {
 	if strings.Contains(content, eval.Hole) {
 		return false
@@ -58,7 +67,8 @@ func onlyQuotesWiring(content string, isJSON bool) bool {
 		dialect = syntax.JSON
 	}
 	doc := syntax.Parse(&text.File{Bytes: []byte(content)}, dialect)
-	return doc.Fault == nil && doc.Block("provider") == nil && doc.Block("terraform") == nil && doc.Block("module") == nil
+	hasBlock := doc.Block("provider") != nil || doc.Block("terraform") != nil || doc.Block("module") != nil
+	return doc.Fault == nil && !hasBlock
 }
 
 var aliasArgument = regexp.MustCompile(`\balias"?\s*[=:]\s*\\?"?([\w` + eval.Hole + `-]+)`)

@@ -14,9 +14,9 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// ingredients returns the text that the unknown parts of a file are made from: the strings and templates in them
-// and in the locals that they use. For a JSON file it is their code, since objects give its keys.
-func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON bool) string {
+// sourceText returns the strings and templates that a file's holes are computed from, following locals.
+// For a JSON file it adds their code, since the keys of objects become those of the file.
+func (g *Generator) sourceText(scope *eval.Scope, holes []*syntax.Expr, isJSON bool) string {
 	var pieces []string
 	pending, seen := slices.Clone(holes), map[text.Range]bool{}
 	for _, hole := range holes {
@@ -36,8 +36,9 @@ func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON 
 					pieces = append(pieces, scope.Text(expr.Part(node)).Value)
 				}
 			case *hclsyntax.ScopeTraversalExpr:
-				if origin := g.origin(scope, node.Traversal); origin != nil && !seen[origin.Range] {
-					pending, seen[origin.Range] = append(pending, origin), true
+				if value := g.definitionOf(scope, node.Traversal); value != nil && !seen[value.Range] {
+					seen[value.Range] = true
+					pending = append(pending, value)
 				}
 			}
 			return nil
@@ -46,8 +47,8 @@ func (g *Generator) ingredients(scope *eval.Scope, holes []*syntax.Expr, isJSON 
 	return strings.Join(pieces, "\n")
 }
 
-// origin returns the expression behind local.NAME, data.template_file.NAME or each.value, or nil.
-func (g *Generator) origin(scope *eval.Scope, traversal hcl.Traversal) *syntax.Expr {
+// definitionOf returns the expression behind local.NAME, data.template_file.NAME or each.value, or nil.
+func (g *Generator) definitionOf(scope *eval.Scope, traversal hcl.Traversal) *syntax.Expr {
 	switch root, name := traversal.RootName(), eval.Step(traversal, 1); {
 	case root == "local" && len(traversal) == 2:
 		return valueOf(g.Module.Locals[name])
@@ -68,14 +69,14 @@ func valueOf(argument *syntax.Attribute) *syntax.Expr {
 	return &argument.Value
 }
 
-// eachValue returns the instance's item of a for_each that is written out, in place or as a local, or nil.
+// eachValue returns the expression of each.value, if for_each is an object literal or a local that is one, or nil.
 func (g *Generator) eachValue(scope *eval.Scope) *syntax.Expr {
 	collection := valueOf(g.Resource.Block.Attribute("for_each"))
 	if collection == nil {
 		return nil
 	}
 	if named, ok := collection.Node().(*hclsyntax.ScopeTraversalExpr); ok && named.Traversal.RootName() == "local" {
-		collection = cmp.Or(g.origin(scope, named.Traversal), collection)
+		collection = cmp.Or(g.definitionOf(scope, named.Traversal), collection)
 	}
 	wanted, known := scope.String(syntax.ParseExpression(&text.File{Bytes: []byte("each.key")}))
 	items, _ := collection.Items()

@@ -36,32 +36,34 @@ func readSetting(file *text.File, section, key string) (found setting) {
 				continue
 			}
 			start := line.Start + strings.Index(line.Text(), content)
-			found, inValue, content = setting{key: file.Range(start, start+len(key))}, true, content[at+1:]
+			found, inValue = setting{key: file.Range(start, start+len(key))}, true
+			content = content[at+1:]
 		}
-		found.values = append(found.values, strings.FieldsFunc(content, func(r rune) bool { return strings.ContainsRune(", \t\"'[]", r) })...)
+		isSeparator := func(c rune) bool { return strings.ContainsRune(", \t\"'[]", c) }
+		found.values = append(found.values, strings.FieldsFunc(content, isSeparator)...)
 	}
 	return found
 }
 
-// Disabler returns the enable_plugins key that keeps Ansible from reading an inventory. It looks at the
+// DisabledBy returns the enable_plugins key that keeps Ansible from reading the inventory. It looks at the
 // ansible.cfg beside the inventory, or else at the nearest one above if that names the inventory.
-func (t *Tree) Disabler(inventory Found) (text.Range, bool) {
-	own := filepath.Dir(inventory.At)
-	for _, dir := range t.upwards(own) {
-		if !t.store.Has(dir, "ansible.cfg") {
+func (s Source) DisabledBy() (text.Range, bool) {
+	r, own := s.repository, filepath.Dir(s.Path)
+	for _, dir := range r.upwards(own) {
+		if !r.store.Has(dir, "ansible.cfg") {
 			continue
 		}
-		file := t.read(filepath.Join(dir, "ansible.cfg"))
+		file := r.read(filepath.Join(dir, "ansible.cfg"))
 		if file == nil || len(file.Bytes) > maxYAMLSize || templateMark.Match(file.Bytes) {
 			break
 		}
-		applies := dir == own || slices.ContainsFunc(readSetting(file, "defaults", "inventory").values, func(path string) bool {
-			return vfs.Within(filepath.Join(dir, path), inventory.At)
-		})
+		names := func(path string) bool { return vfs.Within(filepath.Join(dir, path), s.Path) }
+		applies := dir == own || slices.ContainsFunc(readSetting(file, "defaults", "inventory").values, names)
 		enabled := readSetting(file, "inventory", "enable_plugins")
-		return enabled.key, applies && len(enabled.values) > 0 && !slices.ContainsFunc(enabled.values, func(name string) bool {
-			return name == "auto" || strings.HasSuffix(name, ".auto") || name == string(inventory.Plugin)
-		})
+		enables := func(name string) bool {
+			return name == "auto" || strings.HasSuffix(name, ".auto") || name == string(s.Plugin)
+		}
+		return enabled.key, applies && len(enabled.values) > 0 && !slices.ContainsFunc(enabled.values, enables)
 	}
 	return text.Range{}, false
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestEachRowHasACurrentSourceAKindAndAnOrigin(t *testing.T) {
-	for row := range catalog.Rows(argumentsTable) {
+	for _, row := range catalog.Rows(argumentsTable) {
 		if len(row) != 5 || row[4] == "" || !slices.Contains([]Kind{Value, ValueViaFile, PathOrKey}, Kind(row[2])) {
 			t.Fatalf("%q", row)
 		}

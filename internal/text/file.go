@@ -1,4 +1,4 @@
-// Package text holds file contents, positions in them and edits of them, and finds the word behind a misspelling.
+// Package text has file contents, positions in them and edits of them, and finds the word behind a misspelling.
 package text
 
 import (
@@ -23,7 +23,7 @@ type File struct {
 	lineStarts []int
 }
 
-// A Position is a place in a file. Line and Column count from 1, in characters; Byte counts from 0.
+// A Position is a point in a file. Line and Column count from 1, in characters; Byte counts from 0.
 type Position struct {
 	Line, Column, Byte int
 }

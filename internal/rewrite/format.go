@@ -2,7 +2,9 @@ package rewrite
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
@@ -10,12 +12,12 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Tidy adds to a change the white space that keeps formatted blocks formatted.
-// The document is the file before the change. A block that was not formatted is left as it is.
+// Tidy adds to a change the white space that keeps the changed blocks as terraform fmt would leave them.
+// The document is the file before the change. A block that was not formatted before is left as it is.
 func Tidy(doc *syntax.Document, change text.Change) text.Change {
 	after := &text.File{Path: change.Path(), Bytes: change.After()}
 	spacing := text.Change{Before: after}
-	// A comment after a closing brace is aligned with those round it, so only the whole file shows where it belongs.
+	// A comment after a closing brace is aligned with comments on other lines, so the whole file is formatted.
 	if slices.ContainsFunc(doc.Blocks, commentFollows) && isFormatted(withoutBOM(doc.File)) {
 		spacing.Edits = respace(withoutBOM(after))
 	} else {
@@ -32,9 +34,7 @@ func commentFollows(block *syntax.Block) bool {
 	return len(rest) > 0 && (rest[0] == '#' || rest[0] == '/')
 }
 
-func withoutBOM(file *text.File) text.Range {
-	return file.Range(len(file.Bytes)-len(bytes.TrimPrefix(file.Bytes, []byte(text.BOM))), len(file.Bytes))
-}
+func withoutBOM(file *text.File) text.Range { return file.Range(file.Line(1).Start, len(file.Bytes)) }
 
 func isFormatted(r text.Range) bool { return bytes.Equal(hclwrite.Format(r.Bytes()), r.Bytes()) }
 
@@ -52,9 +52,9 @@ func respaceBlocks(doc *syntax.Document, change text.Change, after *text.File) [
 		whole := block.Range()
 		skipTo(whole.Start)
 		first, start := next, whole.Start+grown
-		straddled := first > 0 && change.Edits[first-1].Range.End > whole.Start
+		overlapsStart := first > 0 && change.Edits[first-1].Range.End > whole.Start
 		skipTo(whole.End)
-		if next == first || straddled || change.Edits[next-1].Range.End > whole.End || !isFormatted(whole) {
+		if next == first || overlapsStart || change.Edits[next-1].Range.End > whole.End || !isFormatted(whole) {
 			continue
 		}
 		edits = append(edits, respace(after.Range(start, whole.End+grown))...)
@@ -80,4 +80,16 @@ func respace(r text.Range) []text.Edit {
 		have, want = haveRest[1:], wantRest[1:]
 	}
 	return edits
+}
+
+// Format returns a whole document as a person would commit it: formatted, and with one final line end.
+func Format(doc *syntax.Document) string {
+	code := doc.File.Bytes
+	var indented bytes.Buffer
+	if doc.Dialect == syntax.Native {
+		code = hclwrite.Format(code)
+	} else if isOneLine(doc.File) && json.Indent(&indented, code, "", "  ") == nil {
+		code = indented.Bytes()
+	}
+	return strings.Trim(string(code), whiteSpace) + doc.File.LineEnd()
 }

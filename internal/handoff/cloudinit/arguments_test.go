@@ -9,8 +9,8 @@ import (
 	"github.com/tfwire/tfwire/internal/catalog"
 )
 
-func TestEachRowHasACurrentSourceKnownFatesAndAnOrigin(t *testing.T) {
-	for row := range catalog.Rows(consumersTable) {
+func TestEachRowHasACurrentSourceKnownOutcomesAndAnOrigin(t *testing.T) {
+	for _, row := range catalog.Rows(argumentsTable) {
 		if len(row) != 9 || row[8] == "" || !slices.Contains(row[4:8], string(Read)) {
 			t.Fatalf("%q", row)
 		}
@@ -19,9 +19,9 @@ func TestEachRowHasACurrentSourceKnownFatesAndAnOrigin(t *testing.T) {
 				t.Errorf("%s is no current source", source)
 			}
 		}
-		for _, fate := range row[4:8] {
-			if !slices.Contains([]Fate{Read, Refused, FailsApply, Undecodable, Ignored, OldImages}, Fate(fate)) {
-				t.Errorf("%s: unknown fate %q", row[1], fate)
+		for _, outcome := range row[4:8] {
+			if !slices.Contains([]Outcome{Read, Refused, FailsApply, Undecodable, Ignored, OldImages}, Outcome(outcome)) {
+				t.Errorf("%s: unknown outcome %q", row[1], outcome)
 			}
 		}
 	}

@@ -13,19 +13,21 @@ import (
 
 // outputArguments gives, by resource type, the argument that names what it writes.
 var outputArguments = map[string]string{
-	"local_file": "filename", "local_sensitive_file": "filename", "archive_file": "output_path", "template_dir": "destination_dir",
+	"local_file": "filename", "local_sensitive_file": "filename",
+	"archive_file": "output_path", "template_dir": "destination_dir",
 }
 
 var (
 	// copiers write the files that their arguments name.
-	copiers = []string{"cp", "mv", "ln", "rsync", "scp", "install", "tee", "touch", "mkdir", "curl", "wget", "git", "ssh-keygen", "zip", "tar"}
+	copiers = []string{"cp", "mv", "ln", "rsync", "scp", "install", "tee", "touch", "mkdir",
+		"curl", "wget", "git", "ssh-keygen", "zip", "tar"}
 	// unpackers may write any file.
 	unpackers = []string{"cp", "mv", "ln", "rsync", "scp", "git", "tar", "unzip", "make"}
 )
 
 // mayBeWritten reports whether anything in the root could make the file before the provisioner opens it.
 func (r run) mayBeWritten(f File) bool {
-	for _, earlier := range r.Provisioners(r.Module) {
+	for _, earlier := range r.provisioners[r.Module] {
 		if earlier.Resource == r.Resource && earlier.mayUnpackBefore(r.Provisioner, f) {
 			return true
 		}
@@ -34,22 +36,24 @@ func (r run) mayBeWritten(f File) bool {
 		}
 	}
 	name := path.Base(f.Path)
+	names := func(written eval.Text) bool { return mayName(written.Value, name) }
 	return slices.ContainsFunc(r.root.Modules, func(m *wiring.Module) bool {
-		return slices.ContainsFunc(r.writtenBy(m), func(written eval.Text) bool { return mayName(written.Value, name) })
+		return slices.ContainsFunc(r.writtenBy(m), names)
 	})
 }
 
-// mayUnpackBefore reports whether a command that runs before the file is opened could write files that it does not name.
+// mayUnpackBefore reports whether a command before the one that opens f could write files without naming them.
 func (p *Provisioner) mayUnpackBefore(opener *Provisioner, f File) bool {
-	if p != opener && p.Script != nil && len(p.commands()) == 0 {
+	if p != opener && p.Command != nil && len(p.commands) == 0 {
 		return true
 	}
-	for _, command := range p.commands() {
+	for _, command := range p.commands {
 		if p == opener && (command == f.command || f.command == nil) {
 			break
 		}
-		program, _ := invocation(command)
-		if slices.Contains(unpackers, program) || interpreter.MatchString(program) || strings.Contains(program, eval.Hole) || strings.HasSuffix(program, ".sh") {
+		program, _ := programOf(command)
+		isScript := interpreter.MatchString(program) || strings.HasSuffix(program, ".sh")
+		if isScript || slices.Contains(unpackers, program) || strings.Contains(program, eval.Hole) {
 			return true
 		}
 	}
@@ -70,8 +74,8 @@ func mayName(written, name string) bool {
 }
 
 // writtenBy returns the paths that a module's resources and commands write.
-func (x *Finder) writtenBy(m *wiring.Module) []eval.Text {
-	written, seen := x.written[m]
+func (c *checker) writtenBy(m *wiring.Module) []eval.Text {
+	written, seen := c.written[m]
 	if seen {
 		return written
 	}
@@ -83,14 +87,14 @@ func (x *Finder) writtenBy(m *wiring.Module) []eval.Text {
 			written = append(written, m.Scope().Text(&argument.Value))
 		}
 	}
-	for _, p := range x.Provisioners(m) {
-		for _, command := range p.commands() {
+	for _, p := range c.provisioners[m] {
+		for _, command := range p.commands {
 			for _, word := range outputs(command) {
 				written = append(written, word.Text)
 			}
 		}
 	}
-	x.written[m] = written
+	c.written[m] = written
 	return written
 }
 
@@ -102,7 +106,7 @@ func outputs(command *shell.Command) []shell.Word {
 			named = append(named, redirect.Word)
 		}
 	}
-	if program, words := invocation(command); slices.Contains(copiers, program) {
+	if program, words := programOf(command); slices.Contains(copiers, program) {
 		for _, word := range words[1:] {
 			// An unknown argument of these is far more often an address or a key than the file in question.
 			if path.Base(word.Value) != eval.Hole {
