@@ -108,6 +108,9 @@ func (x *fixer) try(batch []finding.Finding) error {
 	switch {
 	case err != nil:
 		return err
+	case len(harmed) == 0 && x.unsafe && len(batch) > 1 && hasNewError(x.current.analysis, next.analysis):
+		// One fix may have added this error while another removed one, which leaves the count as it was.
+		return x.try(batch[:(len(batch)+1)/2])
 	case len(harmed) == 0:
 		x.accept(next, before)
 	case !x.blame(batch, harmed):

@@ -7,6 +7,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
+	"github.com/tfwire/tfwire/rules"
 )
 
 // A rootKey finds the same root in two analyses.
@@ -31,6 +32,17 @@ func (a *analysis) errorsByRoot() map[rootKey]map[finding.Occurrence]bool {
 		}
 	}
 	return found
+}
+
+// hasNewError reports whether there is an error after a change that was not there before it.
+func hasNewError(before, after *analysis) bool {
+	had := map[finding.ID]bool{}
+	for _, v := range before.outcome.Verdicts {
+		had[v.ID()] = had[v.ID()] || v.Severity == finding.Error
+	}
+	return slices.ContainsFunc(after.outcome.Verdicts, func(v rules.Verdict) bool {
+		return v.Severity == finding.Error && !had[v.ID()]
+	})
 }
 
 // A harm is a root that a change has left worse off.
