@@ -3,46 +3,47 @@ package load
 import (
 	"bytes"
 	"maps"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/load/parallel"
 )
 
-// withCallers returns the targets, the modules of the edited files, and all that lead to either.
-// It finds calls by looking at bytes, since parsing the whole repository would cost ten times as much.
+// withCallers returns the directories to parse: the targets, the modules of the edited files, and all that call
+// either, directly or not. A module that has a symbolic link to a named file becomes a target.
 func (l *loader) withCallers(targets map[string]bool) []string {
-	modules := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool { return !l.holdsModule(dir) })
-	wanted := maps.Clone(targets)
-	if l.Whole = !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] }); !l.Whole {
-		users := l.findUsers(modules)
-		for file := range l.Named {
-			for _, dir := range users[file] {
-				if !l.request.Settings.Excludes(dir) {
-					targets[dir], wanted[dir] = true, true
-				}
-			}
-		}
-		for _, file := range l.request.Edited {
-			for _, dir := range slices.Concat(l.modulesOf(file), users[file]) {
-				wanted[dir] = true
-			}
-		}
-		spread(wanted, func(dir string) []string { return users[dir] })
+	modules := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool { return !l.hasModule(dir) })
+	l.Whole = !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] })
+	if l.Whole {
+		return modules
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(dir string) bool { return !l.holdsModule(dir) })
+	users := l.findUsers(modules)
+	for file := range l.Named {
+		for _, dir := range users[file] {
+			if !l.request.Settings.Excludes(dir) {
+				targets[dir] = true
+			}
+		}
+	}
+	start := slices.Collect(maps.Keys(targets))
+	for _, file := range l.request.Edited {
+		start = slices.Concat(start, l.modulesOf(file), users[file])
+	}
+	found := reachable(start, func(dir string) []string { return users[dir] })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(dir string) bool { return !l.hasModule(dir) })
 }
 
-// findUsers returns the directories that seem to call each directory, or that have a link to each file.
+// findUsers returns, for each path, the directories that may use it. It may list too many, but never too few.
 func (l *loader) findUsers(dirs []string) map[string][]string {
 	users := map[string][]string{}
 	for len(dirs) > 0 {
 		var unlisted []string // such as a hidden module, which may call a listed one
-		for i, paths := range inParallel(dirs, l.mentions) {
+		for i, paths := range parallel.Map(dirs, l.mayUse) {
 			for _, path := range paths {
-				if users[path] == nil && !l.request.Alone && !l.index.has(path) && vfs.Within(l.Repository, path) {
+				if users[path] == nil && !l.request.Alone && !l.index.has(path) {
 					unlisted = append(unlisted, path)
 				}
 				users[path] = append(users[path], dirs[i])
@@ -53,89 +54,88 @@ func (l *loader) findUsers(dirs []string) map[string][]string {
 	return users
 }
 
-// spread adds to a set everything that can be reached from it.
-func spread[Node comparable](set map[Node]bool, next func(Node) []Node) {
-	for queue := slices.Collect(maps.Keys(set)); len(queue) > 0; queue = queue[1:] {
-		for _, node := range next(queue[0]) {
-			if !set[node] {
-				set[node] = true
-				queue = append(queue, node)
-			}
+// mayUse returns the directories that a directory's module, tests or Terragrunt unit may call,
+// and the files that its symbolic links lead to.
+func (l *loader) mayUse(dir string) []string {
+	set, tests := l.listDirectory(dir), configs.ListTestFiles(l.Store, dir)
+	paths := l.mayCall(set, tests)
+	for _, file := range slices.Concat(set.files, tests) {
+		if file.Source != nil && file.Source.Path != file.Path {
+			paths = append(paths, file.Source.Path)
 		}
 	}
-}
-
-// mentions returns the directories that a directory seems to call, and the files that its members are links to.
-func (l *loader) mentions(dir string) []string {
-	var paths []string
-	base, computes := dir, false
-	if unit := l.unitIn[dir]; unit != nil && unit.ModuleDir != "" && unit.ModuleDir != dir {
-		base = unit.ModuleDir
-		paths = append(paths, base)
-	}
-	for _, member := range slices.Concat(l.request.Cache.files(l.Store, dir), configs.ListTestFiles(l.Store, dir)) {
-		if member.Source == nil {
-			continue
-		}
-		paths = append(paths, l.mentionedDirs(base, member)...)
-		computes = computes || slices.Contains(l.request.Cache.localSources(member.Source), fromLocals)
-		if member.Source.Path != member.Path {
-			paths = append(paths, member.Source.Path)
-		}
-	}
-	if computes && l.unitIn[dir] == nil {
-		paths = append(paths, l.readDirectory(dir).callees...)
+	if unit := l.unitIn[dir]; unit != nil {
+		set = l.listUnit(unit)
+		paths = append(append(paths, set.moduleDir), l.mayCall(set, configs.ListTestFiles(l.Store, set.moduleDir))...)
 	}
 	return paths
 }
 
-func (l *loader) mentionedDirs(dir string, member configs.File) []string {
-	var dirs []string
-	for _, written := range l.request.Cache.localSources(member.Source) {
-		if written != fromLocals {
-			dirs = append(dirs, l.Store.ResolveAsFarAsPossible(localPath(dir, written)))
+// mayCall parses the files only if a scan is not enough, since parsing a whole repository costs ten times as much.
+func (l *loader) mayCall(set *fileSet, tests []configs.File) (dirs []string) {
+	var sources []string
+	needsParse := false
+	for _, file := range slices.Concat(set.files, tests) {
+		if file.Source != nil {
+			scan := l.request.Cache.scan(file.Source)
+			sources, needsParse = append(sources, scan.sources...), needsParse || scan.needsParse
 		}
+	}
+	if needsParse {
+		sources = append(sources, l.parse(set).sources...)
+		for _, test := range tests {
+			sources = append(sources, runSources(configs.NewTestFile(test))...)
+		}
+	}
+	for _, source := range sources {
+		if localsource.Is(source) {
+			dirs = append(dirs, l.locateCall(set, source).Dir)
+		}
+	}
+	for _, prefix := range set.calleePrefixes {
+		dirs = append(dirs, l.index.withPrefix(prefix)...)
 	}
 	return dirs
 }
 
-// fromLocals stands for a source that only a parse can tell.
-const fromLocals = ""
+// A sourceScan is what the bytes of a file show of its source arguments.
+type sourceScan struct {
+	// sources holds every quoted local source, also those in comments and strings.
+	sources []string
+	// needsParse is set if a module call may have a source that is not in sources.
+	needsParse bool
+}
 
-// localSources returns the value of every source argument that starts like a local path.
-// It may find too many, in comments and strings.
-func localSources(content []byte) []string {
-	const longestSource = 256
-	var sources []string
-	for {
-		_, after, found := bytes.Cut(content, []byte("source"))
+// These match what follows the word "source", in native syntax or JSON.
+var (
+	// anyArgument matches whenever the word is the name of an argument.
+	anyArgument = regexp.MustCompile(`^("\s*:|[ \t]*(=|/\*))`)
+	// plainArgument matches only if the whole value is one string of ASCII, without escapes or templates.
+	plainArgument = regexp.MustCompile(`^"?\s*[=:]\s*"[ !#&-\[\]-~]*"[ \t]*([\r\n,}#]|//)`)
+	// localValue finds the string that the value starts with. For a file that does not parse, nothing else does.
+	localValue = regexp.MustCompile(`^"?(?:[\s=:(]|/\*.*?\*/)*"(\.[^"\n]*)"`)
+)
+
+func scanSources(content []byte) sourceScan {
+	const lookahead = 1024
+	var scan sourceScan
+	for rest := content; ; {
+		before, after, found := bytes.Cut(rest, []byte("source"))
 		if !found {
-			return sources
+			break
 		}
-		content = after
-		rest := bytes.TrimLeft(bytes.TrimPrefix(after, []byte(`"`)), " \t\r\n")
-		if len(rest) == 0 || rest[0] != '=' && rest[0] != ':' {
+		rest = after
+		if bytes.HasSuffix(before, []byte("re")) || !anyArgument.Match(after) { // most are in the word "resource"
 			continue
 		}
-		if line, _, _ := bytes.Cut(rest[:min(len(rest), longestSource)], []byte("\n")); bytes.Contains(line, []byte("local.")) {
-			sources = append(sources, fromLocals)
-		}
-		if value, quoted := bytes.CutPrefix(bytes.TrimLeft(rest[1:], " \t\r\n("), []byte(`".`)); quoted {
-			if end := bytes.IndexAny(value, "\"\n"); end >= 0 {
-				if written := "." + strings.ReplaceAll(string(value[:end]), `\/`, "/"); isLocal(written) {
-					sources = append(sources, written)
-				}
-			}
+		after = after[:min(len(after), lookahead)]
+		scan.needsParse = scan.needsParse || !plainArgument.Match(after)
+		if match := localValue.FindSubmatch(after); match != nil {
+			scan.sources = append(scan.sources, strings.ReplaceAll(string(match[1]), `\/`, "/"))
 		}
 	}
-}
-
-func isLocal(source string) bool {
-	rest, dotted := strings.CutPrefix(source, ".")
-	rest = strings.TrimPrefix(rest, ".")
-	return dotted && (strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, `\`))
-}
-
-func localPath(dir, source string) string {
-	return filepath.Join(dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))
+	// JSON can spell the letters of "module" and "source" as escapes.
+	hasEscapedLetter := bytes.Contains(content, []byte(`\u006`)) || bytes.Contains(content, []byte(`\u007`))
+	scan.needsParse = hasEscapedLetter || scan.needsParse && bytes.Contains(content, []byte("module"))
+	return scan
 }

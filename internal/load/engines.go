@@ -2,41 +2,37 @@ package load
 
 import (
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// tofuFiles says what OpenTofu's own extension shows of a file set. A greater value decides.
-type tofuFiles int
+// tofuUse says how a module uses what only OpenTofu has. In a tree of modules the greatest value counts.
+type tofuUse int
 
 const (
-	noTofuFiles tofuFiles = iota
-	// tofuOnly is a file, or a provider for_each, that only OpenTofu can use.
+	noTofu tofuUse = iota
+	// tofuOnly is a .tofu file or a provider block with for_each.
 	tofuOnly
-	// twins is x.tf beside x.tofu: the authors serve both engines.
-	twins
+	// bothEngines is x.tf beside x.tofu: the authors support both engines.
+	bothEngines
 )
 
-func classify(names []string) tofuFiles {
-	found := noTofuFiles
-	for _, name := range names {
-		if shared := configs.SharedName(name); shared != "" && slices.Contains(names, shared) {
-			return twins
-		} else if shared != "" {
-			found = tofuOnly
+func (set *fileSet) tofuUse() tofuUse {
+	use := noTofu
+	for _, file := range set.files {
+		shared := configs.SharedName(file.Name)
+		if shared == "" {
+			continue
 		}
+		if slices.ContainsFunc(set.files, func(other configs.File) bool { return other.Name == shared }) {
+			return bothEngines
+		}
+		use = tofuOnly
 	}
-	return found
-}
-
-func (p *fileSet) tofuFiles() tofuFiles {
-	names := make([]string, len(p.files))
-	for i, member := range p.files {
-		names[i] = member.Name
-	}
-	return classify(names)
+	return use
 }
 
 // chosenEngine returns the engine of the settings, or "".
@@ -47,37 +43,38 @@ func (l *loader) chosenEngine() addrs.Engine {
 	return l.request.Settings.Engine
 }
 
-// engines decides which engines a root is judged for.
-func (l *loader) engines(p *fileSet) []addrs.Engine {
+// engines decides which engines a root is checked for. The evidence nearest to the root wins.
+func (l *loader) engines(set *fileSet) []addrs.Engine {
 	only := func(e addrs.Engine) []addrs.Engine { return []addrs.Engine{e} }
 	switch {
 	case l.chosenEngine() != "":
 		return only(l.chosenEngine())
-	case p.unit != nil && p.unit.Engine != "":
-		return only(p.unit.Engine)
-	case len(p.files) > 0 && len(configs.SelectFiles(p.files, addrs.Terraform)) == 0:
+	case set.unit != nil && set.unit.Engine != "":
+		return only(set.unit.Engine)
+	case len(set.files) > 0 && len(configs.SelectFiles(set.files, addrs.Terraform)) == 0:
 		return only(addrs.OpenTofu)
 	}
-	if writer := l.lockWriter(p.dir); writer != "" {
+	if writer := l.lockWriter(set.dir); writer != "" {
 		return only(writer)
 	}
-	for _, dir := range l.upwards(p.dir) {
+	for _, dir := range vfs.Upwards(l.Repository, set.dir) {
 		if pinned := l.pinnedIn(dir); len(pinned) > 0 {
 			return pinned
 		}
 	}
-	switch l.treeShows(p) {
-	case twins:
+	switch l.signsOf(set).tofu {
+	case bothEngines:
 		return addrs.Engines
 	case tofuOnly:
 		return only(addrs.OpenTofu)
 	}
 	if l.request.Alone {
-		return addrs.Engines // the rest of the repository could show either
+		return addrs.Engines // the rest of the repository could point to either
 	}
-	return only(l.repositoryShows())
+	return only(l.commonEngine())
 }
 
+// lockWriter returns the engine that wrote a directory's lock file, or "".
 func (l *loader) lockWriter(dir string) addrs.Engine {
 	if lock := l.lock(dir, addrs.Terraform); lock != nil {
 		return lock.Engine()
@@ -103,47 +100,72 @@ func (l *loader) pinnedIn(dir string) []addrs.Engine {
 	return pinned
 }
 
-func (l *loader) treeShows(p *fileSet) tofuFiles {
-	if shown, seen := l.shown[p]; seen {
-		return shown
+// commonEngine returns the engine that most of the repository's directories point to.
+func (l *loader) commonEngine() addrs.Engine {
+	if l.repositoryEngine != "" {
+		return l.repositoryEngine
 	}
-	shown := p.tofuFiles()
-	if slices.ContainsFunc(p.views[0].MergedProviderBlocks, func(c *configs.ProviderConfig) bool { return c.ForEach != nil && c.Alias != "" }) {
-		shown = max(shown, tofuOnly)
+	votes := map[addrs.Engine]int{}
+	for _, dir := range l.index.dirs {
+		if l.listDirectory(dir).tofuUse() == tofuOnly {
+			votes[addrs.OpenTofu]++
+		}
+		for _, e := range append(l.pinnedIn(dir), l.lockWriter(dir)) {
+			votes[e]++
+		}
 	}
-	l.shown[p] = shown
-	for _, dir := range p.callees {
-		shown = max(shown, l.treeShows(l.fileSet(dir)))
+	for _, unit := range l.AllUnits {
+		votes[unit.Engine]++
 	}
-	l.shown[p] = shown
-	return shown
+	l.repositoryEngine = addrs.Terraform
+	if votes[addrs.OpenTofu] > votes[addrs.Terraform] {
+		l.repositoryEngine = addrs.OpenTofu
+	}
+	return l.repositoryEngine
 }
 
-// countRepository returns a function that gives the engine for which most directories show a sign.
-func (l *loader) countRepository() func() addrs.Engine {
-	return sync.OnceValue(func() addrs.Engine {
-		signs := map[addrs.Engine]int{}
-		for _, dir := range l.index.dirs {
-			entries, _ := l.Store.List(dir)
-			var names []string
-			for _, entry := range entries {
-				if configs.IsConfigFile(entry.Name) {
-					names = append(names, entry.Name)
-				}
-			}
-			if classify(names) == tofuOnly {
-				signs[addrs.OpenTofu]++
-			}
-			for _, e := range append(l.pinnedIn(dir), l.lockWriter(dir)) {
-				signs[e]++
-			}
+// signs is what a module and all that it calls show of the engine and the version they were written for.
+type signs struct {
+	tofu                            tofuUse
+	hasProviderSource, legacySyntax bool
+}
+
+func (l *loader) signsOf(set *fileSet) signs {
+	if set.signs != nil {
+		return *set.signs
+	}
+	first, last := set.modules[0], set.modules[len(set.modules)-1]
+	s := &signs{set.tofuUse(), last.MayHide("required_providers"), last.HasLegacySyntax}
+	set.signs = s // before the callees, which may form a loop
+	for _, config := range first.MergedProviderBlocks {
+		if config.ForEach != nil && config.Alias != "" {
+			s.tofu = max(s.tofu, tofuOnly)
 		}
-		for _, unit := range l.AllUnits {
-			signs[unit.Engine]++
-		}
-		if signs[addrs.OpenTofu] > signs[addrs.Terraform] {
-			return addrs.OpenTofu
-		}
-		return addrs.Terraform
-	})
+	}
+	for _, entry := range last.RequiredProviders {
+		s.hasProviderSource = s.hasProviderSource || entry.Source != nil
+	}
+	for _, dir := range set.callees {
+		callee := l.signsOf(l.fileSet(dir))
+		s.tofu = max(s.tofu, callee.tofu)
+		s.hasProviderSource = s.hasProviderSource || callee.hasProviderSource
+		s.legacySyntax = s.legacySyntax || callee.legacySyntax
+	}
+	return *s
+}
+
+// isLegacy reports whether a tree was written for Terraform before 0.13, which had no source addresses.
+func (l *loader) isLegacy(set *fileSet) bool {
+	s := l.signsOf(set)
+	looksOld := s.legacySyntax && !s.hasProviderSource && !l.Store.Has(set.dir, configs.LockFileName)
+	return looksOld || l.excludes013(set.modules[len(set.modules)-1].RequiredVersionTexts())
+}
+
+// excludes013 reports whether required_version constraints admit no version from 0.13 on.
+func (l *loader) excludes013(constraints []string) bool {
+	key := strings.Join(constraints, ",")
+	if _, seen := l.before013[key]; !seen {
+		l.before013[key] = len(constraints) > 0 && !addrs.EngineAdmits(constraints, "0.13.0")
+	}
+	return l.before013[key]
 }

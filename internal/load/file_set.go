@@ -2,187 +2,111 @@ package load
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 )
 
-// A fileSet is a file set before an engine is chosen for it: a directory, or a Terragrunt unit's merged files.
+// A fileSet is the files of a module before an engine is chosen: those of a directory, or of a Terragrunt unit.
 type fileSet struct {
-	// dir is what the place is known by; moduleDir is where its local sources start.
+	// dir is the directory or the unit's directory. Local sources start at moduleDir, which differs only for a unit.
 	dir, moduleDir string
 	unit           *terragrunt.Unit
 	files          []configs.File
-	// views holds its module under the engines that could read it differently.
-	views []*configs.Module
-	// callees holds the directories that any view calls, or seems to call in a file that does not parse.
+
+	// The rest is set by parse. modules has one module for each engine that may read the files differently.
+	modules []*configs.Module
+	// sources holds the known source of every call, including those that a file which does not parse seems to make.
+	sources []string
+	// callees holds the directories that the local sources name, sorted.
 	callees []string
+	// calleePrefixes holds the known start of each local path that has an unknown part, as in "./modules/${var.name}".
+	calleePrefixes []string
+
+	// signs caches the result of loader.signsOf.
+	signs *signs
 }
 
-func (l *loader) readDirectory(dir string) *fileSet {
-	return l.read(&fileSet{dir: dir, moduleDir: dir, files: l.request.Cache.files(l.Store, dir)})
+func (l *loader) listDirectory(dir string) *fileSet {
+	return &fileSet{dir: dir, moduleDir: dir, files: l.request.Cache.files(l.Store, dir)}
 }
 
-func (l *loader) readUnit(unit *terragrunt.Unit) *fileSet {
-	p := &fileSet{dir: unit.Dir, moduleDir: unit.ModuleDir, unit: unit, files: unit.Files(l.Store)}
-	if p.moduleDir == "" {
-		p.moduleDir = unit.Dir
-	}
-	return l.read(p)
+func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {
+	return &fileSet{dir: unit.Dir, moduleDir: cmp.Or(unit.ModuleDir, unit.Dir), unit: unit, files: unit.Files(l.Store)}
 }
 
-func (l *loader) read(p *fileSet) *fileSet {
-	engines := []addrs.Engine{addrs.Terraform}
-	if l.chosenEngine() != "" {
-		engines[0] = l.chosenEngine()
-	} else if p.tofuFiles() != noTofuFiles {
+// parse reads the files and finds what they call. It may run for several file sets at once.
+func (l *loader) parse(set *fileSet) *fileSet {
+	engines := []addrs.Engine{cmp.Or(l.chosenEngine(), addrs.Terraform)}
+	if l.chosenEngine() == "" && set.tofuUse() != noTofu {
 		engines = addrs.Engines
 	}
 	for _, e := range engines {
-		view := l.moduleOf(p, e)
-		p.views = append(p.views, view)
-		for _, call := range view.ModuleCalls {
-			if link := l.locateFrom(p, view, call.Source); link.Dir != "" && link.Fault == NoFault {
-				p.callees = append(p.callees, link.Dir)
+		m := l.request.Cache.module(set, e)
+		set.modules = append(set.modules, m)
+		for _, source := range callSources(m) {
+			// A source of which nothing is known is taken to lead below the module.
+			start := cmp.Or(source.Prefix(), "./")
+			if source.Known() {
+				set.sources = append(set.sources, source.Value)
+			} else if localsource.Is(start) {
+				prefix := strings.TrimSuffix(localsource.Join(m.Dir, start+eval.Hole), eval.Hole)
+				set.calleePrefixes = append(set.calleePrefixes, prefix)
 			}
 		}
-		for _, file := range view.Files {
+		for _, file := range m.Files {
 			if file.Doc.Fault != nil && file.Source != nil {
-				p.callees = append(p.callees, l.mentionedDirs(p.moduleDir, file.File)...)
+				set.sources = append(set.sources, l.request.Cache.scan(file.Source).sources...)
 			}
 		}
 	}
-	slices.Sort(p.callees)
-	p.callees = slices.Compact(p.callees)
-	return p
-}
-
-func (l *loader) moduleOf(p *fileSet, e addrs.Engine) *configs.Module {
-	for _, view := range p.views {
-		if view.Engine == e {
-			return view
+	for _, source := range set.sources {
+		if link := l.locateCall(set, source); link.Dir != "" && link.Fault == NoFault {
+			set.callees = append(set.callees, link.Dir)
 		}
 	}
-	knownBy := p.dir
-	if p.unit != nil {
-		knownBy = p.unit.Config.Path
-	}
-	return l.request.Cache.module(knownBy, p.moduleDir, p.files, e)
+	slices.Sort(set.callees)
+	set.callees = slices.Compact(set.callees)
+	return set
 }
 
-// readFileSets reads the directories and units, and all that they call.
-func (l *loader) readFileSets(dirs []string, units []*terragrunt.Unit) {
-	for _, p := range inParallel(units, l.readUnit) {
-		l.unitFileSets = append(l.unitFileSets, p)
-		dirs = append(dirs, p.callees...)
-	}
+// parseAll parses directories and all that they call.
+func (l *loader) parseAll(dirs []string) {
 	for len(dirs) > 0 {
 		slices.Sort(dirs)
 		dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return l.fileSets[dir] != nil })
-		var next []string
-		for _, p := range inParallel(dirs, l.readDirectory) {
-			l.fileSets[p.dir] = p
-			next = append(next, p.callees...)
+		var callees []string
+		for _, set := range parallel.Map(dirs, func(dir string) *fileSet { return l.parse(l.listDirectory(dir)) }) {
+			l.fileSets[set.dir] = set
+			callees = append(callees, set.callees...)
 		}
-		dirs = next
+		dirs = callees
 	}
 }
 
+// fileSet returns the parsed files of a directory.
 func (l *loader) fileSet(dir string) *fileSet {
 	if l.fileSets[dir] == nil {
-		l.readFileSets([]string{dir}, nil)
+		l.parseAll([]string{dir})
 	}
 	return l.fileSets[dir]
 }
 
-// locateFrom also looks among a unit's own directories, which Terragrunt copies on top of its source.
-func (l *loader) locateFrom(p *fileSet, m *configs.Module, source *configs.StringArgument) Link {
-	link := l.locate(m, source)
-	if link.Fault != MissingDirectory || p.unit == nil {
-		return link
-	}
-	if below, err := filepath.Rel(p.moduleDir, link.Dir); err == nil && filepath.IsLocal(below) {
-		if dir, err := l.Store.Resolve(filepath.Join(p.dir, below)); err == nil {
-			return Link{Dir: dir}
+// callSources returns as much as is known of the source of each call. It follows locals, as newer engines do.
+func callSources(m *configs.Module) []eval.Text {
+	scope, sources := eval.New(eval.Env{Locals: m.Locals}), make([]eval.Text, len(m.ModuleCalls))
+	for i, call := range m.ModuleCalls {
+		if call.Source != nil && call.Source.Constant {
+			sources[i].Value = call.Source.Text
+		} else if call.Source != nil {
+			sources[i] = scope.Text(call.Source.Value)
 		}
 	}
-	return link
-}
-
-// locate finds the local directory that a source names. It has no Dir for a remote or unknown source.
-func (l *loader) locate(m *configs.Module, source *configs.StringArgument) Link {
-	written := l.sourceText(m, source)
-	if written == "" {
-		return Link{}
-	}
-	path := localPath(m.Dir, written)
-	if !isLocal(written) {
-		if !looksRemote(written) && l.holdsModule(l.Store.ResolveAsFarAsPossible(path)) {
-			return Link{Dir: l.Store.ResolveAsFarAsPossible(path), Fault: MissingDotSlash}
-		}
-		return Link{}
-	}
-	link := Link{Dir: l.Store.ResolveAsFarAsPossible(path)}
-	if _, err := l.Store.List(link.Dir); err != nil {
-		link.Fault = MissingDirectory
-	}
-	return link
-}
-
-// sourceText also follows locals, which newer engines allow in a source. It is empty if the source is unknown.
-func (l *loader) sourceText(m *configs.Module, source *configs.StringArgument) string {
-	switch {
-	case source == nil:
-		return ""
-	case source.Constant:
-		return source.Text
-	}
-	if computed := l.computedSources(m)[source]; computed.Known() {
-		return computed.Value
-	}
-	return ""
-}
-
-// computedSources returns as much as is known of each source that is no constant.
-func (l *loader) computedSources(m *configs.Module) map[*configs.StringArgument]eval.Text {
-	computed, seen := l.computed.Load(m)
-	if !seen {
-		// One budget serves all calls of a module.
-		scope, texts := eval.New(eval.Env{Locals: m.Locals}), map[*configs.StringArgument]eval.Text{}
-		for _, call := range m.ModuleCalls {
-			if call.Source != nil && !call.Source.Constant {
-				texts[call.Source] = scope.Text(call.Source.Value)
-			}
-		}
-		computed, _ = l.computed.LoadOrStore(m, texts)
-	}
-	return computed.(map[*configs.StringArgument]eval.Text)
-}
-
-// openSources returns how the path starts of each local directory that a module's unknown sources may name.
-// A source of which nothing is known is taken to lead below the module.
-func (l *loader) openSources(m *configs.Module) []string {
-	if !slices.ContainsFunc(m.ModuleCalls, func(call *configs.ModuleCall) bool { return call.Source != nil && !call.Source.Constant }) {
-		return nil
-	}
-	var starts []string
-	for _, computed := range l.computedSources(m) {
-		if start := cmp.Or(computed.Prefix(), "./"); !computed.Known() && isLocal(start) {
-			starts = append(starts, strings.TrimSuffix(localPath(m.Dir, start+eval.Hole), eval.Hole))
-		}
-	}
-	return starts
-}
-
-// looksRemote reports whether the engine takes a source for an address, even if a directory has that name.
-func looksRemote(source string) bool {
-	address, _, _ := strings.Cut(source, "//")
-	parts := strings.Split(address, "/")
-	isRegistry := len(parts) == 3 && !slices.Contains(parts, "") && parts[0] != "modules"
-	return isRegistry || parts[0] == "" || strings.Contains(source, ":") || strings.Contains(strings.Trim(parts[0], "."), ".")
+	return sources
 }

@@ -12,24 +12,22 @@ import (
 // atmosInImage is where a repository keeps Atmos's settings when it runs Atmos in a container that it builds.
 const atmosInImage = "rootfs/usr/local/etc/atmos/atmos.yaml"
 
-// unitIsIncomplete reports whether the place is a Terragrunt unit with files that cannot be seen.
-func (l *loader) unitIsIncomplete(p *fileSet) bool {
-	return p.unit != nil && p.unit.Partial
-}
-
-// mayGainFiles reports whether another tool may write into a place's module before the engine reads it.
-func (l *loader) mayGainFiles(p *fileSet) bool {
-	dir := p.moduleDir
-	// A unit has its own copy of the module, which gains nothing from another unit.
-	if p.unit == nil && slices.ContainsFunc(l.vagueUnits, func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }) {
+// mayGainFiles reports whether Terragrunt, Terramate or Atmos may add files to a module that cannot be seen.
+func (l *loader) mayGainFiles(set *fileSet) bool {
+	dir := set.moduleDir
+	mayUseDir := func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }
+	switch {
+	case set.unit != nil && set.unit.Partial:
 		return true
-	}
-	if l.called[dir] {
+	case set.unit == nil && slices.ContainsFunc(l.partialUnits, mayUseDir): // a unit's copy gains nothing from others
+		return true
+	case l.called[dir]:
 		return l.hasGeneratorInput(dir) // Terramate and Atmos write into what they run, not into its children
 	}
-	return slices.ContainsFunc(l.upwards(dir), l.hasGeneratorInput)
+	return slices.ContainsFunc(vfs.Upwards(l.Repository, dir), l.hasGeneratorInput)
 }
 
+// hasGeneratorInput reports whether a directory has settings of Terramate or Atmos.
 func (l *loader) hasGeneratorInput(dir string) bool {
 	has, seen := l.generatorInput[dir]
 	if !seen {
@@ -46,5 +44,5 @@ func isGeneratorInput(entry vfs.DirEntry) bool {
 	case "atmos.yaml", "atmos.yml", "atmos.d":
 		return true
 	}
-	return strings.HasSuffix(entry.Name, ".tm") || strings.HasSuffix(entry.Name, ".tm.hcl") || strings.HasSuffix(entry.Name, ".tmgen")
+	return filepath.Ext(strings.TrimSuffix(entry.Name, ".hcl")) == ".tm" || filepath.Ext(entry.Name) == ".tmgen"
 }

@@ -2,17 +2,14 @@ package load
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// An index is the result of a walk.
+// An index lists the directories of a repository that may have modules.
 type index struct {
 	// dirs is sorted.
 	dirs []string
@@ -25,42 +22,19 @@ func (x *index) has(dir string) bool {
 	return found
 }
 
-// under returns the directory, if it is listed, and all listed below it.
-func (x *index) under(dir string) []string {
-	var dirs []string
-	start, _ := slices.BinarySearch(x.dirs, dir)
-	for _, candidate := range x.dirs[start:] {
-		if !strings.HasPrefix(candidate, dir) {
-			break
-		}
-		if vfs.Within(dir, candidate) {
-			dirs = append(dirs, candidate)
-		}
+// withPrefix returns the directories whose paths start with a text. The caller must not change the result.
+func (x *index) withPrefix(prefix string) []string {
+	start, _ := slices.BinarySearch(x.dirs, prefix)
+	end := start
+	for end < len(x.dirs) && strings.HasPrefix(x.dirs[end], prefix) {
+		end++
 	}
-	return dirs
+	return x.dirs[start:end]
 }
 
 func (x *index) with(other *index) *index {
-	join := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	return &index{dirs: join(x.dirs, other.dirs), templates: join(x.templates, other.templates)}
-}
-
-type walker struct {
-	store *vfs.Store
-	group errgroup.Group
-	mutex sync.Mutex
-	found index
-}
-
-// walk lists the directories from top down. It follows no links.
-func walk(store *vfs.Store, top string) *index {
-	w := &walker{store: store}
-	w.group.SetLimit(runtime.GOMAXPROCS(0))
-	w.enter(top, store.GitIgnoreAt(top))
-	_ = w.group.Wait()
-	slices.Sort(w.found.dirs)
-	slices.Sort(w.found.templates)
-	return &w.found
+	dirs := slices.Sorted(slices.Values(slices.Concat(x.dirs, other.dirs)))
+	return &index{dirs: slices.Compact(dirs), templates: slices.Concat(x.templates, other.templates)}
 }
 
 // SkipsDir reports whether a walk leaves out every directory of this name.
@@ -68,30 +42,30 @@ func SkipsDir(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "fixtures" || name == "testdata"
 }
 
-func (w *walker) enter(dir string, ignore vfs.GitIgnore) {
-	w.record(&w.found.dirs, dir)
-	entries, _ := w.store.List(dir)
-	for _, entry := range entries {
-		if !entry.Dir || SkipsDir(entry.Name) {
-			continue
-		}
-		inner := filepath.Join(dir, entry.Name)
-		descend := func() error {
-			w.enter(inner, ignore.Enter(entry.Name))
-			return nil
-		}
-		switch {
-		case ignore.Ignores(entry.Name, true):
-		case strings.Contains(entry.Name, "{{"):
-			w.record(&w.found.templates, inner)
-		case !w.group.TryGo(descend):
-			_ = descend()
-		}
+// walk lists the directories from top down, a level at a time. It follows no links and leaves out what Git ignores.
+func walk(store *vfs.Store, top string) *index {
+	type subdirectory struct {
+		parent vfs.GitIgnore
+		name   string
 	}
-}
-
-func (w *walker) record(list *[]string, dir string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	*list = append(*list, dir)
+	found := &index{}
+	for level := []vfs.GitIgnore{store.GitIgnoreAt(top)}; len(level) > 0; {
+		var next []subdirectory
+		for _, ignore := range level {
+			found.dirs = append(found.dirs, ignore.Dir)
+			entries, _ := store.List(ignore.Dir)
+			for _, entry := range entries {
+				switch {
+				case !entry.Dir || SkipsDir(entry.Name) || ignore.Ignores(entry.Name, true):
+				case strings.Contains(entry.Name, "{{"):
+					found.templates = append(found.templates, filepath.Join(ignore.Dir, entry.Name))
+				default:
+					next = append(next, subdirectory{ignore, entry.Name})
+				}
+			}
+		}
+		level = parallel.Map(next, func(s subdirectory) vfs.GitIgnore { return s.parent.Enter(s.name) })
+	}
+	slices.Sort(found.dirs)
+	return found
 }

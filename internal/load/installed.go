@@ -8,68 +8,48 @@ import (
 	goversion "github.com/hashicorp/go-version"
 
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// An installation is one record of .terraform/modules/modules.json.
-type installation struct {
-	Key, Source, Version, Dir string
+// A manifest is the resolver for what a root's last init installed. It reads .terraform/modules/modules.json.
+type manifest struct {
+	store   *vfs.Store
+	rootDir string
+	byKey   map[string]manifestRecord
 }
 
-// linkInstalled points a root's remote calls at the copies that its last init left.
-func (l *loader) linkInstalled(root *Root) {
-	if !l.Store.Has(root.Dir, ".terraform") {
-		return
-	}
-	store := filepath.Join(root.Dir, ".terraform", "modules")
-	file, err := l.Store.Read(filepath.Join(store, "modules.json"))
-	var manifest struct{ Modules []installation }
-	if err != nil || json.Unmarshal(file.Bytes, &manifest) != nil {
-		return
-	}
-	byKey := map[string]installation{}
-	for _, record := range manifest.Modules {
-		byKey[record.Key] = record
-	}
-	visited := map[*Module]bool{}
-	var visit func(m *Module, key string)
-	visit = func(m *Module, key string) {
-		if visited[m] {
-			return
-		}
-		visited[m] = true
-		for i, call := range m.ModuleCalls {
-			link := &m.Links[i]
-			if record, ok := byKey[key+call.Name]; ok && link.Target == nil && link.Dir == "" && record.serves(call) {
-				link.Target = l.installedCopy(m, store, localPath(root.Dir, record.Dir))
-			}
-			if link.Target != nil {
-				visit(link.Target, key+call.Name+".")
-			}
-		}
-	}
-	visit(root.Module, "")
-}
+type manifestRecord struct{ Key, Source, Version, Dir string }
 
-func (l *loader) installedCopy(caller *Module, store, dir string) *Module {
-	resolved := l.Store.ResolveAsFarAsPossible(dir)
-	if !vfs.Within(store, dir) || !l.holdsModule(resolved) {
+// readManifest returns nil if the root has no manifest that can be read.
+func readManifest(store *vfs.Store, rootDir string) *manifest {
+	if !store.Has(rootDir, ".terraform") {
 		return nil
 	}
-	copied := l.link(l.fileSet(resolved), caller.Engine)
-	below := tree(copied)
-	if below[caller] {
+	file, err := store.Read(filepath.Join(rootDir, ".terraform", "modules", "modules.json"))
+	var content struct{ Modules []manifestRecord }
+	if err != nil || json.Unmarshal(file.Bytes, &content) != nil {
 		return nil
 	}
-	for m := range below {
-		m.Installed = m.Installed || vfs.Within(l.Store.ResolveAsFarAsPossible(store), m.Dir)
+	m := &manifest{store, rootDir, map[string]manifestRecord{}}
+	for _, record := range content.Modules {
+		m.byKey[record.Key] = record
 	}
-	return copied
+	return m
 }
 
-// serves reports whether the copy is of what the call asks for now.
-func (i installation) serves(call *configs.ModuleCall) bool {
-	if call.Source == nil || !call.Source.Constant || plainSource(i.Source) != plainSource(call.Source.Text) {
+func (m *manifest) resolve(key string, call *configs.ModuleCall) (dir, download string) {
+	record, found := m.byKey[key]
+	dir, download = localsource.Join(m.rootDir, record.Dir), filepath.Join(m.rootDir, ".terraform", "modules")
+	if !found || !record.matches(call) || !vfs.Within(download, dir) {
+		return "", ""
+	}
+	return m.store.ResolveAsFarAsPossible(dir), m.store.ResolveAsFarAsPossible(download)
+}
+
+// matches reports whether the installed module has the source and version that the call asks for now.
+func (r manifestRecord) matches(call *configs.ModuleCall) bool {
+	if call.Source == nil || !call.Source.Constant || plainSource(r.Source) != plainSource(call.Source.Text) {
 		return false
 	}
 	argument := call.Block.Attribute("version")
@@ -78,11 +58,12 @@ func (i installation) serves(call *configs.ModuleCall) bool {
 	}
 	written, _ := argument.Value.String()
 	wanted, wantedErr := goversion.NewConstraint(written)
-	have, haveErr := goversion.NewVersion(i.Version)
+	have, haveErr := goversion.NewVersion(r.Version)
 	return wantedErr == nil && haveErr == nil && wanted.Check(have)
 }
 
 // plainSource drops what the engine adds when it records a source.
 var plainSource = strings.NewReplacer(
-	"registry.terraform.io/", "", "registry.opentofu.org/", "", "git::", "", "https://", "", "ssh://", "", ".git", "", "//", "/", ":", "/",
+	"registry.terraform.io/", "", "registry.opentofu.org/", "",
+	"git::", "", "https://", "", "ssh://", "", ".git", "", "//", "/", ":", "/",
 ).Replace

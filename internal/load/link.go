@@ -1,94 +1,130 @@
 package load
 
 import (
-	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/finding"
-	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/load/localsource"
 )
 
 type linkKey struct {
-	fileSet *fileSet
-	engine  addrs.Engine
+	set    *fileSet
+	engine addrs.Engine
 }
 
-// link returns a place's module with its local calls resolved, once for each engine.
-func (l *loader) link(p *fileSet, e addrs.Engine) *Module {
-	if p.unit != nil && !l.unitIsIncomplete(p) && slices.Equal(p.files, l.fileSet(p.moduleDir).files) &&
-		slices.Equal(p.callees, l.fileSet(p.moduleDir).callees) && !l.mayGainFiles(l.fileSet(p.moduleDir)) {
-		p = l.fileSet(p.moduleDir) // units that add nothing share their module
+// link returns the module of a file set with its local calls resolved. It is built once for each engine.
+func (l *loader) link(set *fileSet, e addrs.Engine) *Module {
+	if set.unit != nil && !set.unit.Partial && l.addsNothingToItsSource(set) {
+		set = l.fileSet(set.moduleDir)
 	}
-	key := linkKey{p, e}
+	key := linkKey{set, e}
 	if m := l.linked[key]; m != nil {
 		return m
 	}
-	m := &Module{Module: l.moduleOf(p, e), Incomplete: l.unitIsIncomplete(p) || l.mayGainFiles(p)}
-	l.linked[key], l.linking[m] = m, true
-	for _, call := range m.ModuleCalls {
-		m.Links = append(m.Links, l.follow(m, l.locateFrom(p, m.Module, call.Source)))
+	m := &Module{Module: l.request.Cache.module(set, e), Incomplete: l.mayGainFiles(set)}
+	l.linked[key], l.linking[m], l.covered[m.Dir] = m, true, true
+	for _, source := range callSources(m.Module) {
+		var link Link
+		if source.Known() {
+			link = l.follow(m, l.locateCall(set, source.Value))
+		}
+		m.Links = append(m.Links, link)
 	}
 	delete(l.linking, m)
 	return m
 }
 
-func (l *loader) follow(from *Module, link Link) Link {
+// addsNothingToItsSource reports whether a Terragrunt unit runs its source as it is. Such units share one module.
+func (l *loader) addsNothingToItsSource(unit *fileSet) bool {
+	source := l.fileSet(unit.moduleDir)
+	same := slices.Equal(unit.files, source.files) && slices.Equal(unit.callees, source.callees)
+	return same && !l.mayGainFiles(source)
+}
+
+// locate finds the directory that a source names when it is written in dir. The link has no Dir for a remote source.
+func (l *loader) locate(dir, source string) Link {
+	isLocal := localsource.Is(source)
+	if !isLocal && looksRemote(source) {
+		return Link{}
+	}
+	dir, missing := localsource.Locate(l.Store, l.Repository, localsource.Join(dir, source))
 	switch {
-	case link.Fault == MissingDirectory && (from.Incomplete || l.mayBeFetched(link.Dir)):
-		link.Fault = NoFault
-	case link.Dir == "" || link.Fault != NoFault || len(configs.SelectFiles(l.fileSet(link.Dir).files, from.Engine)) == 0:
-	default:
-		if link.Target = l.link(l.fileSet(link.Dir), from.Engine); l.linking[link.Target] {
-			link.Target, link.Fault = nil, Loop
+	case isLocal && missing:
+		return Link{Dir: dir, Fault: MissingDirectory}
+	case isLocal:
+		return Link{Dir: dir}
+	case l.hasModule(dir):
+		return Link{Dir: dir, Fault: MissingDotSlash}
+	}
+	return Link{}
+}
+
+// locateCall is locate for a module call. Terragrunt copies a unit's directories over its source, so they count too.
+func (l *loader) locateCall(set *fileSet, source string) Link {
+	link := l.locate(set.moduleDir, source)
+	if set.unit == nil || link.Dir == "" || l.Store.Exists(link.Dir) {
+		return link
+	}
+	if below, err := filepath.Rel(set.moduleDir, link.Dir); err == nil && filepath.IsLocal(below) {
+		if dir, err := l.Store.Resolve(filepath.Join(set.dir, below)); err == nil {
+			return Link{Dir: dir}
 		}
 	}
 	return link
 }
 
-// mayBeFetched reports whether a missing directory could be put there before init:
-// a checkout beside this one, something that Git ignores, or part of a submodule that is not checked out.
-func (l *loader) mayBeFetched(dir string) bool {
-	if !vfs.Within(l.Repository, dir) {
-		return l.Store.Has(l.Repository, ".git")
-	}
-	return l.GitIgnores(dir, true) || l.Store.Has(l.Repository, ".gitmodules") && slices.ContainsFunc(l.upwards(dir), func(above string) bool {
-		entries, err := l.Store.List(above)
-		return err == nil && len(entries) == 0
-	})
+// looksRemote reports whether the engine takes a source for an address, even if a directory has that name.
+func looksRemote(source string) bool {
+	address, _, _ := strings.Cut(source, "//")
+	parts := strings.Split(address, "/")
+	isRegistry := len(parts) == 3 && !slices.Contains(parts, "") && parts[0] != "modules"
+	startsWithHost := strings.Contains(strings.Trim(parts[0], "."), ".")
+	return isRegistry || startsWithHost || parts[0] == "" || strings.Contains(source, ":")
 }
 
-// tree returns a module and all below it.
-func tree(tops ...*Module) map[*Module]bool {
-	modules := map[*Module]bool{}
-	for _, top := range tops {
-		modules[top] = true
+// follow sets the target of a link, if its directory has a module for the caller's engine.
+func (l *loader) follow(caller *Module, link Link) Link {
+	if link.Fault == MissingDirectory && caller.Incomplete {
+		return Link{Dir: link.Dir} // the tool that adds files may add the directory too
 	}
-	spread(modules, func(m *Module) []*Module {
-		var callees []*Module
-		for _, link := range m.Links {
-			if link.Target != nil {
-				callees = append(callees, link.Target)
-			}
-		}
-		return callees
-	})
-	return modules
+	if link.Dir == "" || link.Fault != NoFault {
+		return link
+	}
+	if set := l.fileSet(link.Dir); len(configs.SelectFiles(set.files, caller.Engine)) > 0 {
+		link.Target = l.link(set, caller.Engine)
+	}
+	if l.linking[link.Target] {
+		link.Target, link.Fault = nil, Loop
+	}
+	return link
 }
 
-// skipUnseenCalls records the calls whose modules cannot be judged.
-func (l *loader) skipUnseenCalls(m *Module) {
-	for i, call := range m.ModuleCalls {
-		path, link := call.Block.Header.Written().File.Path, m.Links[i]
-		switch {
-		case link.Target != nil || link.Fault != NoFault || call.Source == nil:
-		case link.Dir != "":
-			l.skip(path, finding.SkippedUnknown, fmt.Sprintf("the directory of module %q has no configuration in this checkout", call.Name))
-		case !call.Source.Constant:
-			l.skip(path, finding.SkippedUnknown, fmt.Sprintf("the source of module %q is computed", call.Name))
-		default:
-			l.skip(path, finding.SkippedRemote, fmt.Sprintf("module %q is remote and not installed", call.Name))
+// targetsOf returns the modules that links lead to.
+func targetsOf(links []Link) (targets []*Module) {
+	for _, link := range links {
+		if link.Target != nil {
+			targets = append(targets, link.Target)
 		}
 	}
+	return targets
+}
+
+// withCallees returns the modules and all that they call, directly or not.
+func withCallees(modules ...*Module) map[*Module]bool {
+	return reachable(modules, func(m *Module) []*Module { return targetsOf(m.Links) })
+}
+
+// reachable returns some nodes of a graph and all that can be reached from them.
+func reachable[Node comparable](start []Node, next func(Node) []Node) map[Node]bool {
+	found := map[Node]bool{}
+	for queue := slices.Clip(start); len(queue) > 0; queue = queue[1:] {
+		if !found[queue[0]] {
+			found[queue[0]] = true
+			queue = append(queue, next(queue[0])...)
+		}
+	}
+	return found
 }

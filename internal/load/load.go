@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,93 +11,75 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 )
 
+// A loader is the state of one Load. Its maps with string keys are by resolved directory.
 type loader struct {
 	*Workspace
 	request Request
 
-	// vagueUnits holds the units that are not fully evaluated.
-	vagueUnits []*terragrunt.Unit
-	unitIn     map[string]*terragrunt.Unit
-	// sourced holds the directories that Terragrunt runs, which are no roots on their own.
-	sourced map[string]bool
+	unitIn map[string]*terragrunt.Unit
+	// partialUnits holds the units that are not fully evaluated.
+	partialUnits []*terragrunt.Unit
+	// usedByTerragrunt holds the units and what they are made from. None of these is a root by itself.
+	usedByTerragrunt map[string]bool
 
 	fileSets     map[string]*fileSet
 	unitFileSets []*fileSet
 	called       map[string]bool
-	// judged holds the directories that some tree has reached, or that are skipped with one.
-	judged map[string]bool
+	// covered holds the directories that lie in the tree of some root, even a skipped one.
+	covered map[string]bool
 
-	// computed holds the values of each module's computed sources. Places are read in parallel.
-	computed sync.Map
+	linked map[linkKey]*Module
+	// linking holds the modules whose calls are being resolved. A call to one of them is a loop.
+	linking, isRoot map[*Module]bool
 
-	linked                   map[linkKey]*Module
-	linking, topped, reached map[*Module]bool
-
-	shown           map[*fileSet]tofuFiles
-	languageAges    map[*fileSet]languageAge
-	pinsBefore013   map[string]bool
-	generatorInput  map[string]bool
-	repositoryShows func() addrs.Engine
+	// These cache the results of excludes013, hasGeneratorInput and commonEngine.
+	before013, generatorInput map[string]bool
+	repositoryEngine          addrs.Engine
 }
 
-// Load reads what a request selects, in its context. It fails only for a path that does not exist.
+// Load reads the modules that a request selects, with their callers and callees.
+// It fails only for a path that does not exist.
 func Load(request Request) (*Workspace, error) {
 	l := &loader{
 		Workspace: &Workspace{Store: request.Store, Named: map[string]bool{}}, request: request,
-		unitIn: map[string]*terragrunt.Unit{}, sourced: map[string]bool{},
-		fileSets: map[string]*fileSet{}, called: map[string]bool{}, judged: map[string]bool{},
-		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, topped: map[*Module]bool{}, reached: map[*Module]bool{},
-		shown: map[*fileSet]tofuFiles{}, languageAges: map[*fileSet]languageAge{}, pinsBefore013: map[string]bool{}, generatorInput: map[string]bool{},
+		unitIn: map[string]*terragrunt.Unit{}, usedByTerragrunt: map[string]bool{},
+		fileSets: map[string]*fileSet{}, called: map[string]bool{}, covered: map[string]bool{},
+		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, isRoot: map[*Module]bool{},
+		before013: map[string]bool{}, generatorInput: map[string]bool{},
 	}
-	l.repositoryShows = l.countRepository()
 	selected, err := l.resolveSelection()
 	if err != nil {
 		return nil, err
 	}
-	var searchable bool
-	l.Repository, searchable = findRepository(l.Store, l.Store.ResolveAsFarAsPossible(request.WorkDir), selected.bases())
-	l.buildIndex(selected, searchable)
-	l.survey = &survey{Workspace: l.Workspace, settings: request.Settings, cache: request.Cache}
+	l.buildIndex(selected)
+	w := l.Workspace // the survey must not keep the loader in memory
+	l.survey = sync.OnceValue(func() survey { return w.takeSurvey(request) })
 	l.findUnits()
-
 	targets := l.targets(selected)
-	dirs := l.withCallers(targets)
-	for _, dir := range dirs {
-		if unit := l.unitIn[dir]; unit != nil {
-			l.Units = append(l.Units, unit)
-		}
-	}
-	l.readFileSets(slices.DeleteFunc(dirs, func(dir string) bool { return l.sourced[dir] }), l.Units)
+	l.parseWithUnits(l.withCallers(targets))
 	l.findRoots()
-	for _, root := range l.RootModules {
-		l.linkInstalled(root)
-	}
-	l.settleScope(targets)
+	l.linkRemoteCalls()
+	l.setScope(targets)
 	return l.Workspace, nil
 }
 
 func (l *loader) findUnits() {
-	candidates := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool {
-		entries, _ := l.Store.List(dir)
-		return !terragrunt.IsUnit(entries)
-	})
-	l.AllUnits = terragrunt.Load(l.Store, l.Repository, candidates)
+	l.AllUnits = terragrunt.Load(l.Store, l.Repository, l.index.dirs)
 	for _, unit := range l.AllUnits {
-		l.unitIn[unit.Dir], l.sourced[unit.Dir] = unit, true
+		l.unitIn[unit.Dir] = unit
+		l.usedByTerragrunt[unit.Dir], l.usedByTerragrunt[cmp.Or(unit.ModuleDir, unit.Dir)] = true, true
 		if unit.Partial {
-			l.vagueUnits = append(l.vagueUnits, unit)
-		}
-		if unit.ModuleDir != "" {
-			l.sourced[unit.ModuleDir] = true
+			l.partialUnits = append(l.partialUnits, unit)
 		}
 	}
 	l.findSnippets()
 }
 
-// findSnippets counts as sourced each directory whose Terraform files are all read by units, as text to generate.
+// findSnippets finds the directories that are no modules, because units read all their files as text to generate.
 func (l *loader) findSnippets() {
 	read, dirs := map[string]bool{}, map[string]bool{}
 	for _, unit := range l.AllUnits {
@@ -107,32 +90,41 @@ func (l *loader) findSnippets() {
 		}
 	}
 	for dir := range dirs {
-		unread := slices.ContainsFunc(l.request.Cache.files(l.Store, dir), func(m configs.File) bool { return !read[m.Path] })
+		unread := slices.ContainsFunc(l.listDirectory(dir).files, func(f configs.File) bool { return !read[f.Path] })
 		if !unread && !l.Store.Has(dir, configs.LockFileName) {
-			l.sourced[dir] = true
+			l.usedByTerragrunt[dir] = true
 		}
 	}
 }
 
-// settleScope adds to the targets all that they call, and keeps only what was skipped within that.
-func (l *loader) settleScope(targets map[string]bool) {
-	var tops []*Module
-	for m := range l.reached {
-		if targets[m.Dir] {
-			tops = append(tops, m)
+// parseWithUnits parses the module or the Terragrunt unit of each directory, and all that they call.
+func (l *loader) parseWithUnits(dirs []string) {
+	var modules []string
+	for _, dir := range dirs {
+		if unit := l.unitIn[dir]; unit != nil {
+			l.Units = append(l.Units, unit)
+		} else if !l.usedByTerragrunt[dir] {
+			modules = append(modules, dir)
 		}
 	}
+	l.unitFileSets = parallel.Map(l.Units, func(unit *terragrunt.Unit) *fileSet { return l.parse(l.listUnit(unit)) })
+	for _, set := range l.unitFileSets {
+		modules = append(modules, set.callees...)
+	}
+	l.parseAll(modules)
+}
+
+// setScope makes the scope of the targets and all that they call, and lists what is skipped in it.
+func (l *loader) setScope(targets map[string]bool) {
+	var rootModules, selected []*Module
 	for _, root := range l.RootModules {
+		rootModules = append(rootModules, root.Module)
 		if !targets[root.Dir] {
 			continue
 		}
-		tops = append(tops, root.Module)
+		selected = append(selected, root.Module)
 		for _, test := range root.TestFiles {
-			for _, link := range test.Links {
-				if link.Target != nil {
-					tops = append(tops, link.Target)
-				}
-			}
+			selected = append(selected, targetsOf(test.Links)...)
 		}
 		switch {
 		case root.Unit != nil && root.Unit.Remote:
@@ -143,18 +135,41 @@ func (l *loader) settleScope(targets map[string]bool) {
 			l.skip(root.Dir, finding.SkippedUnknown, "Terragrunt, Terramate or Atmos may add files to it")
 		}
 	}
+	for m := range withCallees(rootModules...) {
+		if targets[m.Dir] {
+			selected = append(selected, m)
+		}
+	}
 	l.Scope = maps.Clone(targets)
-	for m := range tree(tops...) {
+	for m := range withCallees(selected...) {
 		l.Scope[m.Dir] = true
 		if !l.request.Settings.Excludes(m.Dir) {
 			l.skipUnseenCalls(m)
 		}
 	}
-	l.Skipped = slices.DeleteFunc(l.Skipped, func(s finding.Skipped) bool { return s.Kind == finding.SkippedLegacy && !l.Scope[s.Path] })
+	l.Skipped = slices.DeleteFunc(l.Skipped, func(s finding.Skipped) bool {
+		return s.Kind == finding.SkippedLegacy && !l.Scope[s.Path]
+	})
 	slices.SortFunc(l.Skipped, func(a, b finding.Skipped) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
 	})
 	l.Skipped = slices.Compact(l.Skipped)
+}
+
+// skipUnseenCalls records the calls whose modules cannot be checked.
+func (l *loader) skipUnseenCalls(m *Module) {
+	for i, call := range m.ModuleCalls {
+		kind, reason := finding.SkippedRemote, "module %q is remote and not installed"
+		switch link := m.Links[i]; {
+		case link.Target != nil || link.Fault != NoFault || call.Source == nil:
+			continue
+		case link.Dir != "":
+			kind, reason = finding.SkippedUnknown, "the directory of module %q has no configuration in this checkout"
+		case !call.Source.Constant:
+			kind, reason = finding.SkippedUnknown, "the source of module %q is computed"
+		}
+		l.skip(call.Block.Header.Written().File.Path, kind, fmt.Sprintf(reason, call.Name))
+	}
 }
 
 func (l *loader) skip(path string, kind finding.SkipKind, reason string) {

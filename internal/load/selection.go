@@ -2,18 +2,21 @@ package load
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A selection is a request's paths with links resolved.
 type selection struct {
+	// trees holds the directories that are selected with all below them, and dirs those selected alone.
 	trees, dirs, files []string
 }
 
@@ -32,55 +35,68 @@ func (l *loader) resolveSelection() (selection, error) {
 		s.dirs = append(s.dirs, l.Store.ResolveAsFarAsPossible(dir))
 	}
 	for _, path := range l.request.Paths {
+		dir, name := l.Store.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path)
 		switch {
 		case l.Store.IsDir(path):
 			s.trees = append(s.trees, l.Store.ResolveAsFarAsPossible(path))
-		case !mayBeDeleted(filepath.Base(path)) && !l.Store.Exists(path):
-			return s, fmt.Errorf("%s: no such file or directory", displayPath(l.request.WorkDir, path))
-		case filepath.Base(path) == settings.FileName:
-			s.trees = append(s.trees, l.Store.ResolveAsFarAsPossible(filepath.Dir(path)))
+		case !mayBeDeleted(name) && !l.Store.Exists(path):
+			shown := strings.TrimPrefix(path, l.request.WorkDir+string(filepath.Separator))
+			return s, fmt.Errorf("%s: no such file or directory", shown)
+		case name == settings.FileName:
+			s.trees = append(s.trees, dir)
 		default:
-			s.files = append(s.files, filepath.Join(l.Store.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path)))
+			s.files = append(s.files, filepath.Join(dir, name))
 		}
 	}
 	return s, nil
 }
 
-// mayBeDeleted tells a file that was deleted from a mistyped path, as well as a name can.
+// mayBeDeleted guesses from its name whether a missing path is a deleted file, and not a typing mistake.
 func mayBeDeleted(name string) bool {
-	return configs.IsConfigFile(name) || configs.IsTest(name) ||
-		slices.Contains([]string{".hcl", ".json", ".tfvars", ".tftpl", ".tpl", ".yml", ".yaml", ".sh", ".cfg"}, filepath.Ext(name))
+	extensions := []string{".hcl", ".json", ".tfvars", ".tftpl", ".tpl", ".yml", ".yaml", ".sh", ".cfg"}
+	return configs.IsConfigFile(name) || slices.Contains(extensions, filepath.Ext(name))
 }
 
-func displayPath(workDir, path string) string {
-	if relative, err := filepath.Rel(workDir, path); err == nil && filepath.IsLocal(relative) {
-		return relative
+// findRepository returns the directory that bounds a run, and whether all of it should be searched for callers.
+// Without Git that is the working directory, if everything selected lies in it.
+func (l *loader) findRepository(selected []string) (top string, searchable bool) {
+	workDir := l.Store.ResolveAsFarAsPossible(l.request.WorkDir)
+	common := workDir
+	if len(selected) > 0 {
+		common = vfs.CommonDir(selected)
 	}
-	return path
+	if top, ok := l.Store.GitTop(common); ok {
+		return top, true
+	}
+	home, _ := os.UserHomeDir()
+	if vfs.Within(workDir, common) && workDir != home && workDir != filepath.Dir(workDir) {
+		return workDir, true
+	}
+	return common, len(selected) == 0 || slices.Contains(selected, common)
 }
 
-// buildIndex walks the repository, and any selected directory that the walk would leave out.
-func (l *loader) buildIndex(s selection, searchable bool) {
-	l.index = &index{}
+// buildIndex finds and walks the repository, and any selected directory that this walk leaves out.
+func (l *loader) buildIndex(s selection) {
+	top, searchable := l.findRepository(s.bases())
+	l.Repository, l.index = top, &index{}
 	if searchable && !l.request.Alone {
-		l.index = l.request.Cache.walk(l.Store, l.Repository)
+		l.index = l.request.Cache.walk(l.Store, top)
 	}
 	for _, tree := range s.trees {
 		if !l.index.has(tree) {
 			l.index = l.index.with(l.request.Cache.walk(l.Store, tree))
 		}
 	}
-	unlisted := slices.DeleteFunc(s.bases(), func(dir string) bool { return l.index.has(dir) || isTemplate(l.Repository, dir) })
+	unlisted := slices.DeleteFunc(s.bases(), func(dir string) bool {
+		isTemplate := strings.Contains(strings.TrimPrefix(dir, top), "{{")
+		return isTemplate || l.index.has(dir)
+	})
 	if len(unlisted) > 0 {
 		l.index = l.index.with(&index{dirs: unlisted})
 	}
 }
 
-func isTemplate(repository, dir string) bool {
-	return strings.Contains(strings.TrimPrefix(dir, repository), "{{")
-}
-
-// targets returns the directories that the selection is about. Some may no longer exist.
+// targets returns the selected directories that the settings do not exclude. Some may no longer exist.
 func (l *loader) targets(s selection) map[string]bool {
 	targets := map[string]bool{}
 	add := func(dir string) {
@@ -88,17 +104,20 @@ func (l *loader) targets(s selection) map[string]bool {
 		case !l.index.has(dir):
 		case !l.request.Settings.Excludes(dir):
 			targets[dir] = true
-		case l.holdsModule(dir):
+		case l.hasModule(dir):
 			l.skip(dir, finding.SkippedExcluded, "the settings exclude it")
 		}
 	}
 	for _, tree := range s.trees {
-		for _, dir := range l.index.under(tree) {
-			add(dir)
+		for _, dir := range l.index.withPrefix(tree) {
+			if vfs.Within(tree, dir) {
+				add(dir)
+			}
 		}
 		for _, template := range l.index.templates {
 			if vfs.Within(tree, template) {
-				l.skip(template, finding.SkippedTemplate, "its name has a placeholder, so its files are not yet a configuration")
+				l.skip(template, finding.SkippedTemplate,
+					"its name has a placeholder, so its files are not yet a configuration")
 			}
 		}
 	}
@@ -131,14 +150,15 @@ func (l *loader) modulesOf(file string) []string {
 	if configs.IsTest(name) && filepath.Base(dir) == "tests" {
 		return append(dirs, filepath.Dir(dir))
 	}
-	if i := slices.IndexFunc(l.upwards(dir), l.holdsModule); i >= 0 && len(dirs) == 1 {
-		return append(dirs, l.upwards(dir)[i])
+	// Any other file, such as a template, belongs to the nearest module, unless a unit reads it.
+	above := vfs.Upwards(l.Repository, dir)
+	if i := slices.IndexFunc(above, l.hasModule); i >= 0 && len(dirs) == 1 {
+		return append(dirs, above[i])
 	}
 	return dirs
 }
 
-// holdsModule reports whether a directory has configuration files or is a Terragrunt unit.
-func (l *loader) holdsModule(dir string) bool {
-	entries, _ := l.Store.List(dir)
-	return l.unitIn[dir] != nil || slices.ContainsFunc(entries, func(e vfs.DirEntry) bool { return !e.Dir && configs.IsConfigFile(e.Name) })
+// hasModule reports whether a directory has configuration files or is a Terragrunt unit.
+func (l *loader) hasModule(dir string) bool {
+	return l.unitIn[dir] != nil || localsource.HasConfigFiles(l.Store, dir)
 }

@@ -6,43 +6,31 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/hcl/syntax"
-	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/load/parallel"
 )
 
-// A survey is what the whole repository shows of its habits. It is taken only when a fix needs it.
+// A survey is the conventions of the whole repository. It is taken only when a fix needs it.
 type survey struct {
-	*Workspace
-	settings settings.Settings
-	cache    *Cache
-
-	once     sync.Once
 	entries  []*configs.RequiredProvider
 	fileName string
 }
 
-// Declarations returns every entry with a source in the repository, whichever engine reads its file.
-func (w *Workspace) Declarations() []*configs.RequiredProvider {
-	w.survey.once.Do(w.survey.take)
-	return w.survey.entries
-}
+// Declarations returns every entry of required_providers that has a source, whichever engine reads its file.
+func (w *Workspace) Declarations() []*configs.RequiredProvider { return w.survey().entries }
 
-// RequirementsFile returns the name, without extension, of the files that hold only terraform blocks.
-func (w *Workspace) RequirementsFile() string {
-	w.survey.once.Do(w.survey.take)
-	return cmp.Or(w.survey.fileName, "versions")
-}
+// RequirementsFile returns the usual name, without extension, of the file for required_providers.
+func (w *Workspace) RequirementsFile() string { return cmp.Or(w.survey().fileName, "versions") }
 
-func (s *survey) take() {
+func (w *Workspace) takeSurvey(request Request) (s survey) {
 	counts := map[string]int{}
-	dirs := slices.DeleteFunc(slices.Clone(s.index.dirs), s.settings.Excludes)
-	for _, shown := range inParallel(dirs, func(dir string) conventions { return s.cache.conventionsIn(s.Store, dir) }) {
-		s.entries = append(s.entries, shown.entries...)
-		for _, name := range shown.fileNames {
+	dirs := slices.DeleteFunc(slices.Clone(w.index.dirs), request.Settings.Excludes)
+	read := func(dir string) conventions { return request.Cache.conventionsIn(w.Store, dir) }
+	for _, found := range parallel.Map(dirs, read) {
+		s.entries = append(s.entries, found.entries...)
+		for _, name := range found.fileNames {
 			counts[name]++
 		}
 	}
@@ -51,33 +39,33 @@ func (s *survey) take() {
 			s.fileName = name
 		}
 	}
+	return s
 }
 
-// conventions is what some files add to a survey.
+// conventions is what one directory adds to a survey.
 type conventions struct {
-	files     []configs.File
-	entries   []*configs.RequiredProvider
+	entries []*configs.RequiredProvider
+	// fileNames names the files that have required_providers and no block but terraform blocks.
 	fileNames []string
 }
 
-func readConventions(members []configs.File) conventions {
-	h := conventions{files: members}
-	for _, member := range members {
-		if member.Source == nil || !member.Source.Contains("required_providers") || member.Parse().Fault != nil {
+func readConventions(files []configs.File) (found conventions) {
+	for _, file := range files {
+		if file.Source == nil || !file.Source.Contains("required_providers") || file.Parse().Fault != nil {
 			continue
 		}
-		alone := configs.NewModule(filepath.Dir(member.Path), []configs.File{member}, addrs.OpenTofu)
-		for _, entry := range alone.RequiredProviders {
+		entries := configs.NewModule(filepath.Dir(file.Path), []configs.File{file}, addrs.OpenTofu).RequiredProviders
+		for _, entry := range entries {
 			if entry.Source != nil && entry.Source.Constant {
-				h.entries = append(h.entries, entry)
+				found.entries = append(found.entries, entry)
 			}
 		}
-		doc := alone.Files[0].Doc
-		onlySettings := !slices.ContainsFunc(doc.Blocks, func(b *syntax.Block) bool { return b.Type != "terraform" })
-		if onlySettings && len(alone.RequiredProviders) > 0 && !configs.IsOverride(member.Name) && !configs.IsGenerated(doc.File) {
-			name := strings.TrimSuffix(member.Name, ".json")
-			h.fileNames = append(h.fileNames, strings.TrimSuffix(name, filepath.Ext(name)))
+		doc := file.Parse()
+		onlyTerraform := len(slices.Collect(doc.BlocksOf("terraform"))) == len(doc.Blocks)
+		if onlyTerraform && len(entries) > 0 && !configs.IsOverride(file.Name) && !configs.IsGenerated(doc.File) {
+			name := strings.TrimSuffix(file.Name, ".json")
+			found.fileNames = append(found.fileNames, strings.TrimSuffix(name, filepath.Ext(name)))
 		}
 	}
-	return h
+	return found
 }

@@ -15,13 +15,13 @@ type Request struct {
 	Cache    *Cache
 	Settings settings.Settings
 	WorkDir  string
-	// Paths holds directories, which are walked, and files, which stand for their modules.
+	// Paths selects every module in or below each directory, and the module of each file.
 	Paths []string
-	// Dirs holds directories that stand for their own module only.
+	// Dirs selects the module of each directory, and none below it.
 	Dirs []string
 	// Alone looks for no callers: the rest of the repository is not even listed.
 	Alone bool
-	// Edited holds files that a fix changes. Every root that reads one is loaded, but adds nothing to the scope.
+	// Edited holds files that a fix changes. Every root that reads one is loaded too, without being selected.
 	Edited []string
 }
 
@@ -41,21 +41,22 @@ type Workspace struct {
 	Whole bool
 
 	index  *index
-	survey *survey
+	survey func() survey
 }
 
 // A Module is a module with its calls resolved. Calls never form a loop.
+// Roots that resolve its remote calls differently get a Module each, with the same *configs.Module.
 type Module struct {
 	*configs.Module
-	// Links has one element for each of Calls.
+	// Links has one element for each of ModuleCalls.
 	Links []Link
-	// Incomplete is set when another tool may add files later, so that absence proves nothing.
+	// Incomplete is set when another tool may add files later, so that what seems missing may not be.
 	Incomplete bool
 	// Installed is set for a copy of a remote module, which is never edited.
 	Installed bool
 }
 
-// A Link is where a source leads.
+// A Link is where the source of a module call or a test run leads.
 type Link struct {
 	// Target is nil when the module cannot be seen.
 	Target *Module
@@ -75,11 +76,11 @@ const (
 	Loop
 )
 
-// A RootKind says who supplies the configurations of a tree.
+// A RootKind says who supplies the provider configurations of a root module.
 type RootKind int
 
 const (
-	// Deployable is run as it stands.
+	// Deployable is run as it is, so it must supply them itself.
 	Deployable RootKind = iota
 	// Reusable declares configuration_aliases that a future caller will supply.
 	Reusable
@@ -89,7 +90,7 @@ const (
 	CallerUnknown
 )
 
-// A Root is the top of one module tree under one engine.
+// A Root is a root module under one engine.
 type Root struct {
 	// Dir is where the engine is started: for a Terragrunt unit, the unit's directory.
 	Dir    string
@@ -107,9 +108,6 @@ type Test struct {
 	// Links has one element for each of Runs. A run without a source leads to the root's module.
 	Links []Link
 }
-
-// Dirs returns every directory of the repository that the walk enters, in order.
-func (w *Workspace) Dirs() []string { return w.index.dirs }
 
 // GitIgnores reports whether Git would leave out a path of the repository. The path need not exist.
 func (w *Workspace) GitIgnores(path string, isDir bool) bool {

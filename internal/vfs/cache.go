@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,9 @@ func (c *cache[T]) get(path string, load func(string) (T, stamp, error)) (T, err
 	r := entry.(*result[T])
 	r.once.Do(func() {
 		r.value, r.stamp, r.err = load(path)
+		if pathError, ok := errors.AsType[*fs.PathError](r.err); ok {
+			r.err = pathError.Err // findings name the file themselves
+		}
 		r.done.Store(true)
 	})
 	return r.value, r.err

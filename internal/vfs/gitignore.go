@@ -23,9 +23,9 @@ func (s *Store) GitTop(dir string) (string, bool) {
 
 // A GitIgnore is the ignore patterns that are in force in one directory of a repository.
 type GitIgnore struct {
+	Dir   string
 	store *Store
-	dir   string
-	// steps is the path from the top of the repository to dir.
+	// steps is the path from the top of the repository to Dir.
 	steps []string
 	// patterns is in Git's order: the last one that matches decides.
 	patterns []ignorePattern
@@ -39,13 +39,13 @@ type ignorePattern struct {
 
 // GitIgnoreAt returns the patterns in force at the top of a repository.
 func (s *Store) GitIgnoreAt(top string) GitIgnore {
-	return GitIgnore{store: s, dir: top}.with(".git/info/exclude").with(".gitignore")
+	return GitIgnore{store: s, Dir: top}.with(".git/info/exclude").with(".gitignore")
 }
 
 // Enter returns the patterns in force in a subdirectory.
 func (g GitIgnore) Enter(name string) GitIgnore {
-	g.dir, g.steps = filepath.Join(g.dir, name), append(slices.Clip(g.steps), name)
-	if !g.store.Has(g.dir, ".gitignore") {
+	g.Dir, g.steps = filepath.Join(g.Dir, name), append(slices.Clip(g.steps), name)
+	if !g.store.Has(g.Dir, ".gitignore") {
 		return g
 	}
 	return g.with(".gitignore")
@@ -83,7 +83,7 @@ func (s *Store) GitIgnores(top, path string, isDir bool) bool {
 
 // with adds the patterns of a file, if it can be read.
 func (g GitIgnore) with(name string) GitIgnore {
-	file, err := g.store.Read(filepath.Join(g.dir, name))
+	file, err := g.store.Read(filepath.Join(g.Dir, name))
 	if err != nil {
 		return g
 	}

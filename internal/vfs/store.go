@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // An Overlay replaces or adds files, by resolved path, and adds the directories they need. A nil file is deleted.
@@ -153,32 +152,4 @@ func (s *Store) DirVersion(dir string) (uint64, bool) {
 	version := s.base.fileVersion.Load()
 	entries, _ := s.List(dir)
 	return version, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
-}
-
-// Upwards returns a directory and those above it, nearest first, as far as top.
-// A directory that is not within top has none above it.
-func Upwards(top, dir string) []string {
-	dirs := []string{dir}
-	for dir != top && Within(top, dir) {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
-}
-
-// Within reports whether path is dir or lies below it. Both must be clean.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
-}
-
-// CommonDir returns the deepest path that is, or lies above, each of one or more clean paths.
-func CommonDir(paths []string) string {
-	common := paths[0]
-	for _, path := range paths {
-		for !Within(common, path) && common != filepath.Dir(common) {
-			common = filepath.Dir(common)
-		}
-	}
-	return common
 }

@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,17 +22,7 @@ var (
 	ErrChanged     = errors.New("it has changed since tfwire read it")
 )
 
-// A WriteError says why one file is not written.
-type WriteError struct {
-	Path  string
-	Cause error
-}
-
-func (e *WriteError) Error() string { return "cannot write " + e.Path + ": " + e.Cause.Error() }
-
-func (e *WriteError) Unwrap() error { return e.Cause }
-
-// failure turns an error into a *WriteError that names the user's file, not a temporary one.
+// failure turns an error into one that names the user's file, not a temporary one.
 func failure(path string, err error) error {
 	if err == nil {
 		return nil
@@ -42,10 +33,10 @@ func failure(path string, err error) error {
 			err = ErrNoSpace
 		}
 	}
-	return &WriteError{Path: path, Cause: err}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// Writable returns a *WriteError if Write would refuse to replace, create or delete the file at path.
+// Writable returns an error if Write would refuse to replace, create or delete the file at path.
 // Both paths are absolute, with symbolic links resolved.
 func Writable(repository, path string) error { return failure(path, refusal(repository, path)) }
 

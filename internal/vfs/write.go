@@ -187,7 +187,8 @@ func writeNew(path string, content []byte, like fs.FileInfo) error {
 		return err
 	}
 	copyOwner(file, like)
-	if _, err = file.Write(content); err == nil && !like.IsDir() {
+	_, err = file.Write(content)
+	if err == nil && !like.IsDir() {
 		_ = file.Chmod(mode) // undoes the umask; a file system without modes may refuse
 	}
 	return errors.Join(err, file.Sync(), file.Close())

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
 )
@@ -19,6 +20,8 @@ type Graph struct {
 	// Modules lists each module after all that it calls.
 	Modules []*Module
 
+	// callers joins the Callers of the copies of a module, which roots get whose remote modules differ.
+	callers     map[*configs.Module][]*Call
 	built       map[*load.Module]*Module
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
@@ -43,7 +46,7 @@ func (r *Root) Engine() addrs.Engine { return r.RootModule.Engine }
 // Build resolves a workspace, and gives each local name and passed provider its status.
 func Build(w *load.Workspace, s settings.Settings) *Graph {
 	g := &Graph{
-		Workspace: w, Settings: s,
+		Workspace: w, Settings: s, callers: map[*configs.Module][]*Call{},
 		built: map[*load.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{},
 	}
 	for _, loaded := range w.RootModules {
@@ -79,6 +82,7 @@ func (g *Graph) module(loaded *load.Module) *Module {
 		call := &Call{ModuleCall: written, Link: loaded.Links[i], From: m, To: g.module(loaded.Links[i].Target)}
 		if call.To != nil {
 			call.To.Callers = append(call.To.Callers, call)
+			g.callers[call.Link.Target.Module] = append(g.callers[call.Link.Target.Module], call)
 			m.configuresAtOrBelow = m.configuresAtOrBelow || call.To.configuresAtOrBelow
 		}
 		m.Calls = append(m.Calls, call)

@@ -50,13 +50,15 @@ func (r *Root) supplies(key addrs.ProviderConfigKey) bool {
 
 // alwaysPassed reports whether the module has callers, and each passes it the configuration.
 func (m *Module) alwaysPassed(key addrs.ProviderConfigKey) bool {
-	return len(m.Callers) > 0 && !slices.ContainsFunc(m.Callers, func(call *Call) bool { return call.PassedFor(key) == nil })
+	callers := m.Graph.callers[m.Module.Module]
+	return len(callers) > 0 && !slices.ContainsFunc(callers, func(call *Call) bool { return call.PassedFor(key) == nil })
 }
 
 // MainlyCalled reports whether the root is a child module that counts as a root only for its lock file,
 // which an init in its directory leaves behind. It may then rely on what its callers pass.
 func (r *Root) MainlyCalled() bool {
-	return len(r.RootModule.Callers) > 0 && r.Lock != nil && !r.RootModule.HasBackend && r.Unit == nil
+	isCalled := len(r.RootModule.Graph.callers[r.Module.Module]) > 0
+	return isCalled && r.Lock != nil && !r.RootModule.HasBackend && r.Unit == nil
 }
 
 // ListsAlias reports whether configuration_aliases lists a configuration, or is malformed and may be meant to.

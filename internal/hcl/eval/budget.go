@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"regexp"
+	"strings"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -17,7 +20,7 @@ const (
 	elementSize = 32
 )
 
-// An Account holds what has been spent. The zero Account is ready for use.
+// An Account counts what evaluation has cost, to bound the time that a file can take. Its zero value is ready.
 type Account struct {
 	spent int
 }
@@ -31,14 +34,12 @@ type budget struct {
 func (b *budget) exhausted() bool { return b.spent > Budget }
 
 func (b *budget) spend(cost int) bool {
-	if !b.exhausted() {
-		b.spent += cost
-	}
+	b.spent = min(b.spent+cost, Budget+1)
 	return !b.exhausted()
 }
 
-// admit pays for a value, and reports whether it is small enough to keep.
-func (b *budget) admit(value cty.Value) bool {
+// payFor charges for the size of a value, and reports whether the value may be used.
+func (b *budget) payFor(value cty.Value) bool {
 	size := sizeOf(value, MaxValueSize)
 	b.largest = max(b.largest, size)
 	return b.spend(size) && size <= MaxValueSize
@@ -64,6 +65,7 @@ func sizeOf(value cty.Value, limit int) int {
 	return size
 }
 
+// loopMeter returns the function that syntax.LoopMeter names.
 func (b *budget) loopMeter() function.Function {
 	return untyped(func(args []cty.Value) cty.Value {
 		collection := args[0]
@@ -71,7 +73,7 @@ func (b *budget) loopMeter() function.Function {
 			return collection
 		}
 		bodySize, _ := args[1].AsBigFloat().Int64()
-		if !b.admit(collection) || !b.spend(product(collection.LengthInt(), int(bodySize), nodeCost+b.largest)) {
+		if !b.payFor(collection) || !b.spend(product(collection.LengthInt(), int(bodySize), nodeCost+b.largest)) {
 			return cty.DynamicVal
 		}
 		return collection
@@ -85,4 +87,70 @@ func product(sizes ...int) int {
 		total = min(total*int64(size), Budget+1)
 	}
 	return int(total)
+}
+
+var (
+	hugeWidth    = regexp.MustCompile(`%[-+#0 ]*[0-9]*\.?[0-9]{5}`)
+	hugeExponent = regexp.MustCompile(`[0-9][eEpP][-+]?[0-9]{4,}\b`)
+	yamlAlias    = regexp.MustCompile(`(^|[\s\[{,:])\*\w`)
+)
+
+// callCost returns the most that a call can cost, going by its arguments.
+func callCost(name string, args []cty.Value) int {
+	const unaffordable = Budget + 1
+	sizes, total := make([]int, len(args)), 0
+	for i, arg := range args {
+		sizes[i] = sizeOf(arg, MaxValueSize)
+		total += sizes[i]
+	}
+	if len(args) == 0 || total > MaxValueSize {
+		return total * elementSize
+	}
+	first, _ := AsString(args[0])
+	switch name {
+	case "format", "formatlist":
+		if hugeWidth.MatchString(first) {
+			return unaffordable
+		}
+		return product(sizes[0], total)
+	case "indent":
+		spaces, _ := strings.CutSuffix(first, ".0")
+		if len(spaces) > 3 {
+			return unaffordable
+		}
+		return product(total, 1000)
+	case "join", "replace", "setproduct", "regex", "regexall":
+		return product(sizes...)
+	case "distinct", "setintersection", "setsubtract", "setunion", "toset":
+		return product(total, total/elementSize+1)
+	case "tonumber", "jsondecode", "yamldecode":
+		if hugeExponent.MatchString(first) || !shallow(first) {
+			return unaffordable
+		}
+		if name == "yamldecode" {
+			// Each alias may double the document.
+			return product(total*elementSize, 1<<min(len(yamlAlias.FindAllStringIndex(first, -1)), 30))
+		}
+	}
+	return total * elementSize
+}
+
+// shallow reports whether a JSON or YAML document is surely within the nesting limit.
+func shallow(document string) bool {
+	depth, indicators := 0, 0
+	for _, c := range []byte(document) {
+		switch c {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+		if indicators++; c != '-' && c != '?' && c != ' ' {
+			indicators = 0
+		}
+		if depth > syntax.MaxNesting || indicators > 2*syntax.MaxNesting {
+			return false
+		}
+	}
+	return true
 }

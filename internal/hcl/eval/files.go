@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -11,13 +12,8 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// Path returns where a path that a configuration gives leads, without following links.
-func (s *Scope) Path(path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.env.WorkDir, path)
-}
+// Path makes a path that a configuration gives absolute. It does not follow links.
+func (s *Scope) Path(path string) string { return vfs.Absolute(s.env.WorkDir, path) }
 
 // Read returns a text file that a configuration names, if it really lies inside the repository.
 func (s *Scope) Read(path string) (*vfs.File, bool) {
@@ -25,7 +21,8 @@ func (s *Scope) Read(path string) (*vfs.File, bool) {
 		return nil, false
 	}
 	resolved, err := s.env.Store.Resolve(s.Path(path))
-	if err != nil || !vfs.Within(s.env.Repository, resolved) || vfs.Within(filepath.Join(s.env.Repository, ".git"), resolved) {
+	gitDir := filepath.Join(s.env.Repository, ".git")
+	if err != nil || !vfs.Within(s.env.Repository, resolved) || vfs.Within(gitDir, resolved) {
 		return nil, false
 	}
 	file, err := s.env.Store.Read(resolved)
@@ -39,12 +36,11 @@ func (s *Scope) Read(path string) (*vfs.File, bool) {
 }
 
 func (s *Scope) file(args []cty.Value) cty.Value {
-	if path, known := asString(args[0]); known {
-		if file, ok := s.Read(path); ok {
-			content := cty.StringVal(string(file.Bytes))
-			s.budget.admit(content)
-			return content
-		}
+	path, known := AsString(args[0])
+	if file, ok := s.Read(path); known && ok {
+		content := cty.StringVal(string(file.Bytes))
+		s.budget.payFor(content)
+		return content
 	}
 	return cty.DynamicVal
 }
@@ -59,12 +55,9 @@ func (s *Scope) templateFile(args []cty.Value) cty.Value {
 // Template returns what templatefile(path, variables) renders, and the scope to render it in; or nil.
 func (s *Scope) Template(path, variables cty.Value) (*syntax.Expr, *Scope) {
 	const parseCost = 64
-	name, known := asString(path)
-	if !known {
-		return nil, nil
-	}
+	name, known := AsString(path)
 	file, ok := s.Read(name)
-	if !ok || !s.budget.spend(product(len(file.Bytes), parseCost)+nodeCost*nodeCost) {
+	if !known || !ok || !s.budget.spend(product(len(file.Bytes), parseCost)+nodeCost*nodeCost) {
 		return nil, nil
 	}
 	template := syntax.ParseTemplate(file.File)
@@ -72,10 +65,7 @@ func (s *Scope) Template(path, variables cty.Value) (*syntax.Expr, *Scope) {
 	for _, traversal := range template.Node().Variables() {
 		inner.bound[traversal.RootName()] = cty.DynamicVal
 	}
-	if kind := variables.Type(); variables.IsKnown() && !variables.IsNull() && (kind.IsObjectType() || kind.IsMapType()) {
-		for name, value := range variables.AsValueMap() {
-			inner.bound[name] = value
-		}
-	}
+	given, _ := AsMap(variables)
+	maps.Copy(inner.bound, given)
 	return template, inner
 }

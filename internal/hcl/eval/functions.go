@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -32,10 +33,10 @@ var pure = map[string]function.Function{
 	"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
 	"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
 	"yamldecode": yaml.YAMLDecodeFunc, "yamlencode": yaml.YAMLEncodeFunc,
-	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
-	"tomap":  stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-	"toset":  stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number),
+	"tostring": stdlib.MakeToFunc(cty.String), "tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+	"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 
 	"basename":     onString(path.Base),
 	"dirname":      onString(path.Dir),
@@ -70,9 +71,9 @@ func (s *Scope) function(name string) function.Function {
 	}
 	switch name {
 	case "try":
-		return s.doubling(tryfunc.TryFunc)
+		return s.meteredTry(tryfunc.TryFunc)
 	case "can":
-		return s.doubling(tryfunc.CanFunc)
+		return s.meteredTry(tryfunc.CanFunc)
 	case "file":
 		return untyped(s.file)
 	case "templatefile":
@@ -81,8 +82,8 @@ func (s *Scope) function(name string) function.Function {
 	return untyped(func([]cty.Value) cty.Value { return cty.DynamicVal })
 }
 
-// doubling pays for try() and can(), which evaluate their arguments twice at each level of nesting.
-func (s *Scope) doubling(f function.Function) function.Function {
+// meteredTry charges for try() and can(), which evaluate their arguments twice at each level of nesting.
+func (s *Scope) meteredTry(f function.Function) function.Function {
 	const callCost = 16 * nodeCost
 	return function.New(&function.Spec{
 		Params: f.Params(), VarParam: f.VarParam(), Type: function.StaticReturnType(cty.DynamicPseudoType),
@@ -95,80 +96,68 @@ func (s *Scope) doubling(f function.Function) function.Function {
 	})
 }
 
-// metered pays for a call before it runs. It also accepts any argument as unknown.
+// metered charges for a call before it runs, and gives an unknown value if the budget is spent.
 func (s *Scope) metered(name string, f function.Function) function.Function {
-	return function.New(&function.Spec{
-		VarParam: &anyArgument, Type: function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if !s.budget.spend(callCost(name, args)) {
-				return cty.DynamicVal, nil
-			}
-			converted, err := convertArguments(f, args)
-			if err != nil {
-				return cty.NilVal, err
-			}
-			result, err := f.Call(converted)
-			if err == nil && !s.budget.admit(result) {
-				result = cty.DynamicVal
-			}
-			return result, err
-		},
+	return NewFunction(func(args []cty.Value) (cty.Value, error) {
+		if !s.budget.spend(callCost(name, args)) {
+			return cty.DynamicVal, nil
+		}
+		converted, err := convertArguments(f, args)
+		if err != nil {
+			return cty.NilVal, err
+		}
+		result, err := f.Call(converted)
+		if err == nil && !s.budget.payFor(result) {
+			result = cty.DynamicVal
+		}
+		return result, err
 	})
 }
 
-func convertArguments(f function.Function, args []cty.Value) ([]cty.Value, error) {
-	converted := make([]cty.Value, len(args))
-	for i, arg := range args {
-		parameter := f.VarParam()
-		if parameters := f.Params(); i < len(parameters) {
-			parameter = &parameters[i]
-		}
-		converted[i] = arg
-		if parameter != nil {
-			var err error
-			if converted[i], err = convert.Convert(arg, parameter.Type); err != nil {
-				return nil, err
-			}
+func convertArguments(f function.Function, args []cty.Value) (converted []cty.Value, err error) {
+	converted, parameters := slices.Clone(args), f.Params()
+	for i := 0; i < len(args) && err == nil; i++ {
+		if i < len(parameters) {
+			converted[i], err = convert.Convert(args[i], parameters[i].Type)
+		} else if rest := f.VarParam(); rest != nil {
+			converted[i], err = convert.Convert(args[i], rest.Type)
 		}
 	}
-	return converted, nil
+	return converted, err
 }
 
-var anyArgument = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
-
-// untyped makes a function of any arguments. A panic in it is an error of the call.
-func untyped(impl func(args []cty.Value) cty.Value) function.Function {
+// NewFunction makes a function that takes any arguments, even null or unknown ones. A panic is an error of the call.
+func NewFunction(impl func(args []cty.Value) (cty.Value, error)) function.Function {
+	anything := cty.DynamicPseudoType
 	return function.New(&function.Spec{
-		VarParam: &anyArgument, Type: function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args), nil },
+		VarParam: &function.Parameter{Type: anything, AllowNull: true, AllowUnknown: true, AllowDynamicType: true},
+		Type:     function.StaticReturnType(anything),
+		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
 	})
+}
+
+// untyped is NewFunction for a function that returns no error.
+func untyped(impl func(args []cty.Value) cty.Value) function.Function {
+	return NewFunction(func(args []cty.Value) (cty.Value, error) { return impl(args), nil })
 }
 
 func onString(impl func(string) string) function.Function {
 	return untyped(func(args []cty.Value) cty.Value {
-		if word, ok := asString(args[0]); ok {
+		if word, ok := AsString(args[0]); ok {
 			return cty.StringVal(impl(word))
 		}
 		return cty.DynamicVal
 	})
 }
 
-func onStrings(holds func(string, string) bool) function.Function {
+func onStrings(test func(string, string) bool) function.Function {
 	return untyped(func(args []cty.Value) cty.Value {
-		subject, subjectKnown := asString(args[0])
-		if part, partKnown := asString(args[1]); subjectKnown && partKnown {
-			return cty.BoolVal(holds(subject, part))
+		subject, subjectKnown := AsString(args[0])
+		if part, partKnown := AsString(args[1]); subjectKnown && partKnown {
+			return cty.BoolVal(test(subject, part))
 		}
 		return cty.DynamicVal
 	})
-}
-
-func asString(value cty.Value) (string, bool) {
-	converted, err := convert.Convert(value, cty.String)
-	if err != nil || !converted.IsKnown() || converted.IsNull() {
-		return "", false
-	}
-	return converted.AsString(), true
 }
 
 func coalesce(args []cty.Value) cty.Value {
@@ -193,9 +182,9 @@ func length(args []cty.Value) cty.Value {
 }
 
 func replace(args []cty.Value) cty.Value {
-	subject, subjectKnown := asString(args[0])
-	old, oldKnown := asString(args[1])
-	with, withKnown := asString(args[2])
+	subject, subjectKnown := AsString(args[0])
+	old, oldKnown := AsString(args[1])
+	with, withKnown := AsString(args[2])
 	switch {
 	case !subjectKnown || !oldKnown || !withKnown:
 		return cty.DynamicVal

@@ -2,7 +2,9 @@ package eval
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -60,8 +62,9 @@ func whyUnknown(scope *Scope, argument *syntax.Attribute) error {
 	}
 	for _, traversal := range argument.Value.Node().Variables() {
 		name := Step(traversal, 1)
-		if name != "" && !scope.Value(argument.Value.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal})).IsWhollyKnown() {
-			return fmt.Errorf("%s depends on %s.%s, which the files alone do not give", argument.Name, traversal.RootName(), name)
+		if name != "" && !scope.value(&hclsyntax.ScopeTraversalExpr{Traversal: traversal}).IsWhollyKnown() {
+			return fmt.Errorf("%s depends on %s.%s, which the files alone do not give",
+				argument.Name, traversal.RootName(), name)
 		}
 	}
 	return fmt.Errorf("the files alone do not give the instances of %s", argument.Name)
@@ -78,8 +81,7 @@ func counted(scope *Scope, count *syntax.Expr) ([]Instance, bool) {
 }
 
 func keyed(collection cty.Value) ([]Instance, bool) {
-	kind := collection.Type()
-	if !collection.IsKnown() || collection.IsNull() || !kind.IsSetType() && !kind.IsMapType() && !kind.IsObjectType() {
+	if !isMapOrSet(collection) {
 		return nil, false
 	}
 	var instances []Instance
@@ -88,7 +90,7 @@ func keyed(collection cty.Value) ([]Instance, bool) {
 		if !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
 			return nil, false
 		}
-		instances = append(instances, Instance{Key: key, Value: value, OfSet: kind.IsSetType()})
+		instances = append(instances, Instance{Key: key, Value: value, OfSet: collection.Type().IsSetType()})
 	}
 	return instances, true
 }
@@ -117,3 +119,20 @@ func (i Instance) Word() string {
 
 // Code returns the key of a repeated instance as a literal.
 func (i Instance) Code() string { return string(hclwrite.TokensForValue(i.Key).Bytes()) }
+
+var notInIdentifier = regexp.MustCompile(`[^\p{Ll}\p{Lu}\p{Lo}0-9_-]+`)
+
+// Identifier returns a valid name for one instance: the stem, if any, and the key less what a name may not have.
+func Identifier(stem, key string) string {
+	word := strings.Trim(notInIdentifier.ReplaceAllString(key, "_"), "_")
+	if !hclsyntax.ValidIdentifier("_" + word) {
+		word = ""
+	}
+	switch {
+	case stem != "":
+		return stem + "_" + word
+	case hclsyntax.ValidIdentifier(word):
+		return word
+	}
+	return "key_" + word
+}

@@ -18,7 +18,7 @@ import (
 // Env is the surroundings of an expression.
 type Env struct {
 	Store *vfs.Store
-	// Repository bounds what file() and its kin may read.
+	// Repository bounds what file() and templatefile() may read.
 	Repository string
 	// WorkDir is where relative paths start: the root module's directory.
 	WorkDir string
@@ -26,7 +26,7 @@ type Env struct {
 	ModuleDir string
 	Locals    map[string]*syntax.Attribute
 	// Lookup, if set, gives the value of any other name, such as ("var", "region").
-	// The attribute is empty when the whole object is used. It returns cty.DynamicVal for the unknown.
+	// The attribute is empty when the whole object is used. It returns cty.DynamicVal for an unknown one.
 	Lookup func(root, attribute string) cty.Value
 	// Functions adds to the built-in ones.
 	Functions map[string]function.Function
@@ -39,9 +39,11 @@ type Env struct {
 // A Scope evaluates expressions under one budget. It is not safe for concurrent use.
 type Scope struct {
 	*shared
+	// bound holds the names that With or a template defines.
 	bound map[string]cty.Value
 }
 
+// shared is what a scope has in common with those made from it.
 type shared struct {
 	env    Env
 	budget budget
@@ -70,7 +72,7 @@ func (s *Scope) With(name string, value cty.Value) *Scope {
 func (s *Scope) Value(expr *syntax.Expr) cty.Value { return s.value(expr.Node()) }
 
 // String returns the value of an expression that is known and converts to a string.
-func (s *Scope) String(expr *syntax.Expr) (string, bool) { return asString(s.Value(expr)) }
+func (s *Scope) String(expr *syntax.Expr) (string, bool) { return AsString(s.Value(expr)) }
 
 // Bool returns the value of an expression that is known and converts to a boolean.
 func (s *Scope) Bool(expr *syntax.Expr) (value, known bool) {
@@ -99,7 +101,7 @@ func (s *Scope) value(node hclsyntax.Expression) (result cty.Value) {
 		return cty.DynamicVal
 	}
 	value, diags := node.Value(ctx)
-	if diags.HasErrors() || !s.budget.admit(value) {
+	if diags.HasErrors() || !s.budget.payFor(value) {
 		return cty.DynamicVal
 	}
 	return value
@@ -114,7 +116,7 @@ func (s *Scope) variables(traversals []hcl.Traversal) map[string]cty.Value {
 		if !isBound {
 			value = s.lookup(root, attribute)
 		}
-		s.budget.admit(value)
+		s.budget.payFor(value)
 		switch {
 		case isBound || attribute == "":
 			whole[root] = value
@@ -160,6 +162,14 @@ func (s *Scope) Local(name string) cty.Value {
 	return s.locals[name]
 }
 
+// LocalName returns NAME for the reference local.NAME, and "" for any other.
+func LocalName(traversal hcl.Traversal) string {
+	if len(traversal) != 2 || traversal.RootName() != "local" {
+		return ""
+	}
+	return Step(traversal, 1)
+}
+
 // Step returns the name at one step of a reference, whether written .name or ["name"], or "".
 func Step(traversal hcl.Traversal, index int) string {
 	if index >= len(traversal) {
@@ -181,12 +191,12 @@ func Step(traversal hcl.Traversal, index int) string {
 // Keys returns the instance keys of a for_each that is known: those of a map, or the strings of a set.
 func (s *Scope) Keys(forEach *syntax.Expr) ([]string, bool) {
 	value := s.Value(forEach)
-	if kind := value.Type(); !value.IsKnown() || value.IsNull() || !kind.IsMapType() && !kind.IsObjectType() && !kind.IsSetType() {
+	if !isMapOrSet(value) {
 		return nil, false
 	}
 	var keys []string
 	for key := range value.Elements() {
-		word, known := asString(key)
+		word, known := AsString(key)
 		if !known {
 			return nil, false
 		}

@@ -3,11 +3,13 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
-// Inner returns an expression without the parentheses or "${...}" round it.
+// Inner returns an expression without the parentheses or "${...}" around it.
 func Inner(expr *syntax.Expr) *syntax.Expr {
 	if inner := syntax.Unwrap(expr.Node()); inner != expr.Node() {
 		return expr.Part(inner)
@@ -48,7 +50,7 @@ func Key(item syntax.Item) (string, bool) {
 	if diags.HasErrors() {
 		return "", false
 	}
-	return asString(value)
+	return AsString(value)
 }
 
 // Call returns the function and the arguments of a call. The name is "" for any other expression.
@@ -61,4 +63,27 @@ func Call(expr *syntax.Expr) (name string, arguments []*syntax.Expr) {
 		arguments = append(arguments, expr.Part(argument))
 	}
 	return call.Name, arguments
+}
+
+// AsString returns a value that is known and converts to a string.
+func AsString(value cty.Value) (string, bool) {
+	converted, err := convert.Convert(value, cty.String)
+	if err != nil || !converted.IsKnown() || converted.IsNull() {
+		return "", false
+	}
+	return converted.AsString(), true
+}
+
+// AsMap returns the elements of a map or an object that is known.
+func AsMap(value cty.Value) (map[string]cty.Value, bool) {
+	if !isMapOrSet(value) || value.Type().IsSetType() {
+		return nil, false
+	}
+	return value.AsValueMap(), true
+}
+
+// isMapOrSet reports whether a value is known and is of a type that for_each takes.
+func isMapOrSet(value cty.Value) bool {
+	kind := value.Type()
+	return value.IsKnown() && !value.IsNull() && (kind.IsMapType() || kind.IsObjectType() || kind.IsSetType())
 }

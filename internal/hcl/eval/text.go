@@ -9,7 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
-// Hole stands in a Text for each part that is unknown.
+// Hole is the placeholder for each unknown part of a Text.
 const Hole = "\uFFFC"
 
 // Text is a string of which only parts may be known.
@@ -73,8 +73,8 @@ func (s *Scope) addParts(b *textBuilder, expr *syntax.Expr) bool {
 	case *hclsyntax.ConditionalExpr:
 		return s.addBranches(b, expr, node)
 	case *hclsyntax.ScopeTraversalExpr:
-		local := s.env.Locals[Step(node.Traversal, 1)]
-		if _, shadowed := s.bound["local"]; shadowed || local == nil || len(node.Traversal) != 2 || node.Traversal.RootName() != "local" {
+		local := s.env.Locals[LocalName(node.Traversal)]
+		if _, shadowed := s.bound["local"]; shadowed || local == nil {
 			return false
 		}
 		(&Scope{shared: s.shared}).addText(b, &local.Value)
@@ -87,8 +87,8 @@ func (s *Scope) addParts(b *textBuilder, expr *syntax.Expr) bool {
 }
 
 func (s *Scope) addBranches(b *textBuilder, expr *syntax.Expr, node *hclsyntax.ConditionalExpr) bool {
-	switch holds, known := s.Bool(expr.Part(node.Condition)); {
-	case known && holds:
+	switch condition, known := s.Bool(expr.Part(node.Condition)); {
+	case known && condition:
 		s.addText(b, expr.Part(node.TrueResult))
 	case known:
 		s.addText(b, expr.Part(node.FalseResult))
@@ -120,7 +120,7 @@ func (s *Scope) addElements(b *textBuilder, list *syntax.Expr, separator string)
 	}
 }
 
-func showsElements(list hclsyntax.Expression) bool {
+func isWrittenOutList(list hclsyntax.Expression) bool {
 	switch syntax.Unwrap(list).(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr:
 		return true
@@ -132,7 +132,7 @@ func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.Funct
 	if len(call.Args) == 0 || call.ExpandFinal {
 		return false
 	}
-	first, firstKnown := asString(s.value(call.Args[0]))
+	first, firstKnown := AsString(s.value(call.Args[0]))
 	switch {
 	case call.Name == "templatefile" && len(call.Args) == 2:
 		template, inner := s.Template(s.value(call.Args[0]), s.value(call.Args[1]))
@@ -140,7 +140,7 @@ func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.Funct
 			return false
 		}
 		inner.addText(b, template)
-	case call.Name == "join" && firstKnown && len(call.Args) == 2 && (first == "" || showsElements(call.Args[1])):
+	case call.Name == "join" && firstKnown && len(call.Args) == 2 && (first == "" || isWrittenOutList(call.Args[1])):
 		s.addElements(b, expr.Part(call.Args[1]), first)
 	case call.Name == "format" && firstKnown:
 		return s.addFormatted(b, expr, first, call.Args[1:])

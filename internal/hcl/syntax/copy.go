@@ -2,9 +2,10 @@ package syntax
 
 import "github.com/tfwire/tfwire/internal/text"
 
-// CopyFor returns a sound document as that of another file with the same content.
+// CopyFor returns a copy of a document without a fault, for another file with the same content.
 func (d *Document) CopyFor(file *text.File) *Document {
-	return &Document{File: file, Dialect: d.Dialect, Body: d.copyWith(true, func(r text.Range) text.Range { return file.Range(r.Start, r.End) })}
+	move := func(r text.Range) text.Range { return file.Range(r.Start, r.End) }
+	return &Document{File: file, Dialect: d.Dialect, Body: d.copyWith(true, move)}
 }
 
 // copyWith copies a body with other ranges. Only a copy at the same offsets can share the trees of its expressions.
@@ -18,8 +19,8 @@ func (b *Body) copyWith(shareTrees bool, move func(text.Range) text.Range) Body 
 	body := Body{Attributes: pointers[Attribute](len(b.Attributes)), Blocks: pointers[Block](len(b.Blocks))}
 	for i, from := range b.Attributes {
 		to := body.Attributes[i]
-		to.Name, to.NameRange = from.Name, moved(from.NameRange)
-		if to.Value.Range = moved(from.Value.Range); shareTrees {
+		to.Name, to.NameRange, to.Value.Range = from.Name, moved(from.NameRange), moved(from.Value.Range)
+		if shareTrees {
 			to.Value.json, to.Value.original = from.Value.json, &from.Value
 		}
 	}
@@ -36,7 +37,7 @@ func (b *Body) copyWith(shareTrees bool, move func(text.Range) text.Range) Body 
 	return body
 }
 
-// pointers returns new values that take one allocation together.
+// pointers returns pointers to new values, which are allocated together.
 func pointers[T any](count int) []*T {
 	if count == 0 {
 		return nil

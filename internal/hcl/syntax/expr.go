@@ -15,7 +15,7 @@ import (
 type Expr struct {
 	Range text.Range
 
-	json hcl.Expression
+	json hcl.Expression // nil in native syntax
 	once sync.Once
 	node hclsyntax.Expression
 	// original is the same expression in a file with the same content.
@@ -62,7 +62,7 @@ func (e *Expr) Part(node hclsyntax.Expression) *Expr {
 }
 
 // Constant returns the value of an expression that refers to nothing and calls nothing.
-// A JSON string is taken as it stands, not as a template.
+// A JSON string is taken literally, not as a template.
 func (e *Expr) Constant() (cty.Value, bool) {
 	expr := e.json
 	if expr == nil {
@@ -86,7 +86,7 @@ func (e *Expr) Items() ([]Item, bool) {
 	if e.IsJSON() {
 		pairs, diags := hcl.ExprMap(e.json)
 		for _, pair := range pairs {
-			items = append(items, Item{Key: jsonExpr(e.Range.File, pair.Key), Value: jsonExpr(e.Range.File, pair.Value)})
+			items = append(items, Item{jsonExpr(e.Range.File, pair.Key), jsonExpr(e.Range.File, pair.Value)})
 		}
 		return items, !diags.HasErrors()
 	}
@@ -137,7 +137,8 @@ func (e *Expr) fromJSON() hclsyntax.Expression {
 	if items, ok := e.Items(); ok {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: e.json.Range(), OpenRange: e.json.StartRange()}
 		for _, item := range items {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: item.Key.Node(), ValueExpr: item.Value.Node()})
+			pair := hclsyntax.ObjectConsItem{KeyExpr: item.Key.Node(), ValueExpr: item.Value.Node()}
+			object.Items = append(object.Items, pair)
 		}
 		return object
 	}
@@ -152,7 +153,7 @@ func (e *Expr) fromJSON() hclsyntax.Expression {
 		return parseInner(template, e.Range.Start+1, inTemplate)
 	}
 	value, _ := e.Constant()
-	return tame(&hclsyntax.LiteralValueExpr{Val: value, SrcRange: e.json.Range()})
+	return limitCost(&hclsyntax.LiteralValueExpr{Val: value, SrcRange: e.json.Range()})
 }
 
 // ParseTemplate reads a whole file as a template. One that does not parse has an unknown value.
@@ -181,7 +182,7 @@ func checked(node hclsyntax.Expression, diags hcl.Diagnostics) hclsyntax.Express
 	if diags.HasErrors() {
 		return unknown()
 	}
-	return tame(node)
+	return limitCost(node)
 }
 
 func unknown() hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal} }

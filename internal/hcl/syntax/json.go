@@ -28,7 +28,8 @@ var jsonBlocks = map[string]map[string]int{
 
 func parseJSON(file *text.File) (Body, *Fault) {
 	if bytes.HasPrefix(file.Bytes, []byte(text.BOM)) {
-		return Body{}, &Fault{Range: file.Range(0, 0), Message: "the JSON file starts with a byte order mark", Detail: "Save it as UTF-8 without one."}
+		return Body{}, faultAtStart(file, "the JSON file starts with a byte order mark",
+			"Save it as UTF-8 without one.")
 	}
 	if fault := measureJSON(file); fault != nil {
 		return Body{}, fault
@@ -38,10 +39,10 @@ func parseJSON(file *text.File) (Body, *Fault) {
 		return Body{}, explain(file, diags)
 	}
 	var body Body
-	top := jsonExpr(file, parsed)
-	objects, isList := top.Elements()
+	whole := jsonExpr(file, parsed)
+	objects, isList := whole.Elements()
 	if !isList {
-		objects = []*Expr{top}
+		objects = []*Expr{whole}
 	}
 	for _, object := range objects {
 		items, ok := object.Items()
@@ -67,14 +68,17 @@ func (b *Body) addJSON(bodyType string, items []Item) {
 	for _, item := range items {
 		name, _ := item.Key.String()
 		if labels, isBlock := jsonBlocks[bodyType][name]; isBlock {
-			b.addJSONBlocks(Block{Type: name, Header: item.Key.Range, Property: item.Range(), Dialect: JSON}, labels, item.Value)
+			block := Block{Type: name, Header: item.Key.Range, Property: item.Range(), Dialect: JSON}
+			b.addJSONBlocks(block, labels, item.Value)
 		} else if name != "//" {
-			b.Attributes = append(b.Attributes, &Attribute{Name: name, NameRange: item.Key.Range, Value: Expr{Range: item.Value.Range, json: item.Value.json}})
+			b.Attributes = append(b.Attributes, &Attribute{
+				Name: name, NameRange: item.Key.Range, Value: Expr{Range: item.Value.Range, json: item.Value.json},
+			})
 		}
 	}
 }
 
-// addJSONBlocks descends through one object for each label. An array at any level stands for several.
+// addJSONBlocks descends through one object for each label. An array at any level gives several blocks.
 func (b *Body) addJSONBlocks(block Block, labels int, value *Expr) {
 	if elements, ok := value.Elements(); ok {
 		for _, element := range elements {
@@ -102,4 +106,42 @@ func (b *Body) addJSONBlocks(block Block, labels int, value *Expr) {
 		inner.Labels = append(slices.Clip(block.Labels), Label{Value: label, Range: item.Key.Range})
 		b.addJSONBlocks(inner, labels, item.Value)
 	}
+}
+
+// Nested returns the blocks of a type that only a provider's schema knows. JSON writes those like an argument.
+// A dynamic block counts once, as its content.
+func (b *Body) Nested(blockType string) []*Block {
+	blocks := b.nested(blockType, 0)
+	for _, dynamic := range b.nested("dynamic", 1) {
+		if dynamic.Label(0) == blockType {
+			blocks = append(blocks, dynamic.nested("content", 0)...)
+		}
+	}
+	return blocks
+}
+
+func (b *Body) nested(blockType string, labels int) []*Block {
+	found := Body{Blocks: slices.Collect(b.BlocksOf(blockType))}
+	for _, attribute := range b.Attributes {
+		if attribute.Name == blockType && attribute.Value.IsJSON() {
+			block := Block{Type: blockType, Header: attribute.NameRange, Property: attribute.Range(), Dialect: JSON}
+			found.addJSONBlocks(block, labels, &attribute.Value)
+		}
+	}
+	return found.Blocks
+}
+
+// InComment reports whether a range in a JSON value lies under a "//" key. That is a comment if the
+// object is a nested block, which only a provider's schema knows.
+func (e *Expr) InComment(r text.Range) bool {
+	if !e.IsJSON() || !e.Range.Contains(r) || !bytes.Contains(e.Range.Bytes(), []byte(`"//"`)) {
+		return false
+	}
+	elements, _ := e.Elements()
+	items, _ := e.Items()
+	return slices.ContainsFunc(elements, func(element *Expr) bool { return element.InComment(r) }) ||
+		slices.ContainsFunc(items, func(item Item) bool {
+			key, _ := item.Key.String()
+			return key == "//" && item.Value.Range.Contains(r) || item.Value.InComment(r)
+		})
 }

@@ -12,7 +12,7 @@ const (
 	MaxFileSize = 32 << 20
 	// MaxNesting limits brackets, templates and chains of unary or conditional operators, taken together.
 	MaxNesting = 500
-	// MaxOperators limits the binary operators and indexes in a row, whose tree is as deep as they are many.
+	// MaxOperators limits the binary operators and indexes in a row, each of which makes the tree deeper.
 	MaxOperators = 20000
 	// MaxBlockTokens limits what is parsed at once: a top-level block, or a JSON file.
 	MaxBlockTokens = 2_000_000
@@ -23,17 +23,18 @@ const (
 // pieceTokens is the size past which a native file is parsed in pieces.
 const pieceTokens = 50_000
 
-// measure holds a file against the limits. It returns where its pieces end: each has whole top-level blocks.
+// measure checks a file against the limits. It also cuts the file between top-level blocks,
+// into pieces of about the given number of tokens, and returns where they end.
 func measure(file *text.File, start mode, piece int) (ends []int, fault *Fault) {
 	s := scanner{source: file.Bytes, frames: []frame{{mode: start, linesEndItems: true}}}
 	for earlier := 0; s.at < len(s.source); {
 		at := s.at
 		s.step()
 		switch {
-		case s.garbled:
+		case s.invalidUTF8:
 			return nil, notUTF8(file.Range(at, at+1))
 		case len(s.frames)-1+s.chained > MaxNesting:
-			return nil, tooDeep(file, at)
+			return nil, pastLimit(file, at, "the nesting", MaxNesting, "levels")
 		case s.operators > MaxOperators:
 			return nil, pastLimit(file, at, "an expression", MaxOperators, "operators")
 		case s.tokens > MaxFileTokens:
@@ -66,7 +67,7 @@ func measureJSON(file *text.File) *Fault {
 			tokens++
 		}
 		if depth > MaxNesting {
-			return tooDeep(file, i)
+			return pastLimit(file, i, "the nesting", MaxNesting, "levels")
 		} else if tokens > MaxBlockTokens {
 			return pastLimit(file, i, "the file", MaxBlockTokens, "tokens")
 		}
@@ -74,10 +75,7 @@ func measureJSON(file *text.File) *Fault {
 	return nil
 }
 
-func tooDeep(file *text.File, at int) *Fault {
-	return pastLimit(file, at, "the nesting", MaxNesting, "levels")
-}
-
 func pastLimit(file *text.File, at int, what string, limit int, unit string) *Fault {
-	return &Fault{Range: file.Range(at, at+1), Message: fmt.Sprintf("%s is past tfwire's limit of %d %s", what, limit, unit)}
+	message := fmt.Sprintf("%s is past tfwire's limit of %d %s", what, limit, unit)
+	return &Fault{Range: file.Range(at, at+1), Message: message}
 }

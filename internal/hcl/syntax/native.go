@@ -13,7 +13,9 @@ import (
 )
 
 // alwaysRead names the attributes whose expressions every run needs, so they are not parsed twice.
-var alwaysRead = map[string]bool{"source": true, "provider": true, "providers": true, "alias": true, "required_version": true}
+var alwaysRead = map[string]bool{
+	"source": true, "provider": true, "providers": true, "alias": true, "required_version": true,
+}
 
 func parseNative(file *text.File, piece int) (Body, *Fault) {
 	ends, fault := measure(file, inCode, piece)
@@ -30,10 +32,8 @@ func parseNative(file *text.File, piece int) (Body, *Fault) {
 			fault.Legacy = validBefore012(file)
 			return Body{}, fault
 		}
-		if len(ends) == 1 {
-			return body, nil
-		}
-		whole.Attributes, whole.Blocks = append(whole.Attributes, body.Attributes...), append(whole.Blocks, body.Blocks...)
+		whole.Attributes = append(whole.Attributes, body.Attributes...)
+		whole.Blocks = append(whole.Blocks, body.Blocks...)
 		start.Line += bytes.Count(file.Bytes[start.Byte:end], []byte("\n"))
 		start.Byte = end
 	}
@@ -47,7 +47,7 @@ func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {
 		body.Attributes[filled].fill(file, parsed, keepAll || alwaysRead[parsed.Name])
 		filled++
 	}
-	slices.SortFunc(body.Attributes, byPlace)
+	slices.SortFunc(body.Attributes, byPosition)
 	for i, parsed := range from.Blocks {
 		block := body.Blocks[i]
 		block.Type, block.Header = parsed.Type, rangeIn(file, parsed.DefRange())
@@ -62,27 +62,27 @@ func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {
 	return body
 }
 
-func byPlace(a, b *Attribute) int { return cmp.Compare(a.NameRange.Start, b.NameRange.Start) }
+func byPosition(a, b *Attribute) int { return cmp.Compare(a.NameRange.Start, b.NameRange.Start) }
 
 func (a *Attribute) fill(file *text.File, parsed *hclsyntax.Attribute, keep bool) {
 	a.Name, a.NameRange = parsed.Name, rangeIn(file, parsed.NameRange)
 	a.Value.Range = rangeIn(file, hcl.RangeBetween(parsed.Expr.Range(), parsed.SrcRange))
 	if keep {
-		a.Value.node = tame(parsed.Expr)
+		a.Value.node = limitCost(parsed.Expr)
 	}
 }
 
 // restoreRepeatedEntry puts back an entry of required_providers that the parser dropped for its
-// repeated name. That is a fault of wiring with a repair, and the rest of the file is sound.
+// repeated name. A rule reports and fixes the repetition, so it must not count as a syntax error.
 func restoreRepeatedEntry(file *text.File, body *Body, d *hcl.Diagnostic) bool {
-	const mostEntries = 200 // each repeat is parsed up to the end of its block
+	const maxEntries = 200 // each repeat is parsed up to the end of its block
 	if d.Summary != "Attribute redefined" || d.Subject == nil {
 		return false
 	}
 	name := rangeIn(file, *d.Subject)
 	for terraform := range body.BlocksOf("terraform") {
 		for block := range terraform.BlocksOf("required_providers") {
-			if !block.Braces.Contains(name) || len(block.Attributes) > mostEntries {
+			if !block.Braces.Contains(name) || len(block.Attributes) > maxEntries {
 				continue
 			}
 			rest, _ := hclsyntax.ParseConfig(file.Bytes[name.Start:block.Braces.End-1], "", d.Subject.Start)
@@ -90,7 +90,7 @@ func restoreRepeatedEntry(file *text.File, body *Body, d *hcl.Diagnostic) bool {
 				repeated := &Attribute{}
 				repeated.fill(file, parsed, true)
 				block.Attributes = append(block.Attributes, repeated)
-				slices.SortFunc(block.Attributes, byPlace)
+				slices.SortFunc(block.Attributes, byPosition)
 				return true
 			}
 		}
@@ -98,9 +98,9 @@ func restoreRepeatedEntry(file *text.File, body *Body, d *hcl.Diagnostic) bool {
 	return false
 }
 
-// validBefore012 reports whether the parser of Terraform 0.11 takes the file.
+// validBefore012 reports whether the parser of Terraform 0.11 accepts the file.
 func validBefore012(file *text.File) (valid bool) {
-	const largest = 256 << 10 // that parser reads strings otherwise, so our nesting limit may not hold for it
+	const largest = 256 << 10 // that parser reads strings differently, so the nesting limit may not protect it
 	defer func() { valid = recover() == nil && valid }()
 	if len(file.Bytes) > largest {
 		return false

@@ -16,15 +16,15 @@ func Parse(file *text.File, dialect Dialect) (doc *Document) {
 	doc = &Document{File: file, Dialect: dialect}
 	defer func() {
 		if cause := recover(); cause != nil {
-			doc.Body, doc.Fault = Body{}, &Fault{Range: file.Range(0, 0), Message: fmt.Sprint("the HCL parser gave up: ", cause)}
+			doc.Body, doc.Fault = Body{}, faultAtStart(file, fmt.Sprint("the HCL parser gave up: ", cause), "")
 		}
 	}()
-	if doc.Fault = encodingFault(file); doc.Fault != nil {
-		return doc
-	}
-	if dialect == JSON {
+	switch fault := encodingFault(file); {
+	case fault != nil:
+		doc.Fault = fault
+	case dialect == JSON:
 		doc.Body, doc.Fault = parseJSON(file)
-	} else {
+	default:
 		doc.Body, doc.Fault = parseNative(file, pieceTokens)
 	}
 	return doc
@@ -35,25 +35,28 @@ func encodingFault(file *text.File) *Fault {
 	const strayNULs = 8
 	switch {
 	case bytes.HasPrefix(file.Bytes, []byte{0xFF, 0xFE}), bytes.HasPrefix(file.Bytes, []byte{0xFE, 0xFF}):
-		return &Fault{Range: file.Range(0, 0), Message: "the file is encoded as UTF-16", Detail: "Save it as UTF-8."}
+		return faultAtStart(file, "the file is encoded as UTF-16", "Save it as UTF-8.")
 	case bytes.Count(file.Bytes, []byte{0}) > strayNULs:
-		return &Fault{Range: file.Range(0, 0), Message: "the file holds binary data or UTF-16, not UTF-8 text", Detail: "Save it as UTF-8, or give it another name."}
+		return faultAtStart(file, "the file holds binary data or UTF-16, not UTF-8 text",
+			"Save it as UTF-8, or give it another name.")
 	}
 	return nil
 }
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7} .*|>{7} .*)`)
 
-// explain turns the parser's first complaint into a fault, naming the cause where it hides one.
+// explain turns the parser's first error into a fault. It names the real cause where that error would mislead.
 func explain(file *text.File, diags hcl.Diagnostics) *Fault {
 	if at := conflictMarker.FindIndex(file.Bytes); at != nil {
-		return &Fault{Range: file.Range(at[0], at[0]+7), Message: "the file has merge-conflict markers", Detail: "Finish the merge."}
+		marker := file.Range(at[0], at[0]+len("<<<<<<<"))
+		return &Fault{Range: marker, Message: "the file has merge-conflict markers", Detail: "Finish the merge."}
 	}
 	if at := bytes.IndexByte(file.Bytes, '\r'); at >= 0 && !file.Contains("\n") {
-		return &Fault{Range: file.Range(at, at), Message: "the lines of the file end in CR alone", Detail: "Save it with LF or CRLF."}
+		message := "the lines of the file end in CR alone"
+		return &Fault{Range: file.Range(at, at), Message: message, Detail: "Save it with LF or CRLF."}
 	}
 	first := diags[0]
-	fault := &Fault{Range: file.Range(0, 0), Message: "the file does not parse: " + first.Summary, Detail: first.Detail}
+	fault := faultAtStart(file, "the file does not parse: "+first.Summary, first.Detail)
 	if first.Subject != nil {
 		fault.Range = rangeIn(file, *first.Subject)
 	}
@@ -61,6 +64,10 @@ func explain(file *text.File, diags hcl.Diagnostics) *Fault {
 		return notUTF8(fault.Range)
 	}
 	return fault
+}
+
+func faultAtStart(file *text.File, message, detail string) *Fault {
+	return &Fault{Range: file.Range(0, 0), Message: message, Detail: detail}
 }
 
 func notUTF8(at text.Range) *Fault {

@@ -10,8 +10,8 @@ import (
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// Reparse is Parse for a later text of a native document. If it can, it reads only the attributes and blocks
-// round the change. Whatever is odd about that part is left to Parse, so that a fault is worded alike.
+// Reparse is Parse for a native document after an edit. It parses only the attributes and blocks around the edit.
+// If anything is wrong there it parses the whole file instead, so that a fault is always worded the same.
 func (d *Document) Reparse(file *text.File) (doc *Document) {
 	defer func() {
 		if recover() != nil || doc == nil {
@@ -24,7 +24,7 @@ func (d *Document) Reparse(file *text.File) (doc *Document) {
 	if _, fault := measure(file, inCode, pieceTokens); fault != nil {
 		return nil
 	}
-	part, path := d.partRound(changedRange(d.File, file.Bytes))
+	part, path := d.partAround(changedRange(d.File, file.Bytes))
 	growth := len(file.Bytes) - len(d.File.Bytes)
 	content := file.Bytes[part.Start : part.End+growth]
 	// The library skips a byte order mark at the start of any text, and a large part is best read in pieces.
@@ -58,7 +58,7 @@ func (d *Document) Reparse(file *text.File) (doc *Document) {
 	return doc
 }
 
-// changedRange returns the least range of a file outside which another text is the same.
+// changedRange returns the smallest range of a file that covers all its differences from another text.
 func changedRange(file *text.File, other []byte) text.Range {
 	start, end, otherEnd := 0, len(file.Bytes), len(other)
 	for start < min(end, otherEnd) && file.Bytes[start] == other[start] {
@@ -70,8 +70,9 @@ func changedRange(file *text.File, other []byte) text.Range {
 	return file.Range(start, end)
 }
 
-// partRound returns whole lines round a change that are a body of their own, and the indexes of the blocks that lead to them.
-func (d *Document) partRound(change text.Range) (part text.Range, path []int) {
+// partAround returns whole lines around a change that can be parsed by themselves,
+// and the index of each nested block on the way to them.
+func (d *Document) partAround(change text.Range) (part text.Range, path []int) {
 	part, _ = between(change, append(d.lineStarts(), 0, len(d.File.Bytes)+1))
 	part.End = min(part.End, len(d.File.Bytes))
 	for body := &d.Body; ; {
@@ -88,7 +89,7 @@ func (d *Document) partRound(change text.Range) (part text.Range, path []int) {
 	}
 }
 
-// between returns the range between the nearest cuts that hold a change and the line end after it.
+// between returns the range from the last cut at or before a change to the first cut after it.
 func between(change text.Range, cuts []int) (text.Range, bool) {
 	slices.Sort(cuts)
 	first, _ := slices.BinarySearch(cuts, change.Start+1)
@@ -99,7 +100,7 @@ func between(change text.Range, cuts []int) (text.Range, bool) {
 	return change.File.Range(cuts[first-1], cuts[last]), true
 }
 
-// lineStarts returns the starts of the lines that an attribute or a block opens. No token reaches across one.
+// lineStarts returns the starts of the lines on which an attribute or a block begins. No token spans one.
 func (b *Body) lineStarts() (starts []int) {
 	for _, a := range b.Attributes {
 		starts = appendLineStart(starts, a.NameRange.File, a.NameRange.Start)
@@ -118,10 +119,10 @@ func appendLineStart(starts []int, file *text.File, offset int) []int {
 	return starts
 }
 
-// splice returns the copies of some items, with fresh ones in place of those that started in the part.
+// splice replaces, among the copies of the old items, those that started in the part with the fresh ones.
 func splice[Item interface{ Range() text.Range }](old, copies, fresh []Item, part text.Range) []Item {
 	from := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(old, offset, func(item Item, offset int) int { return item.Range().Start - offset })
+		i, _ := slices.BinarySearchFunc(old, offset, func(item Item, at int) int { return item.Range().Start - at })
 		return i
 	}
 	return slices.Replace(copies, from(part.Start), from(part.End), fresh...)

@@ -94,7 +94,7 @@ func TestReparsingAfterAnyEditGivesWhatParsingDoes(t *testing.T) {
 
 func TestOnlyTheItemThatChangedIsReadAgain(t *testing.T) {
 	doc := Parse(&text.File{Bytes: []byte(editedFile)}, Native)
-	part, path := doc.partRound(changedRange(doc.File, []byte(strings.Replace(editedFile, "2)", "25)", 1))))
+	part, path := doc.partAround(changedRange(doc.File, []byte(strings.Replace(editedFile, "2)", "25)", 1))))
 	if part.Text() != "    e = (1 +\n    2)\n" || len(path) != 2 {
 		t.Errorf("got %q in %v", part.Text(), path)
 	}

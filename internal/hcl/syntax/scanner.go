@@ -13,50 +13,51 @@ const (
 	inTemplate // a heredoc, or a template file
 )
 
-// A frame is one open bracket or template.
+// A frame is a bracket or a template that is not yet closed.
 type frame struct {
 	mode          mode
 	closer        byte
 	heredocWord   []byte
 	linesEndItems bool
-	// What the current item of this frame adds to the scanner's counts.
+	// chained and operators are what the current attribute or element adds to the scanner's counts.
 	chained, operators int
 }
 
-// A scanner follows the shape of native syntax. Unlike the library's lexer, it does not allocate for each token.
+// A scanner measures the nesting and size of native syntax. Unlike the library's lexer, it allocates little.
 type scanner struct {
-	source             []byte
-	at                 int
-	frames             []frame
-	chained, operators int
-	unaryRun           int
+	source []byte
+	at     int
+	frames []frame
+	// chained counts what nests without brackets: unary and conditional operators, splats and template directives.
+	// unaryRun counts the unary operators just read, and operators those of any kind.
+	chained, unaryRun, operators int
 	// tokens is about what the library's lexer would have made so far.
 	tokens int
-	// garbled is set at bytes in code that are no UTF-8. The lexer may take a quote or a line end for part of them.
-	garbled bool
+	// invalidUTF8 is set at such bytes in code. The library's lexer may take a quote or a line end for part of them.
+	invalidUTF8 bool
 }
 
-func (s *scanner) top() *frame { return &s.frames[len(s.frames)-1] }
+func (s *scanner) innermost() *frame { return &s.frames[len(s.frames)-1] }
 
 func (s *scanner) next(prefix string) bool {
 	return len(s.source)-s.at >= len(prefix) && string(s.source[s.at:s.at+len(prefix)]) == prefix
 }
 
 func (s *scanner) chain(by int) {
-	by = max(by, -s.top().chained)
-	s.top().chained += by
+	by = max(by, -s.innermost().chained)
+	s.innermost().chained += by
 	s.chained += by
 }
 
 func (s *scanner) countOperator() {
-	s.top().operators++
+	s.innermost().operators++
 	s.operators++
 }
 
 func (s *scanner) endItem() {
-	s.chain(-s.top().chained)
-	s.operators -= s.top().operators
-	s.top().operators, s.unaryRun = 0, 0
+	s.chain(-s.innermost().chained)
+	s.operators -= s.innermost().operators
+	s.innermost().operators, s.unaryRun = 0, 0
 }
 
 func (s *scanner) pop() {
@@ -67,7 +68,7 @@ func (s *scanner) pop() {
 func (s *scanner) step() {
 	c := s.source[s.at]
 	s.at++
-	if s.top().mode == inCode {
+	if s.innermost().mode == inCode {
 		s.stepCode(c)
 	} else {
 		s.stepTemplate(c)
@@ -81,7 +82,7 @@ func (s *scanner) stepCode(c byte) {
 	s.tokens++
 	switch {
 	case c == '\n':
-		if s.top().linesEndItems {
+		if s.innermost().linesEndItems {
 			s.endItem()
 		}
 		return
@@ -117,7 +118,7 @@ func (s *scanner) stepToken(c byte) {
 	case '{':
 		s.frames = append(s.frames, frame{closer: '}', linesEndItems: s.nextWord() != "for"})
 	case ')', ']', '}':
-		if s.top().closer == c {
+		if s.innermost().closer == c {
 			s.pop()
 		}
 	case '"':
@@ -135,7 +136,7 @@ func (s *scanner) stepToken(c byte) {
 	default:
 		if c >= utf8.RuneSelf {
 			r, size := utf8.DecodeRune(s.source[s.at-1:])
-			s.at, s.garbled = s.at+size-1, r == utf8.RuneError && size == 1
+			s.at, s.invalidUTF8 = s.at+size-1, r == utf8.RuneError && size == 1
 		}
 		for isWordByte(c) && s.at < len(s.source) && isWordByte(s.source[s.at]) {
 			s.at++
@@ -185,14 +186,14 @@ func (s *scanner) stepTemplate(c byte) {
 		return
 	}
 	s.tokens += 2 // this, and the text before it
-	switch top := s.top(); {
-	case top.mode == inQuotes && c == '\\':
+	switch current := s.innermost(); {
+	case current.mode == inQuotes && c == '\\':
 		s.at++
-	case top.mode == inQuotes && c == '"':
+	case current.mode == inQuotes && c == '"':
 		s.pop()
-	case c == '\n' && top.heredocWord != nil:
+	case c == '\n' && current.heredocWord != nil:
 		line := s.source[s.at : s.at+indexOrLength(s.source[s.at:], "\n")]
-		if bytes.Equal(bytes.TrimSpace(line), top.heredocWord) {
+		if bytes.Equal(bytes.TrimSpace(line), current.heredocWord) {
 			s.at += len(line)
 			s.pop()
 		}

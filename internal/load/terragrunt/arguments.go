@@ -2,8 +2,8 @@ package terragrunt
 
 import (
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -20,7 +20,7 @@ type arguments struct {
 var absent = cty.NullVal(cty.DynamicPseudoType)
 
 func (c *config) blockArguments(block *syntax.Block) arguments {
-	args := arguments{config: c, header: block.Header, written: make(map[string]*syntax.Expr, len(block.Attributes))}
+	args := arguments{config: c, header: block.Header, written: map[string]*syntax.Expr{}}
 	for _, attribute := range block.Attributes {
 		args.written[attribute.Name] = &attribute.Value
 	}
@@ -40,7 +40,7 @@ func (c *config) objectArguments(header text.Range, object *syntax.Expr) argumen
 	return args
 }
 
-// nested returns the arguments in the object that one argument holds.
+// nested returns the arguments of an argument whose value is an object.
 func (a arguments) nested(name string) arguments {
 	if object := a.written[name]; object != nil {
 		return a.config.objectArguments(a.header, object)
@@ -59,7 +59,7 @@ func (a arguments) value(name string) cty.Value {
 	if a.written != nil || a.isNull() {
 		return absent
 	}
-	entries, known := entriesOf(a.computed)
+	entries, known := eval.AsMap(a.computed)
 	if !known {
 		return cty.DynamicVal
 	}
@@ -74,7 +74,7 @@ func (a arguments) string(name, fallback string) (value string, known bool) {
 	if set.IsNull() {
 		return fallback, true
 	}
-	return asString(set)
+	return eval.AsString(set)
 }
 
 func (a arguments) bool(name string) (value, known bool) {
@@ -82,27 +82,12 @@ func (a arguments) bool(name string) (value, known bool) {
 	return word == "true", known
 }
 
-// rangeOf returns the place to point at for an argument.
+// rangeOf returns the range of an argument, or the header if the argument is not written out.
 func (a arguments) rangeOf(name string) text.Range {
 	if expr := a.written[name]; expr != nil {
 		return expr.Range
 	}
 	return a.header
-}
-
-func asString(value cty.Value) (string, bool) {
-	converted, err := convert.Convert(value, cty.String)
-	if err != nil || !converted.IsKnown() || converted.IsNull() {
-		return "", false
-	}
-	return converted.AsString(), true
-}
-
-func entriesOf(value cty.Value) (map[string]cty.Value, bool) {
-	if kind := value.Type(); !value.IsKnown() || value.IsNull() || !kind.IsObjectType() && !kind.IsMapType() {
-		return nil, false
-	}
-	return value.AsValueMap(), true
 }
 
 func elementsOf(value cty.Value) ([]cty.Value, bool) {

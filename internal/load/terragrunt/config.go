@@ -29,39 +29,39 @@ type config struct {
 	includes   []include
 	// incomplete is set when an included file is unknown, missing or broken.
 	incomplete bool
-	// shown is what exposed returns.
-	shown     *export
+	// exported caches the result of export.
+	exported *export
+	// draftCost is what the drafts of this file have cost so far, roughly in bytes.
 	draftCost int
 }
 
-// A mergeStrategy says how an included file joins the one that includes it.
-type mergeStrategy string
-
+// The values of merge_strategy.
 const (
-	shallowMerge mergeStrategy = "shallow"
-	deepMerge    mergeStrategy = "deep"
-	noMerge      mergeStrategy = "no_merge"
+	shallowMerge = "shallow"
+	deepMerge    = "deep"
+	noMerge      = "no_merge"
 )
 
 type include struct {
 	block    *syntax.Block
 	config   *config
-	strategy mergeStrategy
+	strategy string
 }
 
-// open returns nil for a file that does not parse.
-func (e *evaluation) open(path string, file *vfs.File, dir string) *config {
+// parse returns nil for a file that does not parse.
+func (e *evaluation) parse(path string, file *vfs.File, dir string) *config {
 	e.reads[file.Path] = true
 	dialect := syntax.Native
 	if strings.HasSuffix(path, ".json") {
 		dialect = syntax.JSON
 	}
 	doc := file.Parse(dialect)
-	if doc.Fault != nil {
-		e.report(Fault{Severity: finding.Error, Syntax: true, Range: doc.Fault.Range, Message: doc.Fault.Message, Help: doc.Fault.Detail})
+	if f := doc.Fault; f != nil {
+		e.report(Fault{Severity: finding.Error, Syntax: true, Range: f.Range, Message: f.Message, Help: f.Detail})
 		return nil
 	}
-	c := &config{evaluation: e, path: path, file: file, body: &doc.Body, dir: dir, locals: map[string]*syntax.Attribute{}}
+	c := &config{evaluation: e, path: path, file: file, body: &doc.Body, dir: dir}
+	c.locals = map[string]*syntax.Attribute{}
 	for block := range doc.BlocksOf("locals") {
 		for _, local := range block.Attributes {
 			c.locals[local.Name] = local
@@ -77,13 +77,8 @@ func (e *evaluation) open(path string, file *vfs.File, dir string) *config {
 	return c
 }
 
-// abs returns where a path leads that Terragrunt itself resolves.
-func (c *config) abs(path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(c.dir, path)
-}
+// abs makes a path absolute as Terragrunt does for a source or an include: from the unit's directory.
+func (c *config) abs(path string) string { return vfs.Absolute(c.dir, path) }
 
 func (c *config) loadIncludes() {
 	for block := range c.body.BlocksOf("include") {
@@ -98,8 +93,8 @@ func (c *config) loadIncludes() {
 func (c *config) loadInclude(block *syntax.Block) (include, bool) {
 	args := c.blockArguments(block)
 	path, pathKnown := args.string("path", "")
-	strategy, strategyKnown := args.string("merge_strategy", string(shallowMerge))
-	if !pathKnown || !strategyKnown || !slices.Contains([]mergeStrategy{shallowMerge, deepMerge, noMerge}, mergeStrategy(strategy)) {
+	strategy, _ := args.string("merge_strategy", shallowMerge)
+	if !pathKnown || !slices.Contains([]string{shallowMerge, deepMerge, noMerge}, strategy) {
 		return include{}, false
 	}
 	path = c.abs(path)
@@ -107,17 +102,17 @@ func (c *config) loadInclude(block *syntax.Block) (include, bool) {
 	if !ok || path == c.path {
 		return include{}, false
 	}
-	included := c.open(path, file, c.dir)
+	included := c.parse(path, file, c.dir)
 	if included == nil {
 		return include{}, false
 	}
 	included.isIncluded = true
-	// Terragrunt allows one level, so what such a unit is meant to get is unknown.
+	// Terragrunt refuses an include in an included file, so what such a unit is meant to get is unknown.
 	c.incomplete = c.incomplete || included.incomplete || included.body.Block("include") != nil
-	return include{block: block, config: included, strategy: mergeStrategy(strategy)}, true
+	return include{block: block, config: included, strategy: strategy}, true
 }
 
-// layers returns the file and those merged into it, the one that wins first.
+// layers returns the file and the included files that are merged into it. Each overrides those after it.
 func (c *config) layers() []*config {
 	layers := []*config{c}
 	for _, include := range slices.Backward(c.includes) {
@@ -140,7 +135,7 @@ func (c *config) terraformArgument(name string) (*syntax.Expr, *config) {
 	return nil, nil
 }
 
-// lookup gives what an exposed include shows. Dependencies, features and a stack's values are unknown.
+// lookup gives the value of include.NAME. Dependencies, features and a stack's values are unknown.
 func (c *config) lookup(root, attribute string) cty.Value {
 	if root != "include" || attribute == "" {
 		return cty.DynamicVal
@@ -148,10 +143,10 @@ func (c *config) lookup(root, attribute string) cty.Value {
 	for _, include := range c.includes {
 		switch include.block.Label(0) {
 		case attribute:
-			return include.config.exposed().value
+			return include.config.export().value
 		case "":
-			if shown := include.config.exposed().value; shown.Type().HasAttribute(attribute) {
-				return shown.GetAttr(attribute)
+			if value := include.config.export().value; value.Type().HasAttribute(attribute) {
+				return value.GetAttr(attribute)
 			}
 		}
 	}

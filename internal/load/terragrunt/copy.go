@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -24,7 +25,7 @@ func (e *evaluation) excludeFromCopy() {
 	globs, known := elementsOf(layer.scope.Value(expr))
 	u.Partial = u.Partial || !known
 	for _, value := range globs {
-		glob, known := asString(value)
+		glob, known := eval.AsString(value)
 		u.Partial = u.Partial || !known
 		e.exclude(glob, u.Dir, "")
 		if u.ModuleDir != "" && u.ModuleDir != u.Dir {
@@ -33,11 +34,12 @@ func (e *evaluation) excludeFromCopy() {
 	}
 }
 
-// exclude applies a glob, which starts at the top of what is copied, to a directory that lies at a path below that.
-func (e *evaluation) exclude(glob, dir, below string) {
+// exclude applies a glob to the files of dir. The glob starts at what Terragrunt copies, and subdir leads from
+// there to dir.
+func (e *evaluation) exclude(glob, dir, subdir string) {
 	entries, _ := e.store.List(dir)
 	for _, entry := range entries {
-		if matched, _ := doublestar.Match(path.Clean(glob), filepath.ToSlash(filepath.Join(below, entry.Name))); matched {
+		if matched, _ := doublestar.Match(path.Clean(glob), path.Join(filepath.ToSlash(subdir), entry.Name)); matched {
 			e.unit.leftOut = append(e.unit.leftOut, filepath.Join(dir, entry.Name))
 		}
 	}
@@ -49,19 +51,19 @@ func (e *evaluation) checkCallsAreCopied() {
 	if u.Partial || u.ModuleDir == u.Dir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
 		return
 	}
-	members := u.Files(e.store)
-	for _, member := range members {
-		if configs.IsOverride(member.Name) && member.Source != nil && member.Source.Contains("module") {
+	files := u.Files(e.store)
+	for _, file := range files {
+		if configs.IsOverride(file.Name) && file.Source != nil && file.Source.Contains("module") {
 			return // it may give the call another source
 		}
 	}
-	for _, member := range members {
+	for _, file := range files {
 		// A .tf file beside a .tofu one is not read by every engine.
-		if member.Source == nil || filepath.Dir(member.Path) != u.ModuleDir || filepath.Ext(member.Name) != ".tf" ||
-			!member.Source.Contains(`"../`) || e.store.Has(u.ModuleDir, strings.TrimSuffix(member.Name, ".tf")+".tofu") {
+		if file.Source == nil || filepath.Dir(file.Path) != u.ModuleDir || filepath.Ext(file.Name) != ".tf" ||
+			!file.Source.Contains(`"../`) || e.store.Has(u.ModuleDir, strings.TrimSuffix(file.Name, ".tf")+".tofu") {
 			continue
 		}
-		for call := range member.Source.Parse(syntax.Native).BlocksOf("module") {
+		for call := range file.Source.Parse(syntax.Native).BlocksOf("module") {
 			if attribute := call.Attribute("source"); attribute != nil && e.checkCallIsCopied(&attribute.Value) {
 				return
 			}
@@ -75,15 +77,14 @@ func (e *evaluation) checkCallIsCopied(callSource *syntax.Expr) (reported bool) 
 	callee, inCopy := filepath.Join(u.ModuleDir, written), filepath.Join(e.subdirectory, written)
 	// The copy lies three levels below the unit, and a path may climb out of it to the real module.
 	fromCopy := filepath.Join(u.Dir, cacheDir, "unit", "source", inCopy)
-	if !strings.HasPrefix(written, "../") || filepath.IsLocal(inCopy) || !e.store.Exists(callee) || e.store.Exists(fromCopy) {
+	leavesCopy := strings.HasPrefix(written, "../") && !filepath.IsLocal(inCopy)
+	if !leavesCopy || !e.store.Exists(callee) || e.store.Exists(fromCopy) {
 		return false
 	}
-	shared := u.ModuleDir
-	for !vfs.Within(shared, callee) {
-		shared = filepath.Dir(shared)
-	}
+	shared := vfs.CommonDir([]string{u.ModuleDir, callee})
 	e.report(Fault{
-		Severity: finding.Error, Syntax: true, Range: u.SourceRange, Subject: "uncopied " + relative(e.repository, u.ModuleDir),
+		Severity: finding.Error, Syntax: true, Range: u.SourceRange,
+		Subject: "uncopied " + relative(e.repository, u.ModuleDir),
 		Message: fmt.Sprintf("this source calls the module %q, which Terragrunt does not copy with it", written),
 		Help: fmt.Sprintf("Only what comes before // is copied. Put // where it covers both modules:\n  source = %q",
 			filepath.ToSlash(relative(u.Dir, shared))+"//"+filepath.ToSlash(relative(shared, u.ModuleDir))),

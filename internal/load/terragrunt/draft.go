@@ -5,42 +5,54 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/vfs"
 
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A draft is generated text and what wrote each part. An unknown value is an eval.Hole with an origin of its own.
+// A draft is the text of a generated file as far as it is known, with the Terragrunt code that wrote each part.
+// Each unknown value is an eval.Hole, and is a part of its own.
 type draft struct {
 	text    []byte
 	origins []text.Origin
-	// shapeless is set when not even the parts are known, as under an unknown condition.
-	shapeless bool
+	// unknownStructure is set when it is not even known which parts there are, as under an unknown condition.
+	unknownStructure bool
 }
 
-func (d *draft) known() bool { return !d.shapeless && !bytes.Contains(d.text, []byte(eval.Hole)) }
+func (d *draft) known() bool {
+	return !d.unknownStructure && !bytes.Contains(d.text, []byte(eval.Hole))
+}
 
-// digest names the text together with its origins.
+// digest returns a hash of the text and its origins.
 func (d *draft) digest() string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%t %d %s", d.shapeless, len(d.text), d.text)
+	_, _ = fmt.Fprintf(sum, "%t %d %s", d.unknownStructure, len(d.text), d.text)
 	for _, origin := range d.origins {
 		_, _ = fmt.Fprintln(sum, origin.Start, origin.From.Start, origin.From.End, origin.From.File.Path)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])
 }
 
-// add appends text that from computes.
+// add appends text that the code at a range computes.
 func (d *draft) add(part string, from text.Range) { d.addOrigin(part, text.Origin{From: from}) }
 
-// addCopy appends the text of from.
+// addCopy appends the text at a range as it is.
 func (d *draft) addCopy(from text.Range) {
 	d.addOrigin(from.Text(), text.Origin{From: from, Verbatim: true})
 }
 
 func (d *draft) addOrigin(part string, origin text.Origin) {
-	if origin.Start = len(d.text); part != "" {
+	if part != "" {
+		origin.Start = len(d.text)
 		d.text, d.origins = append(d.text, part...), append(d.origins, origin)
 	}
 }
@@ -50,10 +62,11 @@ func (d *draft) append(other draft) {
 		origin.Start += len(d.text)
 		d.origins = append(d.origins, origin)
 	}
-	d.text, d.shapeless = append(d.text, other.text...), d.shapeless || other.shapeless
+	d.text, d.unknownStructure = append(d.text, other.text...), d.unknownStructure || other.unknownStructure
 }
 
-// addLiteral appends the value of a template's literal, which is its source less indentation, stripped space and escapes.
+// addLiteral appends the value of a literal part of a template, and maps it back to the code byte by byte.
+// The two differ by escapes, and by the indentation and white space that the template strips.
 func (d *draft) addLiteral(value string, from text.Range, quoted bool) {
 	written, start, at := from.File.Bytes, from.Start, from.Start
 	flush := func(next int) {
@@ -86,4 +99,91 @@ func escapeLength(escape []byte) int {
 		return len(`\U00000000`)
 	}
 	return len(`\n`)
+}
+
+// unknownCall is the placeholder for an unknown value in generated text. It is valid HCL that cannot be evaluated.
+const unknownCall = "terragrunt_value()"
+
+// wiringArguments decide which provider is meant. Rules would take a placeholder there for what the user wrote.
+var wiringArguments = []string{
+	"alias", "source", "version", "required_version", "provider", "providers", "for_each", "to", "from",
+}
+
+// file returns the draft as a file, or nil if an unknown part could decide which provider is meant.
+func (d *draft) file(path string, isJSON bool) *vfs.File {
+	if d.known() {
+		return d.asFile(path)
+	}
+	if d.unknownStructure || isJSON {
+		return nil
+	}
+	filled := d.filled()
+	file := filled.asFile(path)
+	doc := file.Parse(syntax.Native)
+	if doc.Fault != nil || filled.unknownStructure || !holesAreHarmless(&doc.Body, 0) {
+		return nil
+	}
+	return file
+}
+
+func (d *draft) asFile(path string) *vfs.File {
+	file := vfs.NewFile(path, d.text)
+	file.Origins = d.origins
+	return file
+}
+
+// filled returns the draft with a placeholder for each hole, as an interpolation where the hole is in a string.
+func (d *draft) filled() draft {
+	// The lexer tells what surrounds a hole. It gets a word of the same length there, which keeps the offsets.
+	probe := bytes.ReplaceAll(d.text, []byte(eval.Hole), bytes.Repeat([]byte("x"), len(eval.Hole)))
+	tokens, _ := hclsyntax.LexConfig(probe, "", hcl.InitialPos)
+	var filled draft
+	for i, origin := range d.origins {
+		end := len(d.text)
+		if i+1 < len(d.origins) {
+			end = d.origins[i+1].Start
+		}
+		part := string(d.text[origin.Start:end])
+		if part == eval.Hole {
+			for len(tokens) > 1 && tokens[0].Range.End.Byte <= origin.Start {
+				tokens = tokens[1:]
+			}
+			switch token := tokens[0]; {
+			case token.Type == hclsyntax.TokenQuotedLit, token.Type == hclsyntax.TokenStringLit:
+				part = "${" + unknownCall + "}"
+				// After a dollar sign this would be the escape "$${".
+				filled.unknownStructure = filled.unknownStructure || bytes.HasSuffix(filled.text, []byte("$"))
+			case token.Type == hclsyntax.TokenComment, len(token.Bytes) == len(eval.Hole):
+				part = unknownCall
+			default: // part of a name
+				filled.unknownStructure = true
+			}
+			origin.Verbatim = false
+		}
+		filled.addOrigin(part, origin)
+	}
+	return filled
+}
+
+// holesAreHarmless reports whether no placeholder is in required_providers or in one of the wiringArguments.
+func holesAreHarmless(body *syntax.Body, depth int) bool {
+	hasHole := func(a *syntax.Attribute) bool { return strings.Contains(a.Value.Range.Text(), unknownCall) }
+	for _, attribute := range body.Attributes {
+		if depth <= 1 && slices.Contains(wiringArguments, attribute.Name) && hasHole(attribute) {
+			return false
+		}
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "required_providers" && slices.ContainsFunc(block.Attributes, hasHole) {
+			return false
+		}
+		inner := depth + 1
+		if block.Type == "check" { // its data blocks take a provider argument too
+			inner = depth
+		}
+		if !holesAreHarmless(&block.Body, inner) {
+			return false
+		}
+	}
+	return true
 }

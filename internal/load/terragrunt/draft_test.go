@@ -74,8 +74,8 @@ func TestHoles(t *testing.T) {
 	} {
 		heredoc := "<<EOT\n" + strings.ReplaceAll(contents, "?", `${get_env("A")}`) + "\nEOT"
 		_, unit := loadApp(t, localSource+generating("a", "main.tf", "overwrite", heredoc), nil)
-		if members := unit.Files(vfs.NewStore()); (len(members) == 1) != kept || unit.Partial == kept {
-			t.Errorf("%q: %d files, Partial = %v", contents, len(members), unit.Partial)
+		if files := unit.Files(vfs.NewStore()); (len(files) == 1) != kept || unit.Partial == kept {
+			t.Errorf("%q: %d files, Partial = %v", contents, len(files), unit.Partial)
 		}
 	}
 }

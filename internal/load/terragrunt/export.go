@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -8,18 +9,18 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// An export is what a file shows to another, through read_terragrunt_config or an exposed include. It never changes.
+// An export is what another file gets from read_terragrunt_config or an include with expose. It never changes.
 type export struct {
 	value cty.Value
-	// blocks keeps the places and the partly known text that the value cannot carry.
+	// blocks keeps the ranges and the partly known text that the value cannot carry.
 	blocks []generateBlock
 	reads  []string
-	// personal is set when another unit would get another value.
-	personal bool
+	// unitSpecific is set when another unit would get another value.
+	unitSpecific bool
 }
 
-// unknownSettings lists what an export has besides the values that are worked out.
-// They must be there, or try() would take its fallback for them.
+// unknownSettings lists the attributes of an export that are unknown unless evaluated.
+// They must be present, or try() would take its fallback for them.
 var unknownSettings = []string{
 	"catalog", "dependencies", "dependency", "download_dir", "engine", "errors", "exclude", "feature",
 	"iam_assume_role_duration", "iam_assume_role_session_name", "iam_role", "iam_web_identity_token", "inputs",
@@ -27,9 +28,9 @@ var unknownSettings = []string{
 	"terraform", "terraform_binary", "terraform_version_constraint", "terragrunt_version_constraint", "generate",
 }
 
-func (c *config) exposed() *export {
-	if c.shown != nil {
-		return c.shown
+func (c *config) export() *export {
+	if c.exported != nil {
+		return c.exported
 	}
 	settings := map[string]cty.Value{}
 	for _, name := range unknownSettings {
@@ -40,7 +41,7 @@ func (c *config) exposed() *export {
 		locals[name] = c.scope.Local(name)
 	}
 	settings["locals"] = cty.ObjectVal(locals)
-	c.shown = &export{}
+	c.exported = &export{}
 	if c.body.Block("include") == nil {
 		if inputs := c.body.Attribute("inputs"); inputs != nil {
 			settings["inputs"] = c.scope.Value(&inputs.Value)
@@ -50,39 +51,35 @@ func (c *config) exposed() *export {
 			for _, block := range blocks {
 				byLabel[block.label] = block.value()
 			}
-			settings["generate"], c.shown.blocks = cty.ObjectVal(byLabel), blocks
+			settings["generate"], c.exported.blocks = cty.ObjectVal(byLabel), blocks
 		}
 	}
-	c.shown.value = cty.ObjectVal(settings)
-	return c.shown
+	c.exported.value = cty.ObjectVal(settings)
+	return c.exported
 }
 
 // readConfig is read_terragrunt_config for a path that exists.
 func (c *config) readConfig(path string) cty.Value {
-	if resolved, err := c.store.Resolve(path); err == nil {
-		if inside, isDir := configIn(c.store, resolved); isDir {
-			path = inside
-		}
-	}
-	shown := c.exportOf(path)
-	if shown == nil {
-		c.unitUses++ // where a loop or a limit is met depends on where reading began
+	path = cmp.Or(configIn(c.store, c.store.ResolveAsFarAsPossible(path)), path) // it may name a directory
+	exported := c.exportOf(path)
+	if exported == nil {
+		c.unitSpecificCalls++ // another unit may reach a loop or the limit at another file
 		return cty.DynamicVal
 	}
-	if shown.personal {
-		c.unitUses++
+	if exported.unitSpecific {
+		c.unitSpecificCalls++
 	}
-	for _, read := range shown.reads {
+	for _, read := range exported.reads {
 		c.reads[read] = true
 	}
-	return shown.value
+	return exported.value
 }
 
 func (c *config) exportOf(path string) *export {
 	// Each file has a budget of its own, so their number must be bounded too.
-	const mostFiles = 64
-	if shown, seen := c.ownExports[path]; seen || len(c.ownExports) >= mostFiles {
-		return shown
+	const maxFiles = 64
+	if exported, seen := c.ownExports[path]; seen || len(c.ownExports) >= maxFiles {
+		return exported
 	}
 	c.ownExports[path] = nil
 	if shared, ok := c.exports.Load(path); ok {
@@ -93,38 +90,39 @@ func (c *config) exportOf(path string) *export {
 	if !ok || filepath.Base(path) == stackFile || filepath.Base(path) == "terragrunt.values.hcl" {
 		return nil
 	}
-	outerReads, outerUses := c.reads, c.unitUses
+	outerReads, outerUses := c.reads, c.unitSpecificCalls
 	c.reads = map[string]bool{}
 	defer func() { maps.Copy(outerReads, c.reads); c.reads = outerReads }()
-	other := c.open(path, file, filepath.Dir(path))
+	other := c.parse(path, file, filepath.Dir(path))
 	if other == nil {
 		return nil
 	}
 	other.loadIncludes()
-	shown := other.exposed()
-	shown.reads, shown.personal = slices.Collect(maps.Keys(c.reads)), c.unitUses > outerUses
-	c.ownExports[path] = shown
-	if !shown.personal {
-		c.exports.Store(path, shown)
+	exported := other.export()
+	exported.reads, exported.unitSpecific = slices.Collect(maps.Keys(c.reads)), c.unitSpecificCalls > outerUses
+	c.ownExports[path] = exported
+	if !exported.unitSpecific {
+		c.exports.Store(path, exported)
 	}
-	return shown
+	return exported
 }
 
 // exportedBlock finds the block that a computed entry of a generate map was read from.
 func (c *config) exportedBlock(value cty.Value) (generateBlock, bool) {
 	var candidates []generateBlock
-	for _, shown := range c.ownExports {
-		if shown != nil {
-			candidates = append(candidates, shown.blocks...)
+	for _, exported := range c.ownExports {
+		if exported != nil {
+			candidates = append(candidates, exported.blocks...)
 		}
 	}
 	for _, include := range c.includes {
-		if include.config.shown != nil {
-			candidates = append(candidates, include.config.shown.blocks...)
+		if include.config.exported != nil {
+			candidates = append(candidates, include.config.exported.blocks...)
 		}
 	}
 	candidates = slices.DeleteFunc(candidates, func(b generateBlock) bool { return !b.value().RawEquals(value) })
-	if len(candidates) == 0 || slices.ContainsFunc(candidates, func(b generateBlock) bool { return b.header != candidates[0].header }) {
+	candidates = slices.CompactFunc(candidates, func(a, b generateBlock) bool { return a.header == b.header })
+	if len(candidates) != 1 {
 		return generateBlock{}, false
 	}
 	return candidates[0], true

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -17,25 +18,28 @@ func (c *config) functions() map[string]function.Function {
 	return map[string]function.Function{
 		"find_in_parent_folders": withFallback(c.findInParentFolders),
 		"read_terragrunt_config": withFallback(func(path string) (cty.Value, error) {
-			if path = c.abs(path); vfs.Within(c.repository, path) && !c.store.Exists(path) {
+			path = c.abs(path)
+			if vfs.Within(c.repository, path) && !c.store.Exists(path) {
 				return cty.NilVal, errNotFound
 			}
 			return c.readConfig(path), nil
 		}),
 		"fileexists": withFallback(func(path string) (cty.Value, error) {
-			if path = c.scope.Path(path); vfs.Within(c.repository, path) && c.store.Exists(path) {
+			path = c.scope.Path(path)
+			if vfs.Within(c.repository, path) && c.store.Exists(path) {
 				return cty.True, nil
 			}
 			return cty.DynamicVal, nil // it may be there when Terragrunt runs
 		}),
 		"get_terragrunt_dir": pathFunction(func(string) string { return c.dir }),
 		"get_original_terragrunt_dir": pathFunction(func(string) string {
-			c.unitUses++
+			c.unitSpecificCalls++
 			return c.unit.Dir
 		}),
-		"get_parent_terragrunt_dir":  pathFunction(c.includeDir),
-		"path_relative_to_include":   pathFunction(func(label string) string { return relative(c.includeDir(label), c.dir) }),
-		"path_relative_from_include": pathFunction(func(label string) string { return relative(c.dir, c.includeDir(label)) }),
+		"get_parent_terragrunt_dir": pathFunction(c.includeDir),
+
+		"path_relative_to_include":   pathFunction(func(in string) string { return relative(c.includeDir(in), c.dir) }),
+		"path_relative_from_include": pathFunction(func(in string) string { return relative(c.dir, c.includeDir(in)) }),
 		"get_repo_root":              pathFunction(func(string) string { return c.gitRoot() }),
 		"get_path_to_repo_root":      pathFunction(func(string) string { return relative(c.dir, c.gitRoot()) }),
 		"get_path_from_repo_root":    pathFunction(func(string) string { return relative(c.gitRoot(), c.dir) }),
@@ -50,18 +54,19 @@ func (c *config) findInParentFolders(name string) (cty.Value, error) {
 	for dir := c.dir; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
 		for _, name := range names {
-			if path := filepath.Join(dir, name); !c.store.Exists(path) {
-				continue
-			} else if vfs.Within(c.repository, path) {
+			switch path := filepath.Join(dir, name); {
+			case !c.store.Exists(path):
+			case vfs.Within(c.repository, path):
 				return cty.StringVal(filepath.ToSlash(path)), nil
+			default:
+				return cty.DynamicVal, nil
 			}
-			return cty.DynamicVal, nil
 		}
 	}
 	return cty.NilVal, errNotFound
 }
 
-// includeDir returns the directory of the included file that a path function speaks of, or "" if that is unknown.
+// includeDir returns the directory of the included file that a path function refers to, or "" if that is unknown.
 func (c *config) includeDir(label string) string {
 	if c.isIncluded || c.body.Block("include") == nil && !c.incomplete {
 		return filepath.Dir(c.path)
@@ -76,18 +81,13 @@ func (c *config) includeDir(label string) string {
 
 // gitRoot returns the top of the Git repository, or "" outside one.
 func (c *config) gitRoot() string {
-	for dir := c.dir; vfs.Within(c.repository, dir); dir = filepath.Dir(dir) {
-		if c.store.Exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-		if dir == c.repository {
-			break
-		}
+	if top, found := c.store.GitTop(c.dir); found && vfs.Within(c.repository, top) {
+		return top
 	}
 	return ""
 }
 
-// relative returns the way from one directory to another, or "" if either is unknown.
+// relative returns the path from one directory to another, or "" if either is unknown.
 func relative(from, to string) string {
 	if from == "" || to == "" {
 		return ""
@@ -96,7 +96,7 @@ func relative(from, to string) string {
 	return path
 }
 
-// pathFunction makes a function of one optional string. An empty result stands for the unknown.
+// pathFunction makes a function of one optional string. An empty result means unknown.
 func pathFunction(impl func(argument string) string) function.Function {
 	return withFallback(func(argument string) (cty.Value, error) {
 		if path := impl(argument); path != "" {
@@ -108,26 +108,18 @@ func pathFunction(impl func(argument string) string) function.Function {
 
 // withFallback makes a function of one optional string, whose second argument is its result when it fails.
 func withFallback(impl func(argument string) (cty.Value, error)) function.Function {
-	return function.New(&function.Spec{
-		VarParam: &anyArgument, Type: anyResult,
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			argument, known := "", true
-			if len(args) > 0 {
-				argument, known = asString(args[0])
-			}
-			if !known {
-				return cty.DynamicVal, nil
-			}
-			result, err := impl(argument)
-			if err != nil && len(args) > 1 {
-				return args[1], nil
-			}
-			return result, err
-		},
+	return eval.NewFunction(func(args []cty.Value) (cty.Value, error) {
+		argument, known := "", true
+		if len(args) > 0 {
+			argument, known = eval.AsString(args[0])
+		}
+		if !known {
+			return cty.DynamicVal, nil
+		}
+		result, err := impl(argument)
+		if err != nil && len(args) > 1 {
+			return args[1], nil
+		}
+		return result, err
 	})
 }
-
-var (
-	anyArgument = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
-	anyResult   = function.StaticReturnType(cty.DynamicPseudoType)
-)

@@ -6,13 +6,17 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
 
-// readOnlyPrograms lists what hooks commonly run that adds no Terraform file. No shell is involved, so echo cannot redirect.
-var readOnlyPrograms = []string{"echo", "printf", "true", "pwd", "ls", "cat", "sleep", "tflint", "tfsec", "trivy", "checkov", "conftest", "infracost"}
+// readOnlyPrograms are common in hooks and add no Terraform file. A hook has no shell, so echo cannot redirect.
+var readOnlyPrograms = []string{
+	"echo", "printf", "true", "pwd", "ls", "cat", "sleep",
+	"tflint", "tfsec", "trivy", "checkov", "conftest", "infracost",
+}
 
-// earlyCommands lists the steps whose after_hook still runs before the engine has read the files for the last time.
+// earlyCommands are those whose after_hook runs before plan or apply reads the files.
 var earlyCommands = []string{"terragrunt-read-config", "init-from-module", "init"}
 
 // hooksMayWrite reports whether a hook may change the working directory before the engine reads it.
@@ -35,13 +39,13 @@ func (c *config) mayWrite(hook *syntax.Block) bool {
 	}
 	args := c.blockArguments(hook)
 	if words, _ := elementsOf(args.value("execute")); len(words) > 0 {
-		if program, _ := asString(words[0]); slices.Contains(readOnlyPrograms, path.Base(program)) {
+		if program, _ := eval.AsString(words[0]); slices.Contains(readOnlyPrograms, path.Base(program)) {
 			return false
 		}
 	}
 	commands, known := elementsOf(args.value("commands"))
 	return hook.Type == "before_hook" || !known || slices.ContainsFunc(commands, func(command cty.Value) bool {
-		name, known := asString(command)
+		name, known := eval.AsString(command)
 		return !known || slices.Contains(earlyCommands, name)
 	})
 }

@@ -1,18 +1,16 @@
 package terragrunt
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -23,7 +21,7 @@ type loader struct {
 	repository string
 	// exports holds, by path, each *export that is the same for every unit.
 	exports sync.Map
-	// generatedFiles holds, by path, a function that gives each generated *source.File.
+	// generatedFiles holds, by path, a function that gives each generated *vfs.File.
 	generatedFiles sync.Map
 	hasStacks      func() bool
 }
@@ -35,76 +33,64 @@ type evaluation struct {
 	// own is the unit's configuration, or nil if it cannot be read.
 	own   *config
 	reads map[string]bool
-	// subdirectory is what follows // in a local source: the way from what is copied to the module.
+	// subdirectory is what follows // in a local source: the path from what is copied to the module.
 	subdirectory string
 	// ownExports holds, by path, what read_terragrunt_config gave. It is nil for a file that is being read.
 	ownExports map[string]*export
-	// unitUses counts the answers that another unit would not get.
-	unitUses int
+	// unitSpecificCalls counts the function calls whose result depends on the unit.
+	unitSpecificCalls int
 }
 
-// Load evaluates the configurations in the given resolved directories and returns the units, by directory.
-// A configuration that only serves others, or that has nothing to run, is no unit.
+// Load evaluates the configurations in the given resolved directories and returns the units, in that order.
+// A configuration that is only included by others, or that has nothing to run, is no unit.
 func Load(store *vfs.Store, repository string, dirs []string) []*Unit {
 	l := &loader{store: store, repository: repository}
-	l.hasStacks = sync.OnceValue(func() bool { return holdsStack(store, repository) })
-	evaluations := make([]*evaluation, len(dirs))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(dirs)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(dirs); i = int(next.Add(1)) - 1 {
-				evaluations[i] = l.evaluate(dirs[i])
-			}
-		})
-	}
-	workers.Wait()
-
-	included, sourceless := map[string]bool{}, map[string]string{}
-	for _, e := range evaluations {
-		if e.own != nil && e.unit.ModuleDir == e.unit.Dir {
-			sourceless[e.unit.Dir] = e.own.path
-		}
-	}
-	for _, e := range evaluations {
-		if e.own == nil {
-			continue
-		}
-		for _, include := range e.own.includes {
-			included[include.config.path] = true
-		}
-		if e.own.incomplete {
-			// The include that is unknown may be any configuration above that has no source.
-			for dir := e.unit.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-				if path, found := sourceless[filepath.Dir(dir)]; found {
-					included[path] = true
-				}
-			}
-		}
-	}
+	l.hasStacks = sync.OnceValue(func() bool { return hasStackFile(store, repository) })
+	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return configIn(store, dir) == "" })
+	evaluations := parallel.Map(dirs, l.evaluate)
+	included := includedPaths(evaluations)
 	var units []*Unit
 	for _, e := range evaluations {
 		if e.runs(included) {
 			units = append(units, e.unit)
 		}
 	}
-	slices.SortFunc(units, func(a, b *Unit) int { return cmp.Compare(a.Dir, b.Dir) })
 	return units
+}
+
+// includedPaths returns the configurations that another one includes, or may include.
+func includedPaths(evaluations []*evaluation) map[string]bool {
+	parsed := slices.DeleteFunc(slices.Clone(evaluations), func(e *evaluation) bool { return e.own == nil })
+	included, withoutSource := map[string]bool{}, map[string]string{}
+	for _, e := range parsed {
+		if e.unit.ModuleDir == e.unit.Dir {
+			withoutSource[e.unit.Dir] = e.own.path
+		}
+	}
+	for _, e := range parsed {
+		for _, include := range e.own.includes {
+			included[include.config.path] = true
+		}
+		// An unknown include may be any configuration above that has no source.
+		for dir := e.unit.Dir; e.own.incomplete && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if path, found := withoutSource[filepath.Dir(dir)]; found {
+				included[path] = true
+			}
+		}
+	}
+	return included
 }
 
 func (l *loader) evaluate(dir string) *evaluation {
 	e := &evaluation{loader: l, unit: &Unit{Dir: dir}, reads: map[string]bool{}, ownExports: map[string]*export{}}
-	path, found := configIn(l.store, dir)
-	if !found {
-		return e
-	}
-	u := e.unit
+	u, path := e.unit, configIn(l.store, dir)
 	if file, err := l.store.Read(path); err != nil {
 		u.Config = &text.File{Path: path}
-		e.report(Fault{Severity: finding.Error, Syntax: true, Range: u.Config.Range(0, 0), Message: "the file cannot be read: " + err.Error()})
+		message := "the file cannot be read: " + err.Error()
+		e.report(Fault{Severity: finding.Error, Syntax: true, Range: u.Config.Range(0, 0), Message: message})
 	} else {
 		u.Config = file.File
-		e.own = e.open(path, file, dir)
+		e.own = e.parse(path, file, dir)
 	}
 	if e.own == nil {
 		u.Partial = true
@@ -124,21 +110,20 @@ func (l *loader) evaluate(dir string) *evaluation {
 	return e
 }
 
-func configIn(store *vfs.Store, dir string) (path string, found bool) {
+// configIn returns the path of a directory's Terragrunt configuration, or "".
+func configIn(store *vfs.Store, dir string) string {
 	for _, name := range configNames {
-		if store.Has(dir, name) {
-			return filepath.Join(dir, name), true
+		if store.Has(dir, name) && !store.IsDir(filepath.Join(dir, name)) {
+			return filepath.Join(dir, name)
 		}
 	}
-	return "", false
+	return ""
 }
 
-// runs tells a unit from a configuration that is there to be included.
+// runs reports whether the configuration is a unit, and not one that exists only to be included.
 func (e *evaluation) runs(included map[string]bool) bool {
 	switch {
-	case e.own == nil:
-		return e.unit.Config != nil
-	case e.hasOwnCode():
+	case e.own == nil, e.hasOwnCode():
 		return true
 	case included[e.own.path], e.own.writtenToBeIncluded():
 		return false
@@ -146,12 +131,7 @@ func (e *evaluation) runs(included map[string]bool) bool {
 	return e.unit.ModuleDir != e.unit.Dir || len(e.unit.Generated) > 0 || len(e.unit.Faults) > 0
 }
 
-func (e *evaluation) hasOwnCode() bool { return holdsCode(e.store, e.unit.Dir) }
-
-func holdsCode(store *vfs.Store, dir string) bool {
-	entries, _ := store.List(dir)
-	return slices.ContainsFunc(entries, func(e vfs.DirEntry) bool { return !e.Dir && configs.IsConfigFile(e.Name) })
-}
+func (e *evaluation) hasOwnCode() bool { return localsource.HasConfigFiles(e.store, e.unit.Dir) }
 
 func (e *evaluation) report(fault Fault) {
 	same := func(f Fault) bool { return f.Range == fault.Range && f.Message == fault.Message }
@@ -162,20 +142,16 @@ func (e *evaluation) report(fault Fault) {
 
 // writtenToBeIncluded reports whether a file with no include asks where it is included from.
 func (c *config) writtenToBeIncluded() bool {
-	return c.body.Block("include") == nil && slices.ContainsFunc(
-		[]string{"path_relative_to_include(", "path_relative_from_include(", "get_parent_terragrunt_dir("}, c.file.Contains)
+	calls := []string{"path_relative_to_include(", "path_relative_from_include(", "get_parent_terragrunt_dir("}
+	return c.body.Block("include") == nil && slices.ContainsFunc(calls, c.file.Contains)
 }
 
+// engine returns the engine that terraform_binary names, or "".
 func (c *config) engine() addrs.Engine {
+	byCommand := map[string]addrs.Engine{"terraform": addrs.Terraform, "tofu": addrs.OpenTofu}
 	for _, layer := range c.layers() {
 		if binary := layer.body.Attribute("terraform_binary"); binary != nil {
-			name := strings.TrimSuffix(filepath.Base(layer.scope.Text(&binary.Value).Value), ".exe")
-			for _, candidate := range addrs.Engines {
-				if name == candidate.Command() {
-					return candidate
-				}
-			}
-			break
+			return byCommand[strings.TrimSuffix(filepath.Base(layer.scope.Text(&binary.Value).Value), ".exe")]
 		}
 	}
 	return ""

@@ -69,8 +69,8 @@ func compare(t *testing.T, engine string, tree cases.Tree, unitDir string) (refu
 		t.Fatalf("got %d units", len(units))
 	}
 	unit, predicted := units[0], map[string]string{}
-	for _, member := range unit.Files(store) {
-		predicted[member.Name] = comparable(string(member.Source.Bytes))
+	for _, file := range unit.Files(store) {
+		predicted[file.Name] = comparable(string(file.Source.Bytes))
 	}
 
 	command := exec.CommandContext(t.Context(), tools.Need(t, "terragrunt"), "run", "--tf-path", engine, "--non-interactive", "--no-color", "--", "init")

@@ -3,6 +3,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -18,11 +19,6 @@ import (
 // configNames lists the names of a unit's configuration, the one that Terragrunt prefers first.
 var configNames = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 
-// IsUnit reports whether a directory with these entries has a Terragrunt configuration.
-func IsUnit(entries []vfs.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(e vfs.DirEntry) bool { return !e.Dir && slices.Contains(configNames, e.Name) })
-}
-
 // A Unit is a directory that Terragrunt runs.
 type Unit struct {
 	Dir    string
@@ -33,11 +29,11 @@ type Unit struct {
 	// SourceRange is the value of terraform.source, if there is one.
 	SourceRange text.Range
 	Remote      bool
-	// Partial is set when the engine may get files that Members lacks, as it does whenever ModuleDir is empty.
+	// Partial is set when the engine may get files that Files lacks, as it does whenever ModuleDir is empty.
 	Partial bool
 	// Engine is what terraform_binary names, or "".
 	Engine addrs.Engine
-	// Reads lists, in order, the resolved paths of the files that decided all this.
+	// Reads lists the resolved paths of the files that were read to evaluate the unit, sorted.
 	Reads []string
 	// Generated lists the Terraform files that are written into the working directory.
 	Generated []Generated
@@ -82,27 +78,24 @@ func (u *Unit) MaySource(dir string) bool {
 	return slices.Contains(u.writesInto, dir) || u.sourcePattern.matches(dir)
 }
 
-// Files returns the files that the engine gets, by name: the source's, the unit's own on top, then the generated ones.
+// Files returns the files that the engine gets, sorted by name.
+// The unit's own files replace those of its source, and generated files replace both.
 func (u *Unit) Files(store *vfs.Store) []configs.File {
 	byName := map[string]configs.File{}
 	for _, dir := range u.copiedDirs() {
-		for _, member := range configs.ListFiles(store, dir) {
-			if !slices.Contains(u.leftOut, member.Path) {
-				byName[member.Name] = member
+		for _, file := range configs.ListFiles(store, dir) {
+			if !slices.Contains(u.leftOut, file.Path) {
+				byName[file.Name] = file
 			}
 		}
 	}
-	for _, generated := range u.Generated {
-		delete(byName, generated.Name)
-		if generated.File != nil {
-			byName[generated.Name] = configs.File{Name: generated.Name, Path: generated.File.Path, Source: generated.File}
+	for _, g := range u.Generated {
+		delete(byName, g.Name)
+		if g.File != nil {
+			byName[g.Name] = configs.File{Name: g.Name, Path: g.File.Path, Source: g.File}
 		}
 	}
-	members := make([]configs.File, 0, len(byName))
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		members = append(members, byName[name])
-	}
-	return members
+	return slices.SortedFunc(maps.Values(byName), func(a, b configs.File) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // copiedDirs returns the directories that Terragrunt copies into the working directory, in order.
@@ -113,21 +106,21 @@ func (u *Unit) copiedDirs() []string {
 	return []string{u.ModuleDir, u.Dir}
 }
 
-// leaveOut drops whatever file of that name is copied.
+// leaveOut drops the copied file of that name.
 func (u *Unit) leaveOut(name string) {
 	for _, dir := range u.copiedDirs() {
 		u.leftOut = append(u.leftOut, filepath.Join(dir, name))
 	}
 }
 
-// doubt drops the file of that name, since it is unknown what the engine finds there.
-func (u *Unit) doubt(name string) {
+// markUnknown drops the file of that name, since it is unknown what the engine finds there.
+func (u *Unit) markUnknown(name string) {
 	u.Partial = true
-	u.forget(name)
+	u.dropGenerated(name)
 	u.leaveOut(name)
 }
 
-// forget drops the generated file of that name.
-func (u *Unit) forget(name string) {
+// dropGenerated drops the generated file of that name.
+func (u *Unit) dropGenerated(name string) {
 	u.Generated = slices.DeleteFunc(u.Generated, func(g Generated) bool { return g.Name == name })
 }

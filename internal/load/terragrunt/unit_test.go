@@ -24,11 +24,11 @@ func load(t testing.TB, tree cases.Tree) (top string, units []*terragrunt.Unit) 
 
 func candidates(top string, tree cases.Tree) (dirs []string) {
 	for _, name := range tree.Names() {
-		if terragrunt.IsUnit([]vfs.DirEntry{{Name: path.Base(name)}}) {
+		if strings.HasPrefix(path.Base(name), "terragrunt.hcl") {
 			dirs = append(dirs, filepath.Join(top, path.Dir(name)))
 		}
 	}
-	return dirs
+	return slices.Compact(slices.Sorted(slices.Values(dirs)))
 }
 
 // loadApp loads the unit live/app, which has the given configuration, beside a module modules/app.

@@ -24,38 +24,33 @@ const (
 // generate works out what the generate blocks do to the working directory.
 func (e *evaluation) generate() {
 	writers := map[string]generateBlock{}
-	for _, block := range e.mergedBlocks() {
-		if name, writes := e.target(block); writes {
-			if other, taken := writers[name]; taken {
-				e.sharedPath(name, other, block)
-			} else {
-				writers[name] = block
-				e.write(name, block)
-			}
-		}
+	blocks := e.mergedBlocks()
+	if backend, found := e.backendBlock(); found {
+		blocks = append(blocks, backend) // Terragrunt always writes it last
 	}
-	block, found := e.backendBlock()
-	if !found {
-		return
-	}
-	// The backend file is written last, so it wins or yields in the same way on every run.
-	if name, writes := e.target(block); writes {
-		if other, taken := writers[name]; taken {
-			e.backendOver(name, other, block)
-		} else {
+	for _, block := range blocks {
+		name, writes := e.target(block)
+		switch earlier, taken := writers[name]; {
+		case !writes:
+		case taken && block.isBackend:
+			e.backendOver(name, earlier, block)
+		case taken:
+			e.resolveCollision(name, earlier, block)
+		default:
+			writers[name] = block
 			e.write(name, block)
 		}
 	}
 }
 
-// target returns the name of the file that a block writes at the top of the working directory, if it writes one.
+// target returns the name of the file that a block writes directly in the working directory.
+// If the block does something else, or is invalid, target deals with that and reports false.
 func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 	u, name := e.unit, filepath.Clean(filepath.FromSlash(b.path))
-	atTop := name == filepath.Base(name)
 	switch {
 	case !b.known || b.path == "":
 		if b.path == "" || configs.IsConfigFile(filepath.Base(name)) {
-			u.doubt(name)
+			u.markUnknown(name)
 		}
 	case !slices.Contains([]string{overwrite, overwriteSigned, keep, refuse}, b.ifExists):
 		u.Partial = true
@@ -69,7 +64,7 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 		})
 	case b.disabled:
 		e.remove(name, b)
-	case atTop:
+	case name == filepath.Base(name):
 		return name, true
 	case configs.IsConfigFile(filepath.Base(name)):
 		e.writeElsewhere(name, b)
@@ -102,7 +97,8 @@ func (e *evaluation) remove(name string, b generateBlock) {
 		return
 	}
 	if b.ifDisabled == "remove_terragrunt" && !isSigned(existing.Bytes) {
-		e.reportExisting(b, name, existing, `if_disabled = "remove_terragrunt" removes only what Terragrunt wrote`, `Set if_disabled to "remove" or "skip".`)
+		e.reportExisting(b, name, existing, `if_disabled = "remove_terragrunt" removes only what Terragrunt wrote`,
+			`Set if_disabled to "remove" or "skip".`)
 	}
 	e.unit.leaveOut(name)
 }
@@ -132,9 +128,10 @@ func (e *evaluation) write(name string, b generateBlock) {
 
 func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.File, reason, help string) {
 	e.unit.Partial = true // which of the two files is meant is unknown
+	path := relative(e.repository, existing.Path)
 	e.report(Fault{
-		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + relative(e.repository, existing.Path), Help: help,
-		Message: fmt.Sprintf("Terragrunt stops because %s exists, and %s", filepath.ToSlash(relative(e.repository, existing.Path)), reason),
+		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + path, Help: help,
+		Message: fmt.Sprintf("Terragrunt stops because %s exists, and %s", filepath.ToSlash(path), reason),
 		Related: []finding.Related{
 			{Message: fmt.Sprintf("this %s is copied into the working directory first", name), Range: existing.Line(1)},
 			{Message: "the block", Range: b.header},
@@ -142,7 +139,7 @@ func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.
 	})
 }
 
-// checkSecondRun warns of a block that refuses its own file, which stays in the working directory.
+// checkSecondRun warns of a block that fails on the second run, because it may not replace the file that it wrote.
 func (e *evaluation) checkSecondRun(name string, b generateBlock) {
 	reason := `if_exists is "error"`
 	if b.ifExists == overwriteSigned && b.unsigned && b.contents.known() && !isSigned(b.contents.text) {
@@ -181,11 +178,12 @@ func (e *evaluation) render(name string, b generateBlock) *vfs.File {
 	}
 	// Many units get the same text from one block. They share the file, so it is parsed once.
 	path := filepath.Join(filepath.Dir(b.header.File.Path), cacheDir, whole.digest(), name)
-	file, _ := e.generatedFiles.LoadOrStore(path, sync.OnceValue(func() *vfs.File { return whole.file(path, isJSON) }))
+	build := sync.OnceValue(func() *vfs.File { return whole.file(path, isJSON) })
+	file, _ := e.generatedFiles.LoadOrStore(path, build)
 	return file.(func() *vfs.File)()
 }
 
-// writeElsewhere handles a Terraform file that is not written at the top of the working directory.
+// writeElsewhere handles a Terraform file that is not written directly in the working directory.
 func (e *evaluation) writeElsewhere(path string, b generateBlock) {
 	u := e.unit
 	u.Partial = true
@@ -200,12 +198,72 @@ func (e *evaluation) writeElsewhere(path string, b generateBlock) {
 		return
 	}
 	u.writesInto = append(u.writesInto, dir)
-	// A file that is there already is copied in time.
+	// A file that exists already is copied on the first run too.
 	if name := filepath.Base(path); slices.Contains(u.copiedDirs(), dir) && !e.store.Has(dir, name) {
 		e.report(Fault{
 			Severity: finding.Warning, Range: b.pathRange, Subject: "late " + b.label,
-			Message: fmt.Sprintf("%s is written after its directory has been copied, so the first run does not see it", name),
+			Message: name + " is written after its directory has been copied, so the first run does not see it",
 			Help:    fmt.Sprintf("A relative path is written into the working directory:\n  path = %q", name),
 		})
 	}
+}
+
+// resolveCollision handles two blocks that write one file. Terragrunt runs them in an order that varies.
+func (e *evaluation) resolveCollision(name string, first, second generateBlock) {
+	replaces := func(b, other generateBlock) bool {
+		return b.ifExists == overwrite || b.ifExists == overwriteSigned && !other.unsigned
+	}
+	yields := func(b, other generateBlock) bool { return b.ifExists == keep && replaces(other, b) }
+	fails := func(b, other generateBlock) bool { return b.ifExists != keep && !replaces(b, other) }
+	sameText := first.contents.known() && bytes.Equal(first.contents.text, second.contents.text)
+	switch {
+	case yields(second, first):
+		return
+	case yields(first, second):
+		e.unit.dropGenerated(name)
+		e.write(name, second)
+		return
+	case sameText && !fails(first, second) && !fails(second, first):
+		return
+	}
+	both := fmt.Sprintf("the generate blocks %q and %q both write %s", first.label, second.label, name)
+	fault := Fault{
+		Severity: finding.Warning, Range: first.pathRange, Subject: "path " + name,
+		Message: both + ", and the outcome varies from run to run",
+		Help: `Give one of them another path. ` +
+			`To replace an inherited block, use its label and merge_strategy = "deep".`,
+		Related: []finding.Related{{Message: "the other block writes it too", Range: second.pathRange}},
+	}
+	if fails(first, second) && fails(second, first) {
+		fault.Severity, fault.Message = finding.Error, both+", and neither may replace the other's file"
+	}
+	e.report(fault)
+	if configs.IsConfigFile(name) {
+		e.unit.markUnknown(name)
+	}
+}
+
+// backendOver handles remote_state writing a file that a generate block has written.
+func (e *evaluation) backendOver(name string, block, backend generateBlock) {
+	if block.ifExists == keep && (e.copied(name) != nil || e.unit.ModuleDir == "") {
+		e.write(name, backend)
+		return
+	}
+	if backend.ifExists == keep {
+		return
+	}
+	fault := Fault{
+		Severity: finding.Warning, Range: block.pathRange, Subject: "path " + name,
+		Message: fmt.Sprintf("the generate block %q has no effect: remote_state writes %s afterwards",
+			block.label, name),
+		Help:    "Give one of them another path.",
+		Related: []finding.Related{{Message: "the backend is written here", Range: backend.pathRange}},
+	}
+	if backend.ifExists == refuse || backend.ifExists == overwriteSigned && block.unsigned {
+		fault.Severity = finding.Error
+		fault.Message = fmt.Sprintf("remote_state may not replace %s, which the generate block %q writes first",
+			name, block.label)
+	}
+	e.report(fault)
+	e.unit.markUnknown(name)
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// LoopMeter names the function that lets a for expression run. It gets the collection and the
-// size of the loop's body, and returns the collection or an unknown value. Without it no loop
-// runs, so no evaluation can skip its budget. No configuration can spell the name.
+// LoopMeter names the function that every for expression calls with its collection and the size of its body.
+// It returns the collection, or an unknown value if the loop would cost too much. A loop in a context without
+// this function is unknown, so nothing escapes the budget. No configuration can spell the name.
 const LoopMeter = "loop meter"
 
 // largestExponent keeps out numbers such as 1e999999999, whose digits would fill the memory.
 const largestExponent = 1024
 
-// tame makes a fresh tree safe to evaluate.
-func tame(root hclsyntax.Expression) hclsyntax.Expression {
+// limitCost makes a newly parsed tree safe to evaluate: loops call LoopMeter, and huge numbers become unknown.
+func limitCost(root hclsyntax.Expression) hclsyntax.Expression {
 	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.ForExpr:
@@ -51,7 +51,7 @@ func CountNodes(roots ...hclsyntax.Expression) int {
 	return count
 }
 
-// A meteredCollection looks like parentheses to whatever walks the tree.
+// A meteredCollection is the collection of a for expression. To whatever walks the tree it looks like parentheses.
 type meteredCollection struct {
 	*hclsyntax.ParenthesesExpr
 	bodySize int

@@ -1,4 +1,5 @@
-package load
+// Package parallel spreads work over all cores.
+package parallel
 
 import (
 	"runtime"
@@ -6,9 +7,9 @@ import (
 	"sync/atomic"
 )
 
-// inParallel applies work to every input on all cores. The results keep the inputs' order.
+// Map applies work to every input on all cores. The results keep the inputs' order.
 // A panic in the work comes back to the caller, where a front end can report it.
-func inParallel[In, Out any](inputs []In, work func(In) Out) []Out {
+func Map[In, Out any](inputs []In, work func(In) Out) []Out {
 	results := make([]Out, len(inputs))
 	var next atomic.Int64
 	var failure atomic.Value
