@@ -109,6 +109,8 @@ func TestACallerIsFoundHoweverItsSourceIsWritten(t *testing.T) {
 		"template":        {"main.tf", fmt.Sprintf(passesNothing, ` = "${".."}/child"`)},
 		"condition":       {"main.tf", fmt.Sprintf(passesNothing, ` = "a" == "a" ? "../child" : "./other"`)},
 		"function":        {"main.tf", fmt.Sprintf(passesNothing, ` = join("/", ["..", "child"])`)},
+		"byte order mark": {"main.tf", "\ufeff" + calling("../child")},
+		"after a comment": {"main.tf", "/* a */ " + calling("../child")},
 		"one line":        {"main.tf", `module "m" { source = "../child" }`},
 		"JSON":            {"main.tf.json", `{"module": {"m": {"source"` + "\n" + `: "..\/child"}}}`},
 		"JSON key escape": {"main.tf.json", `{"m\u006fdule": {"m": {"s\u006furce": "../child"}}}`},

@@ -48,11 +48,14 @@ func (c *Cache) files(store *vfs.Store, dir string) []configs.File {
 	return remember(&c.listings, dir, version, equal, func() []configs.File { return configs.ListFiles(store, dir) })
 }
 
-func (c *Cache) scan(file *vfs.File) sourceScan {
-	if len(file.Origins) > 0 { // a generated file gets a new path with every edit
-		return scanSources(file.Bytes)
+func (c *Cache) scan(file configs.File) sourceScan {
+	scan := func() sourceScan { return scanSources(file.Source.Bytes) }
+	if file.Source == nil {
+		return sourceScan{}
+	} else if len(file.Source.Origins) > 0 { // a generated file gets a new path with every edit
+		return scan()
 	}
-	return remember(&c.scans, file.Path, file, equal, func() sourceScan { return scanSources(file.Bytes) })
+	return remember(&c.scans, file.Path, file.Source, equal, scan)
 }
 
 func (c *Cache) module(set *fileSet, e addrs.Engine) *configs.Module {

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/load/parallel"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // withCallers returns the directories to parse: the targets, the modules of the edited files, and all that call
@@ -71,20 +73,19 @@ func (l *loader) mayUse(dir string) []string {
 	return paths
 }
 
-// mayCall parses the files only if a scan is not enough, since parsing a whole repository costs ten times as much.
+// mayCall returns the directories that a module or its tests may call. Parsing a whole repository costs ten times
+// as much as a scan, so a file is parsed only if its scan is incomplete, and the module only for a computed source.
 func (l *loader) mayCall(set *fileSet, tests []configs.File) (dirs []string) {
 	var sources []string
-	needsParse := false
 	for _, file := range slices.Concat(set.files, tests) {
-		if file.Source != nil {
-			scan := l.request.Cache.scan(file.Source)
-			sources, needsParse = append(sources, scan.sources...), needsParse || scan.needsParse
-		}
-	}
-	if needsParse {
-		sources = append(sources, l.parse(set).sources...)
-		for _, test := range tests {
-			sources = append(sources, runSources(configs.NewTestFile(test))...)
+		scan := l.request.Cache.scan(file)
+		sources = append(sources, scan.sources...)
+		switch {
+		case !scan.incomplete:
+		case configs.IsTest(file.Name):
+			sources = append(sources, runSources(configs.NewTestFile(file))...)
+		case set.modules == nil && missesSource(scan, file):
+			sources = append(sources, l.parse(set).sources...)
 		}
 	}
 	for _, source := range sources {
@@ -98,12 +99,21 @@ func (l *loader) mayCall(set *fileSet, tests []configs.File) (dirs []string) {
 	return dirs
 }
 
+// missesSource reports whether a module block of a file has a source that is computed, or local and not in the scan.
+func missesSource(scan sourceScan, file configs.File) bool {
+	calls := configs.NewModule("", []configs.File{file}, addrs.OpenTofu).ModuleCalls
+	return configs.IsOverride(file.Name) || slices.ContainsFunc(calls, func(call *configs.ModuleCall) bool {
+		s := call.Source
+		return s != nil && (!s.Constant || localsource.Is(s.Text) && !slices.Contains(scan.sources, s.Text))
+	})
+}
+
 // A sourceScan is what the bytes of a file show of its source arguments.
 type sourceScan struct {
 	// sources holds every quoted local source, also those in comments and strings.
 	sources []string
-	// needsParse is set if a module call may have a source that is not in sources.
-	needsParse bool
+	// incomplete is set if a module call may have a source that is not in sources.
+	incomplete bool
 }
 
 // These match what follows the word "source", in native syntax or JSON.
@@ -116,26 +126,35 @@ var (
 	localValue = regexp.MustCompile(`^"?(?:[\s=:(]|/\*.*?\*/)*"(\.[^"\n]*)"`)
 )
 
-func scanSources(content []byte) sourceScan {
+func scanSources(content []byte) (scan sourceScan) {
 	const lookahead = 1024
-	var scan sourceScan
-	for rest := content; ; {
+	// JSON can spell the letters of "module" and "source" as escapes.
+	scan.incomplete = bytes.Contains(content, []byte(`\u006`)) || bytes.Contains(content, []byte(`\u007`))
+	for rest := fromFirstModuleBlock(content); ; {
 		before, after, found := bytes.Cut(rest, []byte("source"))
 		if !found {
-			break
+			return scan
 		}
-		rest = after
+		rest, after = after, after[:min(len(after), lookahead)]
 		if bytes.HasSuffix(before, []byte("re")) || !anyArgument.Match(after) { // most are in the word "resource"
 			continue
 		}
-		after = after[:min(len(after), lookahead)]
-		scan.needsParse = scan.needsParse || !plainArgument.Match(after)
+		scan.incomplete = scan.incomplete || !plainArgument.Match(after)
 		if match := localValue.FindSubmatch(after); match != nil {
 			scan.sources = append(scan.sources, strings.ReplaceAll(string(match[1]), `\/`, "/"))
 		}
 	}
-	// JSON can spell the letters of "module" and "source" as escapes.
-	hasEscapedLetter := bytes.Contains(content, []byte(`\u006`)) || bytes.Contains(content, []byte(`\u007`))
-	scan.needsParse = hasEscapedLetter || scan.needsParse && bytes.Contains(content, []byte("module"))
-	return scan
+}
+
+// fromFirstModuleBlock skips the text in which no module block can start.
+// The type of a block begins a line or the file, follows a comment, or is a key in JSON.
+func fromFirstModuleBlock(content []byte) []byte {
+	for {
+		before, after, found := bytes.Cut(content, []byte("module"))
+		before = bytes.TrimRight(before, " \t"+text.BOM)
+		if !found || len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "\r\n/\"") {
+			return after
+		}
+		content = after
+	}
 }

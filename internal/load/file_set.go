@@ -61,8 +61,8 @@ func (l *loader) parse(set *fileSet) *fileSet {
 			}
 		}
 		for _, file := range m.Files {
-			if file.Doc.Fault != nil && file.Source != nil {
-				set.sources = append(set.sources, l.request.Cache.scan(file.Source).sources...)
+			if file.Doc.Fault != nil {
+				set.sources = append(set.sources, l.request.Cache.scan(file.File).sources...)
 			}
 		}
 	}

@@ -29,14 +29,12 @@ func (l *loader) mayGainFiles(set *fileSet) bool {
 
 // hasGeneratorInput reports whether a directory has settings of Terramate or Atmos.
 func (l *loader) hasGeneratorInput(dir string) bool {
-	has, seen := l.generatorInput[dir]
-	if !seen {
+	if _, seen := l.generatorInput[dir]; !seen {
 		entries, _ := l.Store.List(dir)
-		has = slices.ContainsFunc(entries, isGeneratorInput) ||
+		l.generatorInput[dir] = slices.ContainsFunc(entries, isGeneratorInput) ||
 			l.Store.Has(dir, "rootfs") && l.Store.Exists(filepath.Join(dir, atmosInImage))
-		l.generatorInput[dir] = has
 	}
-	return has
+	return l.generatorInput[dir]
 }
 
 func isGeneratorInput(entry vfs.DirEntry) bool {

@@ -97,11 +97,9 @@ func (g GitIgnore) with(name string) GitIgnore {
 	return g
 }
 
+// literalOf returns the first run of plain characters in the last step of a pattern.
 func literalOf(pattern string) string {
 	name := strings.TrimRight(strings.TrimPrefix(pattern, "!"), "/ ")
 	name = strings.TrimLeft(name[strings.LastIndex(name, "/")+1:], "*?")
-	if end := strings.IndexAny(name, `*?[\`); end >= 0 {
-		return name[:end]
-	}
-	return name
+	return name[:strings.IndexAny(name+"*", `*?[\`)]
 }

@@ -121,11 +121,9 @@ func (s *Scope) addElements(b *textBuilder, list *syntax.Expr, separator string)
 }
 
 func isWrittenOutList(list hclsyntax.Expression) bool {
-	switch syntax.Unwrap(list).(type) {
-	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr:
-		return true
-	}
-	return false
+	_, isTuple := syntax.Unwrap(list).(*hclsyntax.TupleConsExpr)
+	_, isLoop := syntax.Unwrap(list).(*hclsyntax.ForExpr)
+	return isTuple || isLoop
 }
 
 func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.FunctionCallExpr) bool {

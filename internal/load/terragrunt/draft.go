@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -92,13 +93,8 @@ func (d *draft) addLiteral(value string, from text.Range, quoted bool) {
 }
 
 func escapeLength(escape []byte) int {
-	switch {
-	case bytes.HasPrefix(escape, []byte(`\u`)):
-		return len(`\u0000`)
-	case bytes.HasPrefix(escape, []byte(`\U`)):
-		return len(`\U00000000`)
-	}
-	return len(`\n`)
+	lengths := map[string]int{`\u`: len(`\u0000`), `\U`: len(`\U00000000`)}
+	return cmp.Or(lengths[string(escape[:2])], len(`\n`))
 }
 
 // unknownCall is the placeholder for an unknown value in generated text. It is valid HCL that cannot be evaluated.

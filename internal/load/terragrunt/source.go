@@ -134,10 +134,8 @@ func (p pathPattern) matches(dir string) bool {
 		return false
 	}
 	rest, ok := strings.CutSuffix(filepath.ToSlash(dir), p[len(p)-1])
-	for _, part := range p[:len(p)-1] {
-		if ok {
-			_, rest, ok = strings.Cut(rest, part)
-		}
+	for i := 0; ok && i < len(p)-1; i++ {
+		_, rest, ok = strings.Cut(rest, p[i])
 	}
 	return ok
 }
