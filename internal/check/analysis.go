@@ -128,5 +128,8 @@ func joinFixes(first, second *finding.Fix) *finding.Fix {
 	var edits editSet
 	edits.add(first.Edits)
 	edits.add(second.Edits)
-	return &finding.Fix{Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits.all}
+	return &finding.Fix{
+		Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits.all,
+		ByHand: finding.JoinTasks(first.ByHand, second.ByHand),
+	}
 }

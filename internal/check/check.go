@@ -62,6 +62,8 @@ type Result struct {
 	Skipped  []finding.Skipped
 	// Mask must be applied to whatever else an output takes from the files: lines, names and patches.
 	Mask finding.Mask
+	// ByHand is what the fixes that led to this result leave to do, grouped by root.
+	ByHand []finding.Task
 	// Failures has a sentence for each rule that broke down. They are in Skipped too.
 	Failures []string
 	Engines  []addrs.Engine

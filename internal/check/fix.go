@@ -63,9 +63,12 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	for _, path := range slices.Sorted(maps.Keys(x.current.changes)) {
 		repair.Changes = append(repair.Changes, x.current.changes[path])
 	}
+	byHand := tasksBetween(first, last)
 	for _, f := range x.current.applied {
 		repair.Applied = append(repair.Applied, mask.Finding(f))
+		byHand = append(byHand, f.Fix.ByHand...)
 	}
+	repair.After.ByHand = mask.Tasks(finding.JoinTasks(byHand))
 	for _, f := range repair.After.Findings {
 		if reason, refused := x.refused[f.ID()]; refused {
 			repair.Refused = append(repair.Refused, Refusal{f, mask.Text(reason)})
@@ -107,6 +110,7 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 			continue
 		}
 		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe && !x.provedUnsafe[id] && x.timesFixed[id] > 0}
+		findings[i].Fix.ByHand = fix.ByHand
 		for _, change := range tidy(a.graph.Store, fix.Edits) {
 			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
 		}

@@ -196,7 +196,7 @@ func (x *fixer) accept(next *draft, before map[finding.ID]int) {
 	}
 	for i := len(x.current.applied); i < len(next.applied); i++ {
 		if f := &next.applied[i]; x.provedUnsafe[f.ID()] {
-			f.Fix = &finding.Fix{Title: f.Fix.Title, Edits: f.Fix.Edits}
+			f.Fix = &finding.Fix{Title: f.Fix.Title, Edits: f.Fix.Edits, ByHand: f.Fix.ByHand}
 		}
 	}
 	x.current = next

@@ -78,6 +78,9 @@ type Fix struct {
 	Title string
 	Safe  bool
 	Edits []text.Edit
+	// ByHand is what is left to do after the edits. A rule need not list state replace-provider or init:
+	// the trial adds them.
+	ByHand []Task
 	// Masked is set when a credential was taken out of the edits, which can then be shown but not applied.
 	Masked bool
 }

@@ -94,6 +94,7 @@ func (m Mask) Finding(f Finding) Finding {
 	}
 	if original := f.Fix; original != nil {
 		f.Fix = &Fix{Title: m.Text(original.Title), Safe: original.Safe, Edits: slices.Clone(original.Edits)}
+		f.Fix.ByHand = m.Tasks(original.ByHand)
 		for i, e := range original.Edits {
 			f.Fix.Edits[i].Text = m.Text(e.Text)
 			f.Fix.Masked = f.Fix.Masked || f.Fix.Edits[i].Text != e.Text

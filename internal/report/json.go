@@ -12,6 +12,7 @@ type jsonDocument struct {
 	Version  int           `json:"version"`
 	Findings []jsonFinding `json:"findings"`
 	Skipped  []jsonSkipped `json:"skipped"`
+	ByHand   []jsonTask    `json:"by_hand,omitempty"`
 }
 
 type jsonFinding struct {
@@ -42,9 +43,10 @@ type jsonRelated struct {
 }
 
 type jsonFix struct {
-	Title string     `json:"title"`
-	Safe  bool       `json:"safe"`
-	Edits []jsonEdit `json:"edits"`
+	Title  string     `json:"title"`
+	Safe   bool       `json:"safe"`
+	Edits  []jsonEdit `json:"edits"`
+	ByHand []jsonTask `json:"by_hand,omitempty"`
 }
 
 type jsonEdit struct {
@@ -71,6 +73,7 @@ func (r Report) jsonDocument() jsonDocument {
 		}
 		if fix := f.Fix; fix != nil {
 			entry.Fix = &jsonFix{Title: fix.Title, Safe: fix.Safe && !fix.Masked, Edits: []jsonEdit{}}
+			entry.Fix.ByHand = r.jsonTasks(fix.ByHand)
 			for _, e := range fix.Edits {
 				entry.Fix.Edits = append(entry.Fix.Edits, jsonEdit{r.jsonRange(e.Range), e.Text, e.Create, e.Delete})
 			}
@@ -80,6 +83,7 @@ func (r Report) jsonDocument() jsonDocument {
 	for _, skipped := range r.Result.Skipped {
 		document.Skipped = append(document.Skipped, jsonSkipped{r.Relative(skipped.Path), skipped.Reason})
 	}
+	document.ByHand = r.jsonTasks(r.Result.ByHand)
 	return document
 }
 

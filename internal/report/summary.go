@@ -47,6 +47,7 @@ func (s Summary) Write(w io.Writer, style Style) error {
 	for _, sentence := range slices.Concat(s.fixesLeft(), s.skipped()) {
 		say(sentence)
 	}
+	s.writeTasks(&out, s.Result.ByHand, style)
 	_, err := io.WriteString(w, out.String())
 	return err
 }
