@@ -43,8 +43,19 @@ func (l *loader) chosenEngine() addrs.Engine {
 	return l.request.Settings.Engine
 }
 
-// engines decides which engines a root is checked for. The evidence nearest to the root wins.
-func (l *loader) engines(set *fileSet) []addrs.Engine {
+// engines decides which engines a root is checked for, and whether that is a guess.
+func (l *loader) engines(set *fileSet) (engines []addrs.Engine, guessed bool) {
+	if shown := l.shownEngines(set); len(shown) > 0 {
+		return shown, false
+	}
+	if l.request.Alone {
+		return addrs.Engines, true // the rest of the repository could point to either
+	}
+	return []addrs.Engine{l.commonEngine()}, true
+}
+
+// shownEngines returns the engines that a root shows. The evidence nearest to the root wins.
+func (l *loader) shownEngines(set *fileSet) []addrs.Engine {
 	only := func(e addrs.Engine) []addrs.Engine { return []addrs.Engine{e} }
 	switch {
 	case l.chosenEngine() != "":
@@ -68,10 +79,7 @@ func (l *loader) engines(set *fileSet) []addrs.Engine {
 	case tofuOnly:
 		return only(addrs.OpenTofu)
 	}
-	if l.request.Alone {
-		return addrs.Engines // the rest of the repository could point to either
-	}
-	return only(l.commonEngine())
+	return nil
 }
 
 // lockWriter returns the engine that wrote a directory's lock file, or "".

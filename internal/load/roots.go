@@ -70,8 +70,9 @@ func (l *loader) addRoots(set *fileSet, kind RootKind) {
 		l.skipLegacy(set)
 		return
 	}
-	for _, e := range l.engines(set) {
-		root := &Root{Dir: set.dir, Kind: kind, Module: l.link(set, e), Unit: set.unit}
+	engines, guessed := l.engines(set)
+	for _, e := range engines {
+		root := &Root{Dir: set.dir, Kind: kind, Module: l.link(set, e), Unit: set.unit, EngineGuessed: guessed}
 		if len(root.Module.Files) == 0 && set.unit == nil {
 			l.skip(set.dir, finding.SkippedUnknown, e.Title()+" reads none of its files")
 			continue
@@ -158,7 +159,9 @@ func (l *loader) addTestsOfChild(set *fileSet) {
 	for _, e := range addrs.Engines {
 		m := l.linked[linkKey{set, e}]
 		if m != nil && !l.isRoot[m] && len(configs.ListTestFiles(l.Store, set.dir)) > 0 {
-			root := &Root{Dir: set.dir, Kind: CallerUnknown, Module: m}
+			engines, guessed := l.engines(set)
+			guessed = guessed || !slices.Contains(engines, e)
+			root := &Root{Dir: set.dir, Kind: CallerUnknown, Module: m, EngineGuessed: guessed}
 			l.addRoot(root)
 			l.addTests(root)
 		}
@@ -179,7 +182,7 @@ func (l *loader) addTests(root *Root) {
 				link = l.follow(m, l.locate(m.Dir, run.Source.Text))
 			}
 			if target := link.Target; target != nil && !l.isRoot[target] && !l.isDeployed(l.fileSet(target.Dir)) {
-				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target})
+				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target, EngineGuessed: root.EngineGuessed})
 			}
 			test.Links = append(test.Links, link)
 		}

@@ -100,6 +100,8 @@ type Root struct {
 	Lock      *configs.LockFile
 	Unit      *terragrunt.Unit
 	TestFiles []*Test
+	// EngineGuessed is set when neither the settings nor the root's own signs say which engine runs it.
+	EngineGuessed bool
 }
 
 // A Test is a test file with its runs resolved.
