@@ -31,17 +31,11 @@ func (d *draft) with(batch []finding.Finding) (*draft, *vfs.Store) {
 	overlay := vfs.Overlay{}
 	for _, change := range tidy(d.graph.Store, edits.all) {
 		path := change.Path()
-		overlay[path] = nil
-		if !change.Deletes() {
-			overlay[path] = vfs.NewFile(path, change.After())
-		}
+		overlay[path] = vfs.NewFile(path, change.After())
 		if earlier, changed := next.changes[path]; changed {
 			change = earlier.Then(change)
 		}
 		next.changes[path] = change
-		if len(change.Edits) == 0 {
-			delete(next.changes, path)
-		}
 	}
 	return next, d.graph.Store.With(overlay)
 }
@@ -53,7 +47,7 @@ func tidy(store *vfs.Store, edits []text.Edit) []text.Change {
 		path := change.Path()
 		extension := filepath.Ext(path)
 		native := extension == ".hcl" || extension != ".json" && configs.IsConfigFile(filepath.Base(path))
-		if file, err := store.Read(path); err == nil && native && !change.Deletes() {
+		if file, err := store.Read(path); err == nil && native {
 			changes[i] = rewrite.Tidy(file.Parse(syntax.Native), change)
 		}
 	}

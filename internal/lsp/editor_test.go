@@ -309,9 +309,6 @@ func (e *editor) applyChange(change documentChange) {
 	switch change.Kind {
 	case "create":
 		e.save(e.name(change.URI), "")
-	case "delete":
-		e.must(os.Remove(e.path(e.name(change.URI))))
-		e.announceDisk()
 	default:
 		name, version := e.name(change.TextDocument.URI), change.TextDocument.Version
 		if open := e.buffers[name]; (open == nil) != (version == nil) || open != nil && open.version != *version {

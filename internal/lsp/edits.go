@@ -9,31 +9,24 @@ import (
 	"github.com/tfwire/tfwire/project"
 )
 
-// writeFilesCommand has the server create or delete the files of an action, for a client that cannot.
+// writeFilesCommand has the server create the files of an action, for a client that cannot.
 const writeFilesCommand = project.Name + ".writeFiles"
 
 // deliver turns changes into what the client can apply, and a command for the rest. Either may be nil.
 func (s *server) deliver(repository string, changes []text.Change) (*workspaceEdit, *command) {
 	can := s.client.Workspace.WorkspaceEdit
+	canCreate := can.DocumentChanges && slices.Contains(can.ResourceOperations, "create")
 	edits := workspaceEdit{Changes: map[documentURI][]textEdit{}}
 	var rest []text.Change
 	for _, change := range changes {
-		uri, operation := s.files.uri(change.Path()), ""
-		if change.Creates() {
-			operation = "create"
-		} else if change.Deletes() {
-			operation = "delete"
-		}
+		uri := s.files.uri(change.Path())
 		switch {
-		case operation != "" && (!can.DocumentChanges || !slices.Contains(can.ResourceOperations, operation)):
+		case change.Creates() && !canCreate:
 			rest = append(rest, change)
-			continue
-		case operation != "":
-			edits.DocumentChanges = append(edits.DocumentChanges, documentChange{Kind: operation, URI: uri})
-		}
-		switch {
-		case change.Deletes():
 		case can.DocumentChanges:
+			if change.Creates() {
+				edits.DocumentChanges = append(edits.DocumentChanges, documentChange{Kind: "create", URI: uri})
+			}
 			id := &versionedID{URI: uri}
 			if doc := s.files.document(uri); doc != nil {
 				id.Version = new(doc.version)

@@ -41,7 +41,7 @@ func binaryPatch(change text.Change, mask finding.Mask) (string, bool) {
 	if len(before) == 0 || len(after) == 0 { // Git has no delta from or to nothing
 		method, instructions = "literal", after
 	}
-	ids := blobID(before, change.Creates()) + ".." + blobID(after, change.Deletes())
+	ids := blobID(before, change.Creates()) + ".." + blobID(after, false)
 	return fmt.Sprintf("index %s\nGIT binary patch\n%s %d\n%s\n", ids, method, len(instructions), packLines(instructions)), true
 }
 

@@ -53,7 +53,8 @@ type jsonEdit struct {
 	Range  jsonRange `json:"range"`
 	Text   string    `json:"text"`
 	Create bool      `json:"create,omitempty"`
-	Delete bool      `json:"delete,omitempty"`
+	// Delete is part of the format, but no fix deletes a file.
+	Delete bool `json:"delete,omitempty"`
 }
 
 type jsonSkipped struct {
@@ -75,7 +76,7 @@ func (r Report) jsonDocument() jsonDocument {
 			entry.Fix = &jsonFix{Title: fix.Title, Safe: fix.Safe && !fix.Masked, Edits: []jsonEdit{}}
 			entry.Fix.ByHand = r.jsonTasks(fix.ByHand)
 			for _, e := range fix.Edits {
-				entry.Fix.Edits = append(entry.Fix.Edits, jsonEdit{r.jsonRange(e.Range), e.Text, e.Create, e.Delete})
+				entry.Fix.Edits = append(entry.Fix.Edits, jsonEdit{Range: r.jsonRange(e.Range), Text: e.Text, Create: e.Create})
 			}
 		}
 		document.Findings = append(document.Findings, entry)

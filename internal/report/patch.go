@@ -22,8 +22,6 @@ func (r Report) WritePatch(w io.Writer, changes []text.Change, style Style) erro
 		header := []string{"diff --git " + from + " " + to}
 		if change.Creates() {
 			header, from = append(header, "new file mode 100644"), "/dev/null"
-		} else if change.Deletes() {
-			header, to = append(header, "deleted file mode 100644"), "/dev/null"
 		}
 		hunks, showable := hunksOf(change, r.Result.Mask)
 		switch {

@@ -3,7 +3,6 @@ package report
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -65,7 +64,7 @@ func (p *patchedTree) apply() string {
 	p.git(patch, "apply", "--whitespace=nowarn")
 	for _, change := range changes {
 		got, err := os.ReadFile(change.Path())
-		if errors.Is(err, fs.ErrNotExist) != change.Deletes() || string(got) != string(change.After()) {
+		if err != nil || string(got) != string(change.After()) {
 			p.Fatalf("%s was %q and is %q (%v), want %q", change.Path(), change.Before.Bytes, got, err, change.After())
 		}
 	}
@@ -78,7 +77,7 @@ func TestPatchFromASubdirectoryWithOddFiles(t *testing.T) {
 		text.Replace(at(tree.file("sub/a b/é.tf", "one\r\ntwo\r\nthree"), "two"), "2"),
 		text.CreateFile(filepath.Join(tree.Repository, "sub", "new.tf"), "new\n"),
 		text.CreateFile(filepath.Join(tree.Repository, "sub", "empty.tf"), ""),
-		text.DeleteFile(tree.file("sub/old.tf", "old")),
+		text.Remove(at(tree.file("sub/old.tf", "old"), "old")),
 		text.Replace(at(tree.file("sub/same.tf", "same"), "same"), "same"),
 	}
 	tree.WorkDir = filepath.Join(tree.Repository, "sub")
@@ -98,9 +97,8 @@ new file mode 100644
 @@ -0,0 +1,1 @@
 +new
 diff --git a/sub/old.tf b/sub/old.tf
-deleted file mode 100644
 --- a/sub/old.tf
-+++ /dev/null
++++ b/sub/old.tf
 @@ -1,1 +0,0 @@
 -old
 \ No newline at end of file
@@ -120,7 +118,7 @@ func TestPatchIsBinaryWhereASecretCannotBeAvoided(t *testing.T) {
 		text.Replace(at(tree.file("above.tf", long+"X\n"+secretValue+"\n"), "X"), strings.Repeat("Y", 300)),
 		text.Replace(at(tree.file("beside.tf", "X "+secretValue+"\n"), "X"), "Y"),
 		text.Replace(at(tree.file("copied.tf", secretValue+"\na\nX\n"), "X"), "("+secretValue+")"),
-		text.DeleteFile(tree.file("gone.tf", secretValue)),
+		text.Remove(at(tree.file("emptied.tf", secretValue), secretValue)),
 	}
 	if patch := tree.apply(); strings.Count(patch, "GIT binary patch") != len(tree.edits) || len(patch) > 1500 {
 		t.Error(patch)

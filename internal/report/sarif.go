@@ -88,7 +88,7 @@ func (b sarifBuilder) fix(fix *finding.Fix) sarifFix {
 	result.Properties.Safe = fix.Safe && !fix.Masked
 	for _, change := range text.Changes(fix.Edits) {
 		entry := sarifChange{ArtifactLocation: b.artifact(change.Path())}
-		entry.Properties.Create, entry.Properties.Delete = change.Creates(), change.Deletes()
+		entry.Properties.Create = change.Creates()
 		for _, e := range change.Edits {
 			entry.Replacements = append(entry.Replacements, sarifReplacement{regionOf(e.Range), sarifText{Text: e.Text}})
 		}

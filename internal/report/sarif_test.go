@@ -55,7 +55,7 @@ func TestSARIFIsValid(t *testing.T) {
 	odd := everywhere(file.Range(2, 6), "[click](https://example.com)")
 	odd.Result.Findings[0].Severity = finding.Notice
 	odd.Result.Findings[0].Related = append(odd.Result.Findings[0].Related, odd.Result.Findings[0].Related...)
-	odd.Result.Findings[0].Fix.Edits = append(odd.Result.Findings[0].Fix.Edits, text.DeleteFile(fileOf("gone.tf", "x")))
+	odd.Result.Findings[0].Fix.Edits = append(odd.Result.Findings[0].Fix.Edits, text.Remove(fileOf("emptied.tf", "x").Range(0, 1)))
 	for _, r := range []Report{{Result: &check.Result{}}, sample(""), odd} {
 		must(t, validate(render(t, r, SARIF, Style{})))
 	}

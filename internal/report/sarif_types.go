@@ -99,10 +99,9 @@ type sarifFix struct {
 type sarifChange struct {
 	ArtifactLocation sarifArtifact      `json:"artifactLocation"`
 	Replacements     []sarifReplacement `json:"replacements"`
-	// SARIF itself has no way to say that a file is created or deleted.
+	// SARIF itself has no way to say that a file is created.
 	Properties struct {
 		Create bool `json:"create,omitempty"`
-		Delete bool `json:"delete,omitempty"`
 	} `json:"properties,omitzero"`
 }
 

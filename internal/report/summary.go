@@ -58,14 +58,11 @@ func (s Summary) changes() []string {
 	}
 	var files []string
 	for _, change := range s.Repair.Changes {
-		switch file := s.Relative(change.Path()); {
-		case change.Creates():
-			files = append(files, file+" (new)")
-		case change.Deletes():
-			files = append(files, file+" (deleted)")
-		default:
-			files = append(files, file)
+		file := s.Relative(change.Path())
+		if change.Creates() {
+			file += " (new)"
 		}
+		files = append(files, file)
 	}
 	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(files), "file")
 	if !s.DryRun {

@@ -21,14 +21,14 @@ func TestSummaryOfARunWithFixes(t *testing.T) {
 		finding.Skipped{Path: "/repo/\x1b[2J", Kind: finding.SkippedExcluded},
 		finding.Skipped{Path: "/repo", Kind: finding.SkippedFailure, Reason: "a rule broke down"})
 	repair := &check.Repair{
-		Changes: text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", ""), text.DeleteFile(fileOf("old.tf", ""))}),
+		Changes: text.Changes([]text.Edit{text.CreateFile("/repo/new.tf", ""), text.Replace(fileOf("old.tf", "").Range(0, 0), "x")}),
 		Applied: []finding.Finding{left}, HeldBack: 2,
 		Refused: []check.Refusal{{Finding: left, Reason: "cannot write /repo/a.tf: it is read-only"}},
 	}
 	var out strings.Builder
 	must(t, Summary{Report: Report{atRepo, result}, Repair: repair}.Write(&out, Style{}))
 	equal(t, out.String(), `
-Applied 1 fix to 2 files: new.tf (new), old.tf (deleted).
+Applied 1 fix to 2 files: new.tf (new), old.tf.
 2 errors, 1 notice left in 7 modules (1 root), judged for Terraform and
   OpenTofu.
 2 fixes held back as unsafe: review with --diff --unsafe-fixes.

@@ -11,8 +11,6 @@ type Edit struct {
 	Text  string
 	// Create says that the file does not exist yet; Range is then empty.
 	Create bool
-	// Delete says that the file goes; Range then covers it.
-	Delete bool
 }
 
 // Replace returns the edit that replaces r.
@@ -26,18 +24,12 @@ func CreateFile(path, content string) Edit {
 	return Edit{Range: Range{File: &File{Path: path}}, Text: content, Create: true}
 }
 
-// DeleteFile returns the edit that removes a file.
-func DeleteFile(file *File) Edit {
-	return Edit{Range: file.Range(0, len(file.Bytes)), Delete: true}
-}
-
 // Path returns the file that the edit changes.
 func (e Edit) Path() string { return e.Range.File.Path }
 
 // Equal reports whether two edits do the same.
 func (e Edit) Equal(other Edit) bool {
-	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text &&
-		e.Create == other.Create && e.Delete == other.Delete
+	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text && e.Create == other.Create
 }
 
 // Touches reports whether two edits overlap or meet, so that the result could depend on their order.
@@ -76,14 +68,11 @@ func (c Change) Path() string { return c.Before.Path }
 // Creates reports whether the file is new.
 func (c Change) Creates() bool { return len(c.Edits) > 0 && c.Edits[0].Create }
 
-// Deletes reports whether the file goes.
-func (c Change) Deletes() bool { return len(c.Edits) > 0 && c.Edits[0].Delete }
-
 // Valid reports whether the edits lie within the file and none overlaps another.
 func (c Change) Valid() bool {
 	done := 0
 	for _, e := range c.Edits {
-		if e.Range.Start < done || e.Range.End < e.Range.Start || (e.Create || e.Delete) && len(c.Edits) > 1 {
+		if e.Range.Start < done || e.Range.End < e.Range.Start || e.Create && len(c.Edits) > 1 {
 			return false
 		}
 		done = e.Range.End
@@ -102,24 +91,6 @@ func (c Change) After() []byte {
 	return append(after, c.Before.Bytes[done:]...)
 }
 
-// Then returns the one change that does c and then next, whose ranges refer to c.After().
-// It has no edits if next deletes the file that c creates.
-func (c Change) Then(next Change) Change {
-	switch {
-	case len(c.Edits) == 0 && next.Creates():
-		return next
-	case c.Creates() && next.Deletes():
-		return Change{Before: c.Before}
-	case c.Creates():
-		return Change{Before: c.Before, Edits: []Edit{CreateFile(c.Path(), string(next.After()))}}
-	case next.Deletes():
-		return Change{Before: c.Before, Edits: []Edit{DeleteFile(c.Before)}}
-	case c.Deletes():
-		return Change{Before: c.Before, Edits: []Edit{Replace(c.Edits[0].Range, string(next.After()))}}
-	}
-	return c.compose(next)
-}
-
 // A span is an edit of either of two changes, as offsets into the text between the two.
 // The growth is how many bytes the first or the next change adds there.
 type span struct {
@@ -127,7 +98,11 @@ type span struct {
 	firstGrowth, nextGrowth int
 }
 
-func (c Change) compose(next Change) Change {
+// Then returns the one change that does c and then next, whose ranges refer to c.After().
+func (c Change) Then(next Change) Change {
+	if c.Creates() {
+		return Change{Before: c.Before, Edits: []Edit{CreateFile(c.Path(), string(next.After()))}}
+	}
 	var spans []span
 	grown := 0
 	for _, e := range c.Edits {

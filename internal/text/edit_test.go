@@ -33,7 +33,7 @@ func TestValid(t *testing.T) {
 		"overlapping":     {[]Edit{Remove(file.Range(0, 3)), Remove(file.Range(2, 4))}, false},
 		"past the end":    {[]Edit{Remove(file.Range(3, 5))}, false},
 		"backwards":       {[]Edit{Remove(file.Range(3, 2))}, false},
-		"delete and edit": {[]Edit{DeleteFile(file), Replace(file.Range(4, 4), "x")}, false},
+		"create and edit": {[]Edit{CreateFile("/a", "x"), Replace(file.Range(0, 0), "y")}, false},
 		"created twice":   {[]Edit{CreateFile("/a", "x"), CreateFile("/a", "y")}, false},
 	} {
 		if got := Changes(test.edits)[0].Valid(); got != test.want {
@@ -50,24 +50,11 @@ func TestTouches(t *testing.T) {
 	}
 }
 
-func TestThenWithFilesThatComeAndGo(t *testing.T) {
+func TestAnEditOfANewFileStillCreatesIt(t *testing.T) {
 	only := func(e Edit) Change { return Changes([]Edit{e})[0] }
-	old, made := fileWith("/a", "old"), fileWith("/a", "made")
+	made := fileWith("/a", "made")
 	if c := only(CreateFile("/a", "made")).Then(only(Replace(made.Range(0, 1), "f"))); !c.Creates() || string(c.After()) != "fade" {
-		t.Errorf("create, edit: %+v", c)
-	}
-	if c := only(CreateFile("/a", "made")).Then(only(DeleteFile(made))); len(c.Edits) != 0 {
-		t.Errorf("create, delete: %+v", c)
-	}
-	if c := only(Replace(old.Range(0, 3), "made")).Then(only(DeleteFile(made))); !c.Deletes() || c.Before != old || !c.Valid() {
-		t.Errorf("edit, delete: %+v", c)
-	}
-	if c := only(DeleteFile(old)).Then(only(CreateFile("/a", "made"))); c.Creates() || c.Deletes() || c.Before != old || string(c.After()) != "made" {
-		t.Errorf("delete, create: %+v", c)
-	}
-	nothing := only(CreateFile("/a", "made")).Then(only(DeleteFile(made)))
-	if c := nothing.Then(only(CreateFile("/a", "again"))); !c.Creates() || string(c.After()) != "again" {
-		t.Errorf("create, delete, create: %+v", c)
+		t.Errorf("got %+v", c)
 	}
 }
 

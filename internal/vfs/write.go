@@ -50,9 +50,7 @@ func begin(repository string, changes []text.Change) *transaction {
 	t := &transaction{repository: repository, signals: make(chan os.Signal, 1)}
 	signal.Notify(t.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	for _, change := range changes {
-		if len(change.Edits) > 0 {
-			t.files = append(t.files, &stagedFile{Change: change})
-		}
+		t.files = append(t.files, &stagedFile{Change: change})
 	}
 	return t
 }
@@ -150,7 +148,7 @@ func (f *stagedFile) stage() error {
 			err = writeNew(f.backup, f.Before.Bytes, like) // some file systems have no hard links
 		}
 	}
-	if err != nil || f.Deletes() {
+	if err != nil {
 		return err
 	}
 	f.next = temporaryName(f.Path())
@@ -158,9 +156,6 @@ func (f *stagedFile) stage() error {
 }
 
 func (f *stagedFile) replace() error {
-	if f.Deletes() {
-		return os.Remove(f.Path())
-	}
 	if f.Creates() { // unlike a rename, a link fails if the file has appeared meanwhile
 		if err := os.Link(f.next, f.Path()); err == nil {
 			return nil

@@ -25,7 +25,7 @@ type scene struct {
 }
 
 var (
-	sceneBefore = map[string]string{"a.tf": "one\r\n", "gone.tf": "two\n", "z.tf": "three"}
+	sceneBefore = map[string]string{"a.tf": "one\r\n", "z.tf": "three"}
 	sceneAfter  = map[string]string{"a.tf": "1\r\n", "new.tf": "new\n", "z.tf": "three" + strings.Repeat("!", 8192)}
 )
 
@@ -39,7 +39,7 @@ func newScene(t *testing.T) scene {
 		s.must(os.WriteFile(s.path(name), []byte(content), 0o644))
 	}
 	s.changes = text.Changes([]text.Edit{
-		text.Replace(files["a.tf"].Range(0, 3), "1"), text.DeleteFile(files["gone.tf"]), text.CreateFile(s.path("new.tf"), "new\n"),
+		text.Replace(files["a.tf"].Range(0, 3), "1"), text.CreateFile(s.path("new.tf"), "new\n"),
 		text.Replace(files["z.tf"].Range(5, 5), strings.Repeat("!", 8192)),
 	})
 	return s
