@@ -10,14 +10,14 @@ import (
 	"slices"
 )
 
-// An Overlay replaces or adds files, by resolved path, and adds the directories they need. A nil file is deleted.
+// An Overlay replaces or adds files, by resolved path, and adds the directories they need.
 type Overlay map[string]*File
 
 // A Store is a cached view of a FileSystem under an Overlay.
 type Store struct {
 	base    *reader
 	overlay Overlay
-	// overlaid lists, by directory, the entries that the overlay adds, replaces or deletes.
+	// overlaid lists, by directory, the entries that the overlay adds or replaces.
 	overlaid map[string][]DirEntry
 	// addedDirs holds the directories that exist only in the overlay.
 	addedDirs map[string]bool
@@ -34,19 +34,19 @@ func (s *Store) With(overlay Overlay) *Store {
 	next := &Store{base: s.base, overlay: Overlay{}, overlaid: map[string][]DirEntry{}, addedDirs: map[string]bool{}}
 	maps.Copy(next.overlay, s.overlay)
 	maps.Copy(next.overlay, overlay)
-	for path, file := range next.overlay {
-		next.addEntry(path, false, file != nil)
+	for path := range next.overlay {
+		next.addEntry(path, false)
 	}
 	return next
 }
 
-// addEntry lists a path of the overlay in its directory. If the path exists, a missing directory is added too.
-func (s *Store) addEntry(path string, isDir, exists bool) {
+// addEntry lists a path of the overlay in its directory. A missing directory is added too.
+func (s *Store) addEntry(path string, isDir bool) {
 	dir := filepath.Dir(path)
 	s.overlaid[dir] = append(s.overlaid[dir], DirEntry{Name: filepath.Base(path), Dir: isDir})
-	if _, err := s.base.resolve(dir); exists && errors.Is(err, fs.ErrNotExist) && !s.addedDirs[dir] {
+	if _, err := s.base.resolve(dir); errors.Is(err, fs.ErrNotExist) && !s.addedDirs[dir] {
 		s.addedDirs[dir] = true
-		s.addEntry(dir, true, true)
+		s.addEntry(dir, true)
 	}
 }
 
@@ -56,11 +56,7 @@ func (s *Store) Resolve(path string) (string, error) {
 	if err != nil {
 		resolved = s.ResolveAsFarAsPossible(path)
 	}
-	file, overlaid := s.overlay[resolved]
-	switch {
-	case overlaid && file == nil:
-		return "", fs.ErrNotExist
-	case err != nil && !overlaid && !s.addedDirs[resolved]:
+	if err != nil && s.overlay[resolved] == nil && !s.addedDirs[resolved] {
 		return "", err
 	}
 	return resolved, nil
@@ -107,11 +103,7 @@ func (s *Store) List(dir string) ([]DirEntry, error) {
 	}
 	entries = slices.Clone(entries)
 	for _, entry := range s.overlaid[dir] {
-		i, found := findEntry(entries, entry.Name)
-		deleted := !entry.Dir && s.overlay[filepath.Join(dir, entry.Name)] == nil
-		if deleted && found {
-			entries = slices.Delete(entries, i, i+1)
-		} else if !deleted && !found {
+		if i, found := findEntry(entries, entry.Name); !found {
 			entries = slices.Insert(entries, i, entry)
 		}
 	}
