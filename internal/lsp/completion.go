@@ -65,7 +65,7 @@ func (at site) choices(m *wiring.Module) []choice {
 	switch {
 	case at.kind == configs.PassedKey && child != nil:
 		return slices.DeleteFunc(nameable(child), func(c choice) bool {
-			own := child.ProviderConfig(addrs.ProviderConfigKey{Provider: c.name.Provider, Alias: c.local.Alias})
+			own := child.ProviderConfig(c.name.Key(c.local.Alias))
 			return own != nil && !own.Empty()
 		})
 	case at.kind == configs.PassedValue && child != nil:

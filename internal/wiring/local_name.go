@@ -96,6 +96,11 @@ func (n *LocalName) UsedBy(kind UseKind) bool {
 	return slices.ContainsFunc(n.Uses, func(u Use) bool { return u.Kind == kind })
 }
 
+// ProviderConfigs returns the module's provider blocks that have the name.
+func (n *LocalName) ProviderConfigs() []*ProviderConfig {
+	return where(n.Module.ProviderConfigs, func(c *ProviderConfig) bool { return c.Name == n.Name })
+}
+
 // PassedProviders returns the items of providers maps that have the name on either side.
 func (n *LocalName) PassedProviders() (items []*PassedProvider) {
 	for _, call := range slices.Concat(n.Module.Callers, n.Module.Calls) {

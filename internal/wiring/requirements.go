@@ -78,10 +78,8 @@ func (n *LocalName) constraints() []VersionConstraint {
 	if n.Entry != nil && !n.Module.Incomplete { // an override file that is still to come may replace the entry
 		constraints = n.Module.appendConstraint(constraints, n.Entry.Version)
 	}
-	for _, c := range n.Module.ProviderConfigs {
-		if c.Name == n.Name {
-			constraints = n.Module.appendConstraint(constraints, c.Version)
-		}
+	for _, c := range n.ProviderConfigs() {
+		constraints = n.Module.appendConstraint(constraints, c.Version)
 	}
 	return constraints
 }

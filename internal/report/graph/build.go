@@ -125,10 +125,8 @@ func rangesOf(n *wiring.LocalName) []text.Range {
 	for _, use := range n.Uses {
 		ranges = append(ranges, use.Range)
 	}
-	for _, c := range n.Module.ProviderConfigs {
-		if c.Name == n.Name {
-			ranges = append(ranges, c.Block.Range())
-		}
+	for _, c := range n.ProviderConfigs() {
+		ranges = append(ranges, c.Block.Range())
 	}
 	for _, root := range n.Module.RootOf {
 		if entry := root.Lock.Entry(n.Provider); entry != nil {
@@ -149,10 +147,8 @@ func (b *builder) provider(n *wiring.LocalName, findings []finding.Finding) Prov
 	for _, written := range why.Constraints(n) {
 		drawn.Constraints = append(drawn.Constraints, b.mask(written))
 	}
-	for _, c := range n.Module.ProviderConfigs {
-		if c.Name == n.Name {
-			drawn.Configures = append(drawn.Configures, b.mask(c.String()))
-		}
+	for _, c := range n.ProviderConfigs() {
+		drawn.Configures = append(drawn.Configures, b.mask(c.String()))
 	}
 	if n.Entry != nil {
 		for _, item := range n.Entry.Aliases {

@@ -223,8 +223,8 @@ func spellings(n *wiring.LocalName) []string {
 	if n.Provider.Known() {
 		all = append(all, n.Provider.Type, n.Provider.Short(), n.Provider.String())
 	}
-	for _, c := range n.Module.ProviderConfigs {
-		if c.Name == n.Name && c.Alias != "" {
+	for _, c := range n.ProviderConfigs() {
+		if c.Alias != "" {
 			all = append(all, c.String())
 		}
 	}

@@ -62,8 +62,7 @@ func OfResource(r *wiring.Resource) Use {
 // OfLocal returns the use of a configuration by its name in a module.
 func OfLocal(m *wiring.Module, local addrs.LocalProviderConfig) Use {
 	n := m.ResolveLocalName(local.Name)
-	key := addrs.ProviderConfigKey{Provider: n.Provider, Alias: local.Alias}
-	return Use{Module: m, Key: key, name: local.String(), firstSteps: []Step{localNameStep(n)}}
+	return Use{Module: m, Key: n.Key(local.Alias), name: local.String(), firstSteps: []Step{localNameStep(n)}}
 }
 
 // localNameStep says which provider a local name stands for, and why.

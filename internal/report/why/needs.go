@@ -27,7 +27,7 @@ func (needs Needs) Of(m *wiring.Module) []addrs.ProviderConfigKey {
 	for _, entry := range m.RequiredProviders {
 		for _, item := range entry.Aliases {
 			if item.Readable() {
-				add(addrs.ProviderConfigKey{Provider: m.ResolveLocalName(entry.Name).Provider, Alias: entry.AliasOf(item)})
+				add(m.ResolveLocalName(entry.Name).Key(entry.AliasOf(item)))
 			}
 		}
 	}

@@ -32,10 +32,8 @@ func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, pat
 		requirer := localNameStep(n)
 		requirer.Text = fmt.Sprintf("%s %s", paths.Dir(n.Module.Dir), howRequired(n))
 		chain.Steps = append(chain.Steps, requirer)
-		for _, c := range n.Module.ProviderConfigs {
-			if c.Name == n.Name {
-				blocks = append(blocks, providerBlockStep(c))
-			}
+		for _, c := range n.ProviderConfigs() {
+			blocks = append(blocks, providerBlockStep(c))
 		}
 	}
 	chain.Steps = append(chain.Steps, blocks...)
@@ -74,8 +72,8 @@ func Constraints(n *wiring.LocalName) []string {
 	if n.Entry != nil && n.Entry.Version != nil && n.Entry.Version.Constant {
 		written = append(written, n.Entry.Version.Text)
 	}
-	for _, c := range n.Module.ProviderConfigs {
-		if c.Name == n.Name && c.Version != nil && c.Version.Constant && !slices.Contains(written, c.Version.Text) {
+	for _, c := range n.ProviderConfigs() {
+		if c.Version != nil && c.Version.Constant && !slices.Contains(written, c.Version.Text) {
 			written = append(written, c.Version.Text)
 		}
 	}
