@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
@@ -29,13 +28,8 @@ func isNative(path string) bool {
 
 // parses reports whether a text for this document has no syntax error. A file that is not HCL never has one.
 func (d *document) parses(file *vfs.File) bool {
-	switch name := filepath.Base(d.path); {
-	case isNative(name):
-		return file.Parse(syntax.Native).Fault == nil
-	case configs.IsConfigFile(name) && strings.HasSuffix(name, ".json"):
-		return file.Parse(syntax.JSON).Fault == nil
-	}
-	return true
+	isHCL := isNative(d.path) || configs.IsConfigFile(filepath.Base(d.path))
+	return !isHCL || file.Parse(syntax.DialectOf(d.path)).Fault == nil
 }
 
 // isValid reports whether the current text parses.

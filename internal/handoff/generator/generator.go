@@ -189,11 +189,11 @@ func (g *Generator) add(f File, scope *eval.Scope, workDir, written string) {
 		}
 	}
 	if configs.IsConfigFile(name) {
-		isJSON := strings.HasSuffix(name, ".json")
-		f.Wiring = wiringIn(f.Content.Value, isJSON)
+		dialect := syntax.DialectOf(name)
+		f.Wiring = wiringIn(f.Content.Value, dialect)
 		if f.Wiring == "" && !f.Content.Known() {
-			f.Content.Value += "\n" + g.sourceText(scope, f.Content.Holes, isJSON)
-			f.Wiring = wiringIn(f.Content.Value, isJSON)
+			f.Content.Value += "\n" + g.sourceText(scope, f.Content.Holes, dialect)
+			f.Wiring = wiringIn(f.Content.Value, dialect)
 		}
 	}
 	if i := slices.IndexFunc(f.Root.Modules, func(m *wiring.Module) bool { return m.Dir == f.Dir }); i >= 0 {

@@ -16,7 +16,7 @@ import (
 
 // sourceText returns the strings and templates that a file's holes are computed from, following locals.
 // For a JSON file it adds their code, since the keys of objects become those of the file.
-func (g *Generator) sourceText(scope *eval.Scope, holes []*syntax.Expr, isJSON bool) string {
+func (g *Generator) sourceText(scope *eval.Scope, holes []*syntax.Expr, dialect syntax.Dialect) string {
 	var pieces []string
 	pending, seen := slices.Clone(holes), map[text.Range]bool{}
 	for _, hole := range holes {
@@ -24,7 +24,7 @@ func (g *Generator) sourceText(scope *eval.Scope, holes []*syntax.Expr, isJSON b
 	}
 	for i := 0; i < len(pending); i++ {
 		expr := pending[i]
-		if isJSON {
+		if dialect == syntax.JSON {
 			pieces = append(pieces, expr.Range.Text())
 		}
 		_ = hclsyntax.VisitAll(expr.Node(), func(node hclsyntax.Node) hcl.Diagnostics {

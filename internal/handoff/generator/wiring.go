@@ -43,13 +43,14 @@ var openings = []struct {
 	regexp.MustCompile(`(?s)\bmodule"?\s*[:=].*\bproviders"?\s*[:=]\s*\{`),
 }}
 
-func wiringIn(content string, isJSON bool) Wiring {
-	if onlyQuotesWiring(content, isJSON) {
+func wiringIn(content string, dialect syntax.Dialect) Wiring {
+	if onlyQuotesWiring(content, dialect) {
 		return ""
 	}
 	written := comment.ReplaceAllString(content, "")
 	for _, opening := range openings {
-		if isJSON && opening.json.MatchString(written) || !isJSON && opening.native.MatchString(written) {
+		if dialect == syntax.JSON && opening.json.MatchString(written) ||
+			dialect == syntax.Native && opening.native.MatchString(written) {
 			return opening.wiring
 		}
 	}
@@ -58,13 +59,9 @@ func wiringIn(content string, isJSON bool) Wiring {
 
 // onlyQuotesWiring reports whether content parses and has no provider, terraform or module block.
 // Whatever looks like wiring in it is then inside a string.
-func onlyQuotesWiring(content string, isJSON bool) bool {
+func onlyQuotesWiring(content string, dialect syntax.Dialect) bool {
 	if strings.Contains(content, eval.Hole) {
 		return false
-	}
-	dialect := syntax.Native
-	if isJSON {
-		dialect = syntax.JSON
 	}
 	doc := syntax.Parse(&text.File{Bytes: []byte(content)}, dialect)
 	hasBlock := doc.Block("provider") != nil || doc.Block("terraform") != nil || doc.Block("module") != nil

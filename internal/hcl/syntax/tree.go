@@ -5,6 +5,7 @@ package syntax
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -17,6 +18,14 @@ const (
 	Native Dialect = iota
 	JSON
 )
+
+// DialectOf returns the notation that a file's name stands for.
+func DialectOf(name string) Dialect {
+	if strings.HasSuffix(name, ".json") {
+		return JSON
+	}
+	return Native
+}
 
 // A Document is a parsed file. If Fault is set, Body is empty.
 type Document struct {

@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -51,11 +50,7 @@ type include struct {
 // parse returns nil for a file that does not parse.
 func (e *evaluation) parse(path string, file *vfs.File, dir string) *config {
 	e.reads[file.Path] = true
-	dialect := syntax.Native
-	if strings.HasSuffix(path, ".json") {
-		dialect = syntax.JSON
-	}
-	doc := file.Parse(dialect)
+	doc := file.Parse(syntax.DialectOf(path))
 	if f := doc.Fault; f != nil {
 		e.report(Fault{Severity: finding.Error, Syntax: true, Range: f.Range, Message: f.Message, Help: f.Detail})
 		return nil
@@ -73,7 +68,7 @@ func (e *evaluation) parse(path string, file *vfs.File, dir string) *config {
 		OnRead: func(file *vfs.File) { e.reads[file.Path] = true },
 	})
 	// In JSON, an include without a label does not come out as a block.
-	c.incomplete = dialect == syntax.JSON && doc.Block("include") == nil && file.Contains(`"include"`)
+	c.incomplete = doc.Dialect == syntax.JSON && doc.Block("include") == nil && file.Contains(`"include"`)
 	return c
 }
 

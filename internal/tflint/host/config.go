@@ -36,11 +36,7 @@ func (r Run) ConfigIn(store *vfs.Store, dir string) (Config, error) {
 	if err != nil {
 		return c, fmt.Errorf("cannot read tflint's settings in %s: %w", c.Path, err)
 	}
-	dialect := syntax.Native
-	if strings.HasSuffix(c.Path, ".json") {
-		dialect = syntax.JSON
-	}
-	doc := file.Parse(dialect)
+	doc := file.Parse(syntax.DialectOf(c.Path))
 	if doc.Fault != nil {
 		line := doc.Fault.Range.StartPosition().Line
 		return c, fmt.Errorf("cannot read tflint's settings in %s:%d: %s", c.Path, line, doc.Fault.Message)
