@@ -79,7 +79,7 @@ func (s *Scope) addParts(b *textBuilder, expr *syntax.Expr) bool {
 		}
 		(&Scope{shared: s.shared}).addText(b, &local.Value)
 	case *hclsyntax.FunctionCallExpr:
-		return s.addCall(b, expr, node)
+		return s.addCall(b, expr)
 	default:
 		return false
 	}
@@ -120,30 +120,30 @@ func (s *Scope) addElements(b *textBuilder, list *syntax.Expr, separator string)
 	}
 }
 
-func isWrittenOutList(list hclsyntax.Expression) bool {
-	_, isTuple := syntax.Unwrap(list).(*hclsyntax.TupleConsExpr)
-	_, isLoop := syntax.Unwrap(list).(*hclsyntax.ForExpr)
+func isWrittenOutList(list *syntax.Expr) bool {
+	_, isTuple := syntax.Unwrap(list.Node()).(*hclsyntax.TupleConsExpr)
+	_, isLoop := syntax.Unwrap(list.Node()).(*hclsyntax.ForExpr)
 	return isTuple || isLoop
 }
 
-func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.FunctionCallExpr) bool {
-	if len(call.Args) == 0 || call.ExpandFinal {
+func (s *Scope) addCall(b *textBuilder, call *syntax.Expr) bool {
+	name, args := Call(call)
+	if name == "" {
 		return false
 	}
-	first, firstKnown := AsString(s.value(call.Args[0]))
-	switch {
-	case call.Name == "templatefile" && len(call.Args) == 2:
-		template, inner := s.Template(s.value(call.Args[0]), s.value(call.Args[1]))
+	switch first, firstKnown := s.String(args[0]); {
+	case name == "templatefile" && len(args) == 2:
+		template, inner := s.Template(s.Value(args[0]), s.Value(args[1]))
 		if template == nil {
 			return false
 		}
 		inner.addText(b, template)
-	case call.Name == "join" && firstKnown && len(call.Args) == 2 && (first == "" || isWrittenOutList(call.Args[1])):
-		s.addElements(b, expr.Part(call.Args[1]), first)
-	case call.Name == "format" && firstKnown:
-		return s.addFormatted(b, expr, first, call.Args[1:])
-	case call.Name == "chomp" || call.Name == "tostring":
-		s.addText(b, expr.Part(call.Args[0]))
+	case name == "join" && firstKnown && len(args) == 2 && (first == "" || isWrittenOutList(args[1])):
+		s.addElements(b, args[1], first)
+	case name == "format" && firstKnown:
+		return s.addFormatted(b, first, args[1:])
+	case name == "chomp" || name == "tostring":
+		s.addText(b, args[0])
 	default:
 		return false
 	}
@@ -151,7 +151,7 @@ func (s *Scope) addCall(b *textBuilder, expr *syntax.Expr, call *hclsyntax.Funct
 }
 
 // addFormatted handles a format whose verbs all insert their argument as it is.
-func (s *Scope) addFormatted(b *textBuilder, expr *syntax.Expr, format string, args []hclsyntax.Expression) bool {
+func (s *Scope) addFormatted(b *textBuilder, format string, args []*syntax.Expr) bool {
 	literals := strings.Split(strings.NewReplacer("%d", "%s", "%v", "%s").Replace(format), "%s")
 	if len(literals) != len(args)+1 || strings.Contains(strings.Join(literals, ""), "%") {
 		return false
@@ -159,7 +159,7 @@ func (s *Scope) addFormatted(b *textBuilder, expr *syntax.Expr, format string, a
 	for i, literal := range literals {
 		b.addKnown(literal)
 		if i < len(args) {
-			s.addText(b, expr.Part(args[i]))
+			s.addText(b, args[i])
 		}
 	}
 	return true

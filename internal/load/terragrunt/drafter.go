@@ -13,11 +13,8 @@ import (
 // A drafter builds a draft. It follows locals, conditions, loops and file() to where the text is written out.
 type drafter struct {
 	draft
-	locals    map[string]*syntax.Attribute
-	fileScope *eval.Scope
-	depth     int
-	// spent points to the file's draftCost.
-	spent *int
+	config *config
+	depth  int
 }
 
 // An exprContext is the surroundings of an expression.
@@ -28,7 +25,7 @@ type exprContext struct {
 }
 
 func (c *config) draft(contents *syntax.Expr) draft {
-	d := drafter{locals: c.locals, fileScope: c.scope, spent: &c.draftCost}
+	d := drafter{config: c}
 	if contents.IsJSON() { // a JSON string is one line, and its escapes shift every offset
 		d.addValue(exprContext{scope: c.scope}, contents)
 	} else {
@@ -41,8 +38,9 @@ func (d *drafter) addExpr(at exprContext, expr *syntax.Expr) {
 	const budget, stepCost = 4 * eval.MaxValueSize, 256
 	d.depth++
 	defer func() { d.depth-- }()
-	*d.spent += stepCost
-	if d.unknownStructure || *d.spent > budget || d.depth > syntax.MaxNesting || len(d.text) > eval.MaxValueSize {
+	d.config.draftCost += stepCost
+	pastLimit := d.config.draftCost > budget || d.depth > syntax.MaxNesting || len(d.text) > eval.MaxValueSize
+	if d.unknownStructure || pastLimit {
 		d.unknownStructure = true
 	} else if !d.addParts(at, expr) {
 		d.addValue(at, expr)
@@ -80,14 +78,14 @@ func (d *drafter) addParts(at exprContext, expr *syntax.Expr) bool {
 		}
 		return known
 	case *hclsyntax.ScopeTraversalExpr:
-		local := d.locals[eval.LocalName(node.Traversal)]
+		local := d.config.locals[eval.LocalName(node.Traversal)]
 		// In a template file, "local" may be a variable with another value.
-		if local == nil || local.Value.IsJSON() || !at.scope.Value(expr).RawEquals(d.fileScope.Local(local.Name)) {
+		if local == nil || local.Value.IsJSON() || !at.scope.Value(expr).RawEquals(d.config.scope.Local(local.Name)) {
 			return false
 		}
-		d.addExpr(exprContext{scope: d.fileScope}, &local.Value)
+		d.addExpr(exprContext{scope: d.config.scope}, &local.Value)
 	case *hclsyntax.FunctionCallExpr:
-		return !node.ExpandFinal && len(node.Args) > 0 && d.addCall(at, expr, node)
+		return d.addCall(at, expr)
 	default:
 		return false
 	}
@@ -105,7 +103,7 @@ func (d *drafter) addTemplate(at exprContext, expr *syntax.Expr, template *hclsy
 	for _, part := range template.Parts {
 		literal, ok := part.(*hclsyntax.LiteralValueExpr)
 		if ok && literal.Val.Type() == cty.String && literal.Val.IsKnown() {
-			*d.spent += len(literal.Val.AsString())
+			d.config.draftCost += len(literal.Val.AsString())
 			d.addLiteral(literal.Val.AsString(), expr.Part(part).Range, at.quoted)
 		} else {
 			d.addExpr(at, expr.Part(part))
@@ -113,24 +111,23 @@ func (d *drafter) addTemplate(at exprContext, expr *syntax.Expr, template *hclsy
 	}
 }
 
-func (d *drafter) addCall(at exprContext, expr *syntax.Expr, call *hclsyntax.FunctionCallExpr) bool {
-	first := func() cty.Value { return at.scope.Value(expr.Part(call.Args[0])) }
-	switch {
-	case call.Name == "file" && len(call.Args) == 1:
-		path, _ := eval.AsString(first())
+func (d *drafter) addCall(at exprContext, call *syntax.Expr) bool {
+	switch name, args := eval.Call(call); {
+	case name == "file" && len(args) == 1:
+		path, _ := at.scope.String(args[0])
 		if file, ok := at.scope.Read(path); ok {
 			d.addCopy(file.Range(0, len(file.Bytes)))
 			return true
 		}
-	case call.Name == "templatefile" && len(call.Args) == 2:
-		template, inner := at.scope.Template(first(), at.scope.Value(expr.Part(call.Args[1])))
+	case name == "templatefile" && len(args) == 2:
+		template, inner := at.scope.Template(at.scope.Value(args[0]), at.scope.Value(args[1]))
 		if template != nil {
 			d.addExpr(exprContext{scope: inner}, template)
 			return true
 		}
-	case call.Name == "join" && len(call.Args) == 2:
-		separator, known := eval.AsString(first())
-		return known && d.addElements(at, expr.Part(call.Args[1]), separator)
+	case name == "join" && len(args) == 2:
+		separator, known := at.scope.String(args[0])
+		return known && d.addElements(at, args[1], separator)
 	}
 	return false
 }
@@ -140,7 +137,7 @@ func (d *drafter) addElements(at exprContext, list *syntax.Expr, separator strin
 	add := func(at exprContext, element hclsyntax.Expression) {
 		count++
 		if count > 1 {
-			*d.spent += len(separator)
+			d.config.draftCost += len(separator)
 			d.add(separator, list.Range)
 		}
 		d.addExpr(at, list.Part(element))

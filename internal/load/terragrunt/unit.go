@@ -49,7 +49,6 @@ type Unit struct {
 
 // Generated is a file that a generate block writes.
 type Generated struct {
-	Label string
 	// Name is the file's name in the working directory.
 	Name   string
 	Header text.Range

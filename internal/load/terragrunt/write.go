@@ -122,7 +122,7 @@ func (e *evaluation) write(name string, b generateBlock) {
 	file := e.render(name, b)
 	e.unit.Partial = e.unit.Partial || file == nil
 	e.unit.Generated = append(e.unit.Generated, Generated{
-		Label: b.label, Name: name, Header: b.header, Path: b.pathExpr, File: file, Replaces: existing != nil,
+		Name: name, Header: b.header, Path: b.pathExpr, File: file, Replaces: existing != nil,
 	})
 }
 
