@@ -28,29 +28,26 @@ type transientError struct {
 	retryAfter time.Duration // zero if the server did not say
 }
 
-// A client makes one request at a time. Its sleep waits between attempts.
-type client struct{ sleep func(time.Duration) }
-
 var httpClient = http.Client{Timeout: requestTimeout}
 
 // getJSON decodes the document at an address. The error for a 404 wraps errNotFound.
-func getJSON[T any](c client, address string) (document T, err error) {
+func (r *refresher) getJSON(address string, document any) error {
 	body, err := get(address)
 	for attempt := 1; attempt < attempts; attempt++ {
 		transient, ok := errors.AsType[transientError](err)
 		if !ok {
 			break
 		}
-		c.sleep(min(max(transient.retryAfter, firstPause<<(attempt-1)), longestPause))
+		r.sleep(min(max(transient.retryAfter, firstPause<<(attempt-1)), longestPause))
 		body, err = get(address)
 	}
 	if err == nil {
-		err = json.Unmarshal(body, &document)
+		err = json.Unmarshal(body, document)
 	}
 	if err != nil {
-		return document, fmt.Errorf("GET %s: %w", address, err)
+		return fmt.Errorf("GET %s: %w", address, err)
 	}
-	return document, nil
+	return nil
 }
 
 func get(address string) ([]byte, error) {

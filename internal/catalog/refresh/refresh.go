@@ -31,7 +31,7 @@ type Report struct {
 type refresher struct {
 	Report
 	Registries
-	client    client
+	sleep     func(time.Duration)
 	providers *table
 	onlyIn    *table
 	aliasOf   map[string]string // from OpenTofu's index
@@ -40,14 +40,14 @@ type refresher struct {
 // Run updates providers.tsv and registries.tsv in dir, and calls sleep to wait before it repeats a request.
 // With an error, it has written nothing, unless the writing itself failed.
 func Run(dir string, registries Registries, sleep func(time.Duration)) (Report, error) {
-	c := client{sleep}
 	providers, providersErr := readTable(filepath.Join(dir, "providers.tsv"), providerColumns)
 	onlyIn, onlyInErr := readTable(filepath.Join(dir, "registries.tsv"), registryColumns)
 	if err := errors.Join(providersErr, onlyInErr); err != nil {
 		return Report{}, err
 	}
+	r := &refresher{Registries: registries, sleep: sleep, providers: providers, onlyIn: onlyIn}
 	for _, origin := range []string{registries.Terraform, registries.OpenTofu} {
-		a, err := c.ask(origin, landmark)
+		a, err := r.ask(origin, landmark)
 		if err != nil {
 			return Report{}, err
 		}
@@ -56,7 +56,6 @@ func Run(dir string, registries Registries, sleep func(time.Duration)) (Report, 
 		}
 	}
 
-	r := &refresher{Registries: registries, client: c, providers: providers, onlyIn: onlyIn}
 	for _, source := range r.sources() {
 		r.record(r.update(source))
 	}
@@ -74,12 +73,12 @@ func (r *refresher) record(err error) {
 func (r *refresher) sources() []string {
 	var listed []string
 	for _, filter := range [][2]string{{"namespace", "hashicorp"}, {"tier", "official"}, {"tier", "partner"}} {
-		sources, err := r.client.listTerraform(r.Terraform, filter[0], filter[1])
+		sources, err := r.listTerraform(filter[0], filter[1])
 		listed = append(listed, sources...)
 		r.record(err)
 	}
 	var err error
-	r.aliasOf, err = r.client.listOpenTofu(r.OpenTofuIndex)
+	r.aliasOf, err = r.listOpenTofu()
 	r.record(err)
 
 	sources := slices.AppendSeq(listed, maps.Keys(r.aliasOf))
@@ -97,13 +96,13 @@ func (r *refresher) sources() []string {
 
 // update asks all of its questions about a source before it changes any row.
 func (r *refresher) update(source string) error {
-	terraform, err := r.client.ask(r.Terraform, source)
+	terraform, err := r.ask(r.Terraform, source)
 	var openTofu, successor answer
 	if err == nil && isHashiCorp(source) {
-		openTofu, err = r.client.ask(r.OpenTofu, source)
+		openTofu, err = r.ask(r.OpenTofu, source)
 	}
 	if err == nil && terraform.movedTo != "" {
-		successor, err = r.client.ask(r.Terraform, terraform.movedTo)
+		successor, err = r.ask(r.Terraform, terraform.movedTo)
 	}
 	if err != nil {
 		return err
@@ -139,8 +138,7 @@ func (r *refresher) confirm(source string) {
 }
 
 // move records a successor. It never makes a source active again:
-//
-//	the registry announces neither every move nor any archival.
+// the registry announces neither every move nor any archival.
 func (r *refresher) move(source, successor string) {
 	r.confirm(successor)
 	moved := r.providers.rows[source]

@@ -28,14 +28,13 @@ type answer struct {
 }
 
 // ask uses the provider registry protocol, which both registries speak.
-func (c client) ask(origin, source string) (answer, error) {
-	type document struct {
+func (r *refresher) ask(origin, source string) (answer, error) {
+	var d struct {
 		Versions *[]struct{}
 		Warnings []string
 	}
 	address := origin + "/v1/providers/" + source + "/versions"
-	d, err := getJSON[document](c, address)
-	switch {
+	switch err := r.getJSON(address, &d); {
 	case errors.Is(err, errNotFound):
 		return answer{}, nil
 	case err != nil:
@@ -52,7 +51,7 @@ func (c client) ask(origin, source string) (answer, error) {
 }
 
 // listTerraform returns the sources that match a filter. With an error, it still returns the pages before it.
-func (c client) listTerraform(origin, field, value string) ([]string, error) {
+func (r *refresher) listTerraform(field, value string) ([]string, error) {
 	type document struct {
 		Data *[]struct {
 			Attributes struct {
@@ -68,9 +67,9 @@ func (c client) listTerraform(origin, field, value string) ([]string, error) {
 	var sources []string
 	for page := 1; page != 0; {
 		query := url.Values{"filter[" + field + "]": {value}, "page[size]": {"100"}, "page[number]": {strconv.Itoa(page)}}
-		address := origin + "/v2/providers?" + query.Encode()
-		d, err := getJSON[document](c, address)
-		if err != nil {
+		address := r.Terraform + "/v2/providers?" + query.Encode()
+		var d document
+		if err := r.getJSON(address, &d); err != nil {
 			return sources, err
 		}
 		if d.Data == nil {
@@ -89,21 +88,20 @@ func (c client) listTerraform(origin, field, value string) ([]string, error) {
 }
 
 // listOpenTofu returns the hashicorp sources of OpenTofu's index, each with the provider that it stands for, or none.
-func (c client) listOpenTofu(index string) (map[string]string, error) {
+func (r *refresher) listOpenTofu() (map[string]string, error) {
 	type name struct{ Namespace, Name string }
-	type document struct {
+	var d struct {
 		Providers []struct {
 			Addr           name
 			CanonicalAddr  name   `json:"canonical_addr"`
 			ReverseAliases []name `json:"reverse_aliases"`
 		}
 	}
-	d, err := getJSON[document](c, index)
-	if err != nil {
+	if err := r.getJSON(r.OpenTofuIndex, &d); err != nil {
 		return nil, err
 	}
 	if len(d.Providers) == 0 {
-		return nil, fmt.Errorf("GET %s: the answer has no list of providers", index)
+		return nil, fmt.Errorf("GET %s: the answer has no list of providers", r.OpenTofuIndex)
 	}
 	aliasOf := map[string]string{}
 	note := func(alias, canonical name) {
