@@ -2,8 +2,10 @@ package lsp
 
 import (
 	"bytes"
+	"net/url"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
@@ -123,4 +125,30 @@ func (f *files) uri(path string) documentURI {
 		}
 	}
 	return uriOf(path)
+}
+
+// pathOf returns the path of a file URI. Other schemes, such as an untitled buffer's, have none.
+func pathOf(uri documentURI) (string, bool) {
+	parsed, err := url.Parse(string(uri))
+	if err != nil || parsed.Scheme != "file" {
+		return "", false
+	}
+	path := filepath.FromSlash(parsed.Path)
+	if parsed.Host != "" && parsed.Host != "localhost" {
+		path = `\\` + parsed.Host + path // a Windows share
+		if filepath.VolumeName(path) == "" {
+			return "", false
+		}
+	} else if len(path) > 1 && strings.HasSuffix(filepath.VolumeName(path[1:]), ":") {
+		path = path[1:] // the slash before a Windows drive
+	}
+	return filepath.Clean(path), filepath.IsAbs(path)
+}
+
+func uriOf(path string) documentURI {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	if share, isShared := strings.CutPrefix(uri.Path, "//"); isShared {
+		uri.Host, uri.Path, _ = strings.Cut(share, "/")
+	}
+	return documentURI(uri.String())
 }
