@@ -68,6 +68,9 @@ func describeBlockProblem(f *finding.Finding, m *wiring.Module, problem wiring.B
 	case wiring.VersionInTestFile:
 		f.Message, f.Label = "Terraform allows no version constraint in a test file", "this belongs in required_providers"
 		f.Fix = plan.RemoveArgument(c.Version).Fix("drop it", true)
+	case wiring.SettingInMock:
+		f.Message = fmt.Sprintf("%s allows no %s in a mock_provider block", m.Engine.Title(), problem.Word)
+		f.Label = "a mock takes no settings"
 	default:
 		describeForEachProblem(f, m, problem)
 	}
@@ -90,6 +93,8 @@ func describeForEachProblem(f *finding.Finding, m *wiring.Module, problem wiring
 		f.Related = []finding.Related{related(problem.Other, "known only at plan or apply")}
 	case wiring.ForEachSensitive:
 		f.Message, f.Label = "a provider's for_each cannot be sensitive", "a sensitive value"
+	case wiring.ForEachEphemeral:
+		f.Message, f.Label = "a provider's for_each cannot be ephemeral", "an ephemeral value"
 	case wiring.ForEachListOfStrings:
 		f.Message, f.Label = wrongType, "a list"
 		f.Fix = new(rewrite.Plan).WrapInCall(&c.ForEach.Value, "toset").Fix("wrap it in toset()", true)

@@ -23,7 +23,7 @@ func checkInvalidRequirement(p *Pass) {
 	overrides := refactor.OverrideFixes{}
 	for _, m := range p.Modules {
 		for _, problem := range m.RequirementProblems() {
-			f := finding.Finding{Severity: finding.Error, Subject: problem.Name, Range: problem.Range}
+			f := finding.Finding{Severity: errorIf(!problem.PassesValidate), Subject: problem.Name, Range: problem.Range}
 			switch {
 			case problem.Block != nil:
 				describeRequiredProviders(&f, m, problem, overrides)
@@ -44,6 +44,8 @@ func describeRequiredProviders(f *finding.Finding, m *wiring.Module, problem wir
 	switch plan := new(refactor.Plan); problem.Kind {
 	case wiring.BlockLabelled:
 		f.Message, f.Label = "a required_providers block takes no label", "the provider's name belongs inside"
+	case wiring.BlockInTestFile:
+		f.Message, f.Label = fmt.Sprintf("a test file cannot have a %s block", problem.Block.Block.Type), "this belongs in the module"
 	case wiring.BlockAssigned:
 		f.Message, f.Label = "required_providers is a block, so it takes no equals sign", "this is read as an argument"
 		f.Fix = plan.DropEquals(problem.Block.Block).Fix("drop the equals sign", true)
@@ -148,17 +150,23 @@ func describeLocalName(f *finding.Finding, m *wiring.Module, problem wiring.Requ
 		case meant != "":
 			f.Fix = plan.ReplaceWord(problem.Range, n.Name, meant).Fix(fmt.Sprintf("write %q", meant), true)
 		}
-	case wiring.FunctionWithoutEntry, wiring.SkippedFunctionWithoutEntry:
+	case wiring.FunctionMalformed:
+		f.Message, f.Label = "a provider function is called as provider::NAME::FUNCTION()", "no provider has this function"
+	case wiring.FunctionAliasUnsupported:
+		f.Message, f.Label = "Terraform allows no alias in the name of a provider function", "only OpenTofu has this"
+	case wiring.FunctionWithoutEntry:
 		f.Message = fmt.Sprintf("a provider function needs an entry %q in this module's own required_providers", n.Name)
 		f.Label, f.Help = "no entry of this name", "A resource that implies the provider, or an entry in a caller, is not enough."
-		if problem.Kind == wiring.SkippedFunctionWithoutEntry {
-			f.Severity, f.Help = finding.Warning, "validate may not evaluate this call, but it can never succeed."
+		if problem.PassesValidate {
+			f.Help = "validate may not evaluate this call, but it can never succeed."
 		}
 		if n.HasUsualSource() {
 			f.Fix = declareFix(n, n.Source(), true)
 		} else {
 			adviseSource(f, n, n.SourceCandidates(), n.Required())
 		}
+	case wiring.ProviderMetaNotConstant:
+		f.Message, f.Label = "the arguments of a provider_meta block must be constants", "this is not evaluated"
 	case wiring.ProviderMetaRepeated:
 		f.Subject, f.Label = "provider_meta "+n.Name, "a second block"
 		f.Message = "a module may have only one provider_meta block for " + n.Source()

@@ -39,6 +39,9 @@ func lockFindings(p *Pass, root *wiring.Root) (found []finding.Finding) {
 	for _, problem := range root.LockProblems() {
 		found = append(found, describeLockProblem(root, problem))
 	}
+	if entries := root.LockedForOnePlatform(); len(entries) > 0 && p.WantsNotices() {
+		found = append(found, describeOnePlatform(root, entries))
+	}
 	byStatus := map[wiring.LockStatus][]*wiring.Requirement{}
 	for _, requirement := range root.Requirements() {
 		status, entry := root.LockStatus(requirement)
@@ -128,6 +131,19 @@ func describeRefusedVersion(
 	if by != nil {
 		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, by.Argument.Text, describe(by.Module))
 		f.Related = []finding.Related{related(by.Argument.Value.Range, "this rules it out")}
+	}
+	return f
+}
+
+func describeOnePlatform(root *wiring.Root, entries []*configs.LockEntry) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Notice, Subject: "platform", Range: entries[0].Block.Header, Label: "one h1 hash and no zh hash",
+		Message: fmt.Sprintf("%s is locked for one platform only, and init fails on any other", entries[0].Provider.Source(root.Engine())),
+		Help: lines("If colleagues or CI use another platform, lock each:",
+			"  "+root.Engine().Command()+" providers lock -platform=linux_amd64 -platform=darwin_arm64"),
+	}
+	for _, entry := range entries[1:] {
+		f.Related = append(f.Related, related(entry.Block.Header, "the same here"))
 	}
 	return f
 }

@@ -31,7 +31,6 @@ func describeMissingAliases(call *wiring.Call) finding.Finding {
 		Message: fmt.Sprintf("module %q needs %s, which this call does not pass", call.Name, all),
 		Help: lines("Each item of configuration_aliases must be passed, even if the module does not use it:",
 			fmt.Sprintf("  providers = { %s = ... }", first)),
-		Fix: new(refactor.Plan).PassMissingAliases(call).Fix("pass "+all, true),
 	}
 	for _, missing := range call.MissingAliases {
 		f.Related = append(f.Related, related(missing.Listed, "required here"))
@@ -41,6 +40,12 @@ func describeMissingAliases(call *wiring.Call) finding.Finding {
 			f.Related = append(f.Related, related(missing.Misspelt.InChild.Range(), "this may be meant for it"))
 		}
 	}
+	if call.Test != nil { // validate does not notice; the run fails
+		f.Severity, f.Message = finding.Warning, fmt.Sprintf("run %q needs %s, which its test file does not supply", call.Name, all)
+		f.Help = "Give the file a provider or mock_provider block with that alias. A run with a providers map must name it there too."
+		return f
+	}
+	f.Fix = new(refactor.Plan).PassMissingAliases(call).Fix("pass "+all, true)
 	if inScope := call.From.InScopeFor(call.To.LocalName(first.Name).Provider); f.Fix == nil && len(inScope) > 0 {
 		f.Help = lines(f.Help, "This module can pass "+list(inScope, "or")+".")
 	}

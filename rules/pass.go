@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -95,6 +96,12 @@ func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root
 func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
 	if f.Range.IsZero() {
 		panic("a finding has no range: " + f.Message)
+	}
+	if f.Range.Interpolated() {
+		f.Subject = f.Range.Written().Text() // one slip in a template is one fault, however often it is rendered
+	}
+	if strings.HasSuffix(f.Range.File.Path, ".json") {
+		f.Help = withExamplesAsJSON(f.Help)
 	}
 	f.Rule, f.Range = p.rule.Name, f.Range.Written()
 	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Range.IsZero() })

@@ -3,11 +3,13 @@ package rules
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -77,4 +79,17 @@ func describeParseFault(p *Pass, file configs.ParsedFile) (f finding.Finding, fa
 		f.Message = "the file is a link out of the repository, to something that does not parse"
 	}
 	return f, true
+}
+
+// exampleLines matches a run of the indented lines by which a help text shows code.
+var exampleLines = regexp.MustCompile(`(?m)^  .*(\n  .*)*`)
+
+// withExamplesAsJSON rewrites the examples of a help text for a file in JSON syntax. Commands stay as they are.
+func withExamplesAsJSON(help string) string {
+	return exampleLines.ReplaceAllStringFunc(help, func(example string) string {
+		if converted, isHCL := rewrite.ExampleAsJSON(example); isHCL {
+			return "  " + strings.ReplaceAll(converted, "\n", "\n  ")
+		}
+		return example
+	})
 }

@@ -23,10 +23,12 @@ func checkRetiredProvider(p *Pass) {
 		case n.Status == wiring.SourceMoved:
 			p.Report(n.Module, describeMoved(n, listing.Successor))
 		case n.Status == wiring.NameOK && listing.Archived && n.Required() && n.Installable() && p.WantsNotices():
-			p.Report(n.Module, finding.Finding{
-				Severity: finding.Notice, Subject: n.Name, Range: n.Range(), Label: "archived",
-				Message: n.Source() + " is archived and gets no new releases",
-			})
+			f := finding.Finding{Severity: finding.Notice, Subject: n.Name, Range: n.Range(), Label: "archived"}
+			f.Message = n.Source() + " is archived and gets no new releases"
+			if instead := catalog.UsageOf(n.Provider).Instead; instead != "" {
+				f.Help = "Use " + instead + "."
+			}
+			p.Report(n.Module, f)
 		}
 	}
 }

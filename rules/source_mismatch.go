@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -57,7 +58,11 @@ func describeMismatch(passed *wiring.PassedProvider) finding.Finding {
 			related(parent.Range(), "the caller means %s", parent.Source()),
 		},
 	}
-	switch {
+	switch key, hasBetterKey := passed.BetterKey(); {
+	case hasBetterKey && passed.Refused():
+		f.Message += fmt.Sprintf(", which it knows as %q", key.Name)
+		f.Help = lines("The key is the child's own name for the provider:", fmt.Sprintf("  providers = { %s = %s }", key, passed.InParent))
+		f.Fix = new(rewrite.Plan).ReplaceWord(passed.InChild.Range(), child.Name, key.Name).Fix("pass it as "+key.String(), false)
 	case !passed.Disagrees() && passed.Shadow != nil:
 		f.Message = fmt.Sprintf("%s checks this item against the caller's own %q, which is %s and not %s",
 			e.Title(), child.Name, passed.Shadow.Source(), child.Source())
@@ -92,8 +97,8 @@ func atWrongSource(f finding.Finding, pair wiring.SourcePair) finding.Finding {
 func describeTestConflict(c wiring.TestConflict) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Error, Subject: c.Config.String(), Range: c.Run.Block.Header, Label: "this run needs the second",
-		Message: fmt.Sprintf("the runs of this file use %s both as %s and as %s", c.Config, c.Earlier.Source(), c.Later.Source()),
-		Help:    "Give both modules the same source, or the file a configuration for each.",
+		Message: fmt.Sprintf("the runs of this file use %s both as %s and as %s", c.Config.Name, c.Earlier.Source(), c.Later.Source()),
+		Help:    "Give both modules the same source, or the file a provider block of its own name for each.",
 		Related: []finding.Related{related(c.Earlier.Range(), "%s", c.Earlier.Source()), related(c.Later.Range(), "%s", c.Later.Source())},
 	}
 }

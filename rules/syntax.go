@@ -29,6 +29,11 @@ func checkSyntax(p *Pass) {
 	for call := range p.Calls() {
 		if call.Link.Fault != load.NoFault {
 			p.Report(call.From, describeBadSource(call))
+		} else if call.Test != nil && call.Source != nil && !call.Source.Constant {
+			p.Report(call.From, finding.Finding{
+				Severity: finding.Error, Subject: call.Name, Range: call.Source.Value.Range, Label: "this is not evaluated",
+				Message: fmt.Sprintf("the source of run %q must be a constant string", call.Name),
+			})
 		}
 	}
 	p.reportUnitFaults(func(fault terragrunt.Fault) bool { return fault.Syntax })

@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var _ = register(&Rule{
@@ -14,23 +16,8 @@ var _ = register(&Rule{
 })
 
 func checkUnconfiguredDefault(p *Pass) {
-	for n := range p.LocalNames() {
-		for _, empty := range n.EmptyDefaults() {
-			f := finding.Finding{
-				Severity: finding.Warning, Subject: n.Name, Range: empty.Resource.Range, Label: "this uses the default configuration",
-				Message: fmt.Sprintf("%s gets an empty configuration of %s: the root gives settings only to %s",
-					empty.Resource.Address(), n.Source(), list(empty.Configured, "and")),
-				Help: lines("Select one of those, or add a default provider block. An empty one says that the environment configures it:",
-					fmt.Sprintf("  provider %q {}", n.Name)),
-			}
-			for _, c := range empty.Configured {
-				f.Related = append(f.Related, related(c.Block.Header, "%s has settings", c))
-			}
-			if empty.Call != nil {
-				f.Related = append(f.Related, related(empty.Call.Block.Header, "this call passes none of them as the default"))
-			}
-			p.Report(n.Module, f, empty.Root)
-		}
+	for _, empty := range p.EmptyDefaults() {
+		p.Report(empty.Users[0].Module, describeEmptyDefault(empty), empty.Root)
 	}
 	for run := range p.Calls() {
 		for _, omitted := range run.OmittedDefaults() {
@@ -46,4 +33,32 @@ func checkUnconfiguredDefault(p *Pass) {
 			})
 		}
 	}
+}
+
+func describeEmptyDefault(empty *wiring.EmptyDefault) finding.Finding {
+	first, n := empty.Users[0], empty.Users[0].LocalName
+	f := finding.Finding{Severity: finding.Warning, Subject: n.Name, Range: first.Range, AlsoAt: empty.Ranges}
+	f.Label = "this uses the default configuration"
+	reason := "the root gives settings only to " + list(empty.Configured, "and")
+	f.Help = "Select one of those, or add a default provider block. An empty one says that the environment configures it:"
+	if owner := empty.Configured[0].Module; owner != empty.Root.RootModule {
+		reason = fmt.Sprintf("the provider block in %s serves only that module", describe(owner))
+		f.Help = "Move that block to the root, or add one there. An empty one says that the environment configures it:"
+	}
+	f.Message = fmt.Sprintf("%s gets an empty configuration of %s: %s", first.Address(), n.Source(), reason)
+	if block := catalog.UsageOf(n.Provider).RequiredBlock; block != "" {
+		f.Help += fmt.Sprintf("\n  provider %q {\n    %s {}\n  }\nThis provider fails at plan without the %[2]s block.", n.Name, block)
+	} else {
+		f.Help += fmt.Sprintf("\n  provider %q {}", n.Name)
+	}
+	for _, c := range empty.Configured {
+		f.Related = append(f.Related, related(c.Block.Header, "%s has settings", c))
+	}
+	if first.Call != nil {
+		f.Related = append(f.Related, related(first.Call.Block.Header, "this call passes none of them as the default"))
+	}
+	for _, other := range empty.Users[1:] {
+		f.Related = append(f.Related, related(other.Range, "this gets it too"))
+	}
+	return f
 }

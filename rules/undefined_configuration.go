@@ -66,6 +66,9 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 		f.Message = fmt.Sprintf("%s has no instance %q; it has %s", u, u.Key, choices)
 		f.Related = []finding.Related{related(u.ForEach, "its instances")}
 	}
+	for _, r := range u.Refs[1:] {
+		f.Related = append(f.Related, related(r.Range(), "the same here"))
+	}
 	return f
 }
 

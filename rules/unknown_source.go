@@ -3,13 +3,14 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var _ = register(&Rule{
 	Name:    "tfwire_unknown_source",
-	Summary: "A source names a provider that no registry serves",
+	Summary: "A source names a provider that no registry serves, or looks misspelt",
 	Gravest: finding.Error,
 	Fixable: true,
 	Check:   checkUnknownSource,
@@ -29,6 +30,13 @@ func checkUnknownSource(p *Pass) {
 			f.Severity, f.Label = finding.Warning, "this installs only from a mirror"
 			f.Message = n.Provider.Host + " has no provider registry"
 			adviseSource(&f, n, n.RegistryCandidates(), true)
+		case wiring.SourceMisspelt:
+			meant, _ := catalog.MisspellingOf(n.Provider)
+			source := meant.Source(n.Module.Engine)
+			f.Severity, f.Label = finding.Warning, "anyone could publish under this name"
+			f.Message = fmt.Sprintf("%s looks like a misspelling of %s", n.Source(), source)
+			f.Help = `If it is the provider that you mean, commit a lock file, or list it under "mirrored" in the settings.`
+			f.Fix = declareFix(n, source, false)
 		default:
 			continue
 		}

@@ -23,7 +23,7 @@ var _ = register(&Rule{
 func checkUnusedIgnore(p *Pass) {
 	found := map[finding.RuleName][]text.Range{}
 	for _, v := range p.outcome.Verdicts {
-		found[v.Rule] = append(found[v.Rule], v.Range)
+		found[v.Rule] = append(append(found[v.Rule], v.Range), v.AlsoAt...)
 	}
 	for _, m := range p.Modules {
 		if !m.Complete() {

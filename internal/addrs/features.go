@@ -18,6 +18,11 @@ const (
 	NamespaceUnderscores
 	// VersionInTestFiles is a version argument in a provider block of a test file.
 	VersionInTestFiles
+	// FunctionAliases is an alias in the name of a provider function.
+	FunctionAliases
+	// MockSource and MockOverrideDuring are the arguments source and override_during of a mock_provider block.
+	MockSource
+	MockOverrideDuring
 )
 
 // firstReleases holds the release of each engine that brought a feature, or "" if none has it.
@@ -31,6 +36,9 @@ var firstReleases = map[Feature]struct{ terraform, openTofu string }{
 	ActionBlocks:         {"1.14.0", ""},
 	NamespaceUnderscores: {"1.16.0", ""},
 	VersionInTestFiles:   {"", "1.6.0"},
+	FunctionAliases:      {"", "1.7.0"},
+	MockSource:           {"1.7.0", ""},
+	MockOverrideDuring:   {"1.11.0", ""},
 }
 
 // FirstWith returns the engine's first release that has a feature, or "" if none has it.

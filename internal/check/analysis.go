@@ -78,12 +78,18 @@ func (a *analysis) inScope(f finding.Finding) bool {
 }
 
 func (a *analysis) ignored(f finding.Finding) bool {
-	comments, read := a.comments[f.Range.File]
-	if !read {
-		comments = finding.IgnoreComments(f.Range.File)
-		a.comments[f.Range.File] = comments
+	for _, at := range append([]text.Range{f.Range}, f.AlsoAt...) {
+		comments, read := a.comments[at.File]
+		if !read {
+			comments = finding.IgnoreComments(at.File)
+			a.comments[at.File] = comments
+		}
+		f.Range = at
+		if slices.ContainsFunc(comments, func(c finding.IgnoreComment) bool { return c.Covers(f) }) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(comments, func(c finding.IgnoreComment) bool { return c.Covers(f) })
+	return false
 }
 
 // mayApply reports whether a fix is well formed, and edits only files that the repository's authors maintain.

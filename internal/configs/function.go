@@ -22,6 +22,8 @@ type ProviderFunctionCall struct {
 	// Guarded is set when the call may never be evaluated or its failure may be swallowed:
 	// in try() or can(), a branch, a loop's body, a logical operator or a block that validate may skip.
 	Guarded bool
+	// Malformed is set when the name has too few or too many parts. It then has no local name.
+	Malformed bool
 	// Block is the top-level block that holds the call.
 	Block *syntax.Block
 
@@ -33,6 +35,9 @@ func (m *Module) addFunctions(doc *syntax.Document) {
 		return
 	}
 	for _, block := range doc.Blocks {
+		if block.Type == "terraform" {
+			continue // no provider is running when it is read
+		}
 		for _, argument := range Arguments(block) {
 			for _, f := range ProviderFunctionCalls(&argument.Value) {
 				if argument.Value.InComment(f.Range) {
@@ -63,11 +68,11 @@ type functionFinder struct {
 
 func (f *functionFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-		if parts := strings.Split(call.Name, "::"); len(parts) > 2 && parts[0] == "provider" {
+		if parts := strings.Split(call.Name, "::"); len(parts) > 1 && parts[0] == "provider" {
 			name := f.expr.Part(&hclsyntax.LiteralValueExpr{SrcRange: call.NameRange}).Range
-			found := ProviderFunctionCall{LocalProviderConfig: addrs.LocalProviderConfig{Name: parts[1]}, Range: name}
-			if len(parts) > 3 {
-				found.Alias = parts[2]
+			found := ProviderFunctionCall{Range: name, Malformed: len(parts) < 3 || len(parts) > 4}
+			if !found.Malformed {
+				found.Name, found.Alias = parts[1], strings.Join(parts[2:len(parts)-1], "")
 			}
 			found.Guarded = slices.ContainsFunc(f.path, func(outer hclsyntax.Node) bool { return guards(outer, call) })
 			f.found = append(f.found, found)

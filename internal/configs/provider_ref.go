@@ -81,13 +81,17 @@ func readProviderConfigRef(expr *syntax.Expr, site RefSite, block *syntax.Block)
 	if key, ok := node.(*hclsyntax.ObjectConsKeyExpr); ok {
 		node = key.Wrapped
 	}
+	if _, isString := expr.String(); expr.IsJSON() && !isString {
+		r.Form = Computed // not even null, which native syntax reads as a name
+		return r
+	}
 	if r.read(node) {
 		return r
 	}
 	if template, ok := node.(*hclsyntax.TemplateExpr); ok && !expr.IsJSON() {
 		spelt, _ := expr.Part(template).String()
-		inner := syntax.ParseExpression(&text.File{Bytes: []byte(spelt)}).Node()
-		if _, isTraversal := inner.(*hclsyntax.ScopeTraversalExpr); isTraversal && r.read(inner) {
+		steps, diags := hclsyntax.ParseTraversalAbs([]byte(spelt), "", hcl.InitialPos)
+		if !diags.HasErrors() && r.read(&hclsyntax.ScopeTraversalExpr{Traversal: steps}) {
 			r.Form = Quoted
 			return r
 		}

@@ -112,6 +112,15 @@ func CallsFunction(expr *syntax.Expr, functions ...string) bool {
 	return ok && slices.Contains(functions, call.Name)
 }
 
+// SoleArgument returns the argument of an expression that calls one of the functions with just one, or nil.
+func SoleArgument(expr *syntax.Expr, functions ...string) *syntax.Expr {
+	call, ok := syntax.Unwrap(expr.Node()).(*hclsyntax.FunctionCallExpr)
+	if !ok || len(call.Args) != 1 || !slices.Contains(functions, call.Name) {
+		return nil
+	}
+	return expr.Part(call.Args[0])
+}
+
 // MakesList reports whether an expression's form shows that its value is a list.
 func MakesList(expr *syntax.Expr) bool {
 	switch node := syntax.Unwrap(expr.Node()).(type) {

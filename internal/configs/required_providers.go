@@ -45,6 +45,8 @@ type RequiredProvider struct {
 
 	// Source, Version and ConfigurationAliases are nil when absent.
 	Source, Version, ConfigurationAliases *StringArgument
+	// Sources and Versions hold every such item. If a key is repeated the last counts, but the engine checks them all.
+	Sources, Versions []*StringArgument
 	// Aliases holds the items of configuration_aliases.
 	Aliases []*ProviderConfigRef
 	// UnknownKeys holds the items that do not belong in an entry.
@@ -109,7 +111,7 @@ func (m *Module) readEntry(attribute *syntax.Attribute) *RequiredProvider {
 	if !isObject {
 		entry.Form = MalformedEntry
 		if version := primitiveArgument(attribute.Range(), &attribute.Value); version.Constant {
-			entry.Form, entry.Version = StringEntry, version
+			entry.Form, entry.Version, entry.Versions = StringEntry, version, []*StringArgument{version}
 		}
 	}
 	return entry
@@ -119,8 +121,10 @@ func (m *Module) addEntryItem(entry *RequiredProvider, key string, item syntax.I
 	switch key {
 	case "source":
 		entry.Source = itemArgument(item)
+		entry.Sources = append(entry.Sources, entry.Source)
 	case "version":
 		entry.Version = itemArgument(item)
+		entry.Versions = append(entry.Versions, entry.Version)
 	case "configuration_aliases":
 		// For this argument, Constant means that the list is written out.
 		elements, isList := item.Value.Elements()

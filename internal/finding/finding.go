@@ -30,6 +30,8 @@ type Finding struct {
 	// Causes holds the other files and module directories in which a change may have brought the fault about.
 	// A check of any of them reports it.
 	Causes []string
+	// AlsoAt holds other ranges at which the fault could as well be shown. An ignore comment at one of them covers it.
+	AlsoAt []text.Range
 }
 
 // An ID names a fault. It has no position, so it stays the same when edits move the fault's lines.

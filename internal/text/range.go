@@ -91,6 +91,12 @@ func (r Range) Written() Range {
 	return written
 }
 
+// Interpolated reports whether the range starts in the literal text of a template and goes on into a value.
+// Each time that the template is rendered may then give it another text.
+func (r Range) Interpolated() bool {
+	return r.Generated() && r.File.originAt(r.Start).Verbatim && r.Written().Text() != r.Text()
+}
+
 func (f *File) originAt(offset int) Origin {
 	after := sort.Search(len(f.Origins), func(i int) bool { return f.Origins[i].Start > offset })
 	return f.Origins[max(after-1, 0)]

@@ -80,7 +80,7 @@ type MissingAlias struct {
 }
 
 func (c *Call) findMissingAliases() {
-	if c.To == nil || c.ProvidersUnknown || c.Test != nil {
+	if c.To == nil || c.ProvidersUnknown {
 		return
 	}
 	for _, entry := range c.To.RequiredProviders {
@@ -90,7 +90,8 @@ func (c *Call) findMissingAliases() {
 				return own.Name == key.Name && (own.BadAlias || own.Alias == key.Alias && !own.Empty())
 			})
 			listedTwice := slices.ContainsFunc(c.MissingAliases, func(m MissingAlias) bool { return m.LocalProviderConfig == key })
-			if c.PassedAs(key) == nil && !listedTwice && c.To.NamesProviderConfig(item) && c.To.Has(ownBlock) == No {
+			omitted := c.PassedAs(key) == nil && (c.Test == nil || c.runLacks(key))
+			if omitted && !listedTwice && c.To.NamesProviderConfig(item) && c.To.Has(ownBlock) == No {
 				c.MissingAliases = append(c.MissingAliases, MissingAlias{LocalProviderConfig: key, Listed: item.Range()})
 			}
 		}

@@ -10,7 +10,7 @@ const longestChain = 24
 
 // A reach is what a node needs, directly or not.
 type reach struct {
-	// exits lead to the module's variables and to the provider configurations that its callers supply.
+	// exits lead to the module's variables, to import blocks, and to the provider configurations that its callers supply.
 	exits []edge
 	// managed leads to the nearest managed resource, or is nil.
 	managed []Dependency
@@ -59,7 +59,7 @@ func (f *flow) reach(start node) *reach {
 
 func (f *flow) isExit(n node) bool {
 	if n.kind != providerConfigNode {
-		return n.kind == variableNode
+		return n.kind == variableNode || n.kind == importNode
 	}
 	own := f.module.ProviderConfig(n.key)
 	return n.key.Provider.Known() && (own == nil || own.Empty())

@@ -1,52 +1,137 @@
 package wiring
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
-// needNoSettings holds the official providers whose empty configuration works as it should.
-var needNoSettings = []string{"archive", "cloudinit", "external", "http", "local", "null", "random", "template", "time", "tls"}
-
-// An EmptyDefault is a resource that gets an empty default configuration, in a root that has settings for its provider
-// under an alias, or for the provider's beta.
+// An EmptyDefault is a provider whose default configuration is empty in a root, although resources use it and
+// the root has settings for that provider elsewhere. One provider block in the root module settles it.
 type EmptyDefault struct {
-	Resource *Resource
-	Root     *Root
-	// Configured holds the root's configurations that have settings.
+	Root *Root
+	// Configured holds the configurations with settings: aliases, the provider's beta, or blocks in child modules.
 	Configured []*ProviderConfig
-	// Call is the root module's call that leads to the resource, or nil if the resource is in the root module.
+	// Users holds, for each module where it matters, a resource that gets the empty configuration. The most telling is first.
+	Users []DefaultUser
+	// Ranges holds those of all resources that get it, whether or not it matters to them.
+	Ranges []text.Range
+}
+
+// A DefaultUser is a resource that gets an empty default configuration.
+type DefaultUser struct {
+	*Resource
+	// Call is the root module's call that leads to it, or nil if it is in the root module.
 	Call *Call
 }
 
-// EmptyDefaults returns, for each root where there is one, the name's first resource that gets an EmptyDefault.
-func (n *LocalName) EmptyDefaults() (found []EmptyDefault) {
-	resource, beta := n.firstOnDefault(), n.Provider
-	beta.Type += "-beta"
-	if resource == nil || !n.Installable() || catalog.IsOfficial(n.Provider) && slices.Contains(needNoSettings, n.Provider.Type) {
-		return nil
+// EmptyDefaults returns one EmptyDefault for each root and provider that has one.
+func (g *Graph) EmptyDefaults() []*EmptyDefault {
+	type rootProvider struct {
+		root     *Root
+		provider addrs.Provider
 	}
-	for _, b := range n.Module.Resolve(resource.ProviderKey) {
-		if b.Kind != Implicit {
+	var found []*EmptyDefault
+	index := map[rootProvider]*EmptyDefault{}
+	for n := range g.LocalNames() {
+		if n.firstOnDefault() == nil || !n.Installable() || catalog.UsageOf(n.Provider).NeedsNoSettings {
 			continue
 		}
-		empty := EmptyDefault{Resource: resource, Root: b.Root}
-		empty.Configured = where(b.Root.RootModule.ProviderConfigs, func(c *ProviderConfig) bool {
-			return c.HasArguments() && (c.Key.Provider == n.Provider || c.Key.Provider == beta)
-		})
-		// A reference such as aws[each.key] leads to the default only by a fault of its own.
-		keyed := resource.ProviderRef != nil && resource.ProviderRef.InstanceKey != nil
-		for hop := b.Path; hop != nil; hop = hop.Next {
-			empty.Call, keyed = hop.Call, keyed || hop.Passed != nil && hop.Passed.InParent.InstanceKey != nil
+		for _, b := range where(n.Module.Resolve(n.Key("")), func(b Binding) bool { return b.Kind == Implicit }) {
+			key := rootProvider{b.Root, n.Provider}
+			if index[key] == nil {
+				index[key] = &EmptyDefault{Root: b.Root, Configured: b.Root.configsWithSettings(n.Provider)}
+				found = append(found, index[key])
+			}
+			if len(index[key].Configured) > 0 {
+				index[key].addUser(n, b)
+			}
 		}
-		if len(empty.Configured) > 0 && !keyed {
-			found = append(found, empty)
+	}
+	for _, empty := range found {
+		slices.SortFunc(empty.Users, compareUsers)
+	}
+	return where(found, func(empty *EmptyDefault) bool { return len(empty.Users) > 0 })
+}
+
+// configsWithSettings returns those of the root module or, if it has none, the default ones of its children.
+func (r *Root) configsWithSettings(provider addrs.Provider) []*ProviderConfig {
+	beta := provider
+	beta.Type += "-beta"
+	found := where(r.RootModule.ProviderConfigs, func(c *ProviderConfig) bool {
+		return c.HasArguments() && (c.Key.Provider == provider || c.Key.Provider == beta)
+	})
+	if len(found) > 0 || !r.RootModule.configuresAtOrBelow {
+		return found
+	}
+	for _, child := range r.RootModule.Descendants() {
+		if c := child.ProviderConfig(addrs.ProviderConfigKey{Provider: provider}); c != nil && c.HasArguments() && !child.Installed {
+			found = append(found, c)
 		}
 	}
 	return found
+}
+
+func (e *EmptyDefault) addUser(n *LocalName, b Binding) {
+	var call *Call
+	for hop := b.Path; hop != nil; hop = hop.Next {
+		if hop.Passed != nil && hop.Passed.InParent.InstanceKey != nil {
+			return // a reference such as aws[each.key] leads to the default only by a fault of its own
+		}
+		call = hop.Call
+	}
+	var users []DefaultUser
+	for _, use := range n.Uses {
+		r := use.Resource
+		if r == nil || r.ProviderKey.Alias != "" {
+			continue
+		}
+		e.Ranges = append(e.Ranges, r.Range.Written())
+		if r.missesSettingsOf(e.Configured) {
+			users = append(users, DefaultUser{r, call})
+		}
+	}
+	if len(users) > 0 {
+		e.Users = append(e.Users, slices.MinFunc(users, compareUsers))
+	}
+}
+
+// missesSettingsOf reports whether it makes a difference to the resource that it gets none of these configurations.
+// It makes none if the resource only renders text, or itself has every argument that they have.
+func (r *Resource) missesSettingsOf(others []*ProviderConfig) bool {
+	switch {
+	case r.ProviderRef != nil && r.ProviderRef.InstanceKey != nil:
+		return false
+	case r.Config == nil:
+		return true
+	case r.Config.Mode == configs.Data && catalog.OnlyRendersText(r.ProviderKey.Provider, r.Config.Type):
+		return false
+	}
+	notRepeated := func(a *syntax.Attribute) bool {
+		return a.Name != "alias" && a.Name != "version" && r.Config.Block.Attribute(a.Name) == nil
+	}
+	return slices.ContainsFunc(others, func(c *ProviderConfig) bool {
+		return len(c.Block.Blocks) > 0 || slices.ContainsFunc(c.Block.Attributes, notRepeated)
+	})
+}
+
+// compareUsers puts managed resources before data sources, and those of the root module before those of children.
+func compareUsers(a, b DefaultUser) int {
+	rank := func(u DefaultUser) (rank int) {
+		if u.Config != nil && u.Config.Mode != configs.Managed {
+			rank += 2
+		}
+		if u.Call != nil {
+			rank++
+		}
+		return rank
+	}
+	return cmp.Or(rank(a)-rank(b), a.Range.Compare(b.Range))
 }
 
 // firstOnDefault returns the first resource that uses the name's default configuration, or nil.

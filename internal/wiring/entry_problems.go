@@ -31,14 +31,18 @@ func (c *requirementCheck) checkEntry(entry *configs.RequiredProvider) {
 		c.add(EntryHasSourceAsVersion, p)
 	default:
 		c.checkKeys(entry)
-		c.checkSource(entry)
+		for _, source := range entry.Sources {
+			c.checkSource(entry.Name, source)
+		}
 		c.checkAliases(entry)
 		n := c.LocalName(entry.Name)
 		if inForce && n.Provider.IsBuiltIn() && n.Provider != addrs.BuiltIn {
 			c.add(EntryHasUnknownBuiltIn, RequirementProblem{Name: n.Name, Range: n.Range(), Entry: entry})
 		}
-		if kind := c.versionProblem(entry.Version, inForce, n.Provider == addrs.BuiltIn); kind != 0 {
-			c.addVersion(kind, entry.Name, entry.Version)
+		for _, version := range entry.Versions {
+			if kind := c.versionProblem(version, inForce && version == entry.Version, n.Provider == addrs.BuiltIn); kind != 0 {
+				c.addVersion(kind, entry.Name, version)
+			}
 		}
 	}
 }
@@ -63,17 +67,14 @@ func (c *requirementCheck) checkKeys(entry *configs.RequiredProvider) {
 	c.add(EntryHasUnknownKey, p)
 }
 
-func (c *requirementCheck) checkSource(entry *configs.RequiredProvider) {
-	if entry.Source == nil {
-		return
-	}
-	provider, err := addrs.ParseProvider(entry.Source.Text, c.Engine)
-	p := RequirementProblem{Name: entry.Name, Range: entry.Source.Value.Range, Argument: entry.Source, Err: err}
+func (c *requirementCheck) checkSource(name string, source *configs.StringArgument) {
+	provider, err := addrs.ParseProvider(source.Text, c.Engine)
+	p := RequirementProblem{Name: name, Range: source.Value.Range, Argument: source, Err: err}
 	switch {
-	case !entry.Source.Constant:
+	case !source.Constant:
 		c.add(SourceNotConstant, p)
 	case err != nil:
-		if meant, ok := addrs.SuggestSource(entry.Source.Text, c.Engine); ok {
+		if meant, ok := addrs.SuggestSource(source.Text, c.Engine); ok {
 			provider, _ = addrs.ParseProvider(meant, c.Engine)
 			p.Meant, p.Certain = meant, catalog.Lookup(provider).Source != ""
 		}
@@ -104,9 +105,6 @@ func (c *requirementCheck) checkAliases(entry *configs.RequiredProvider) {
 // versionProblem returns what is wrong with a version argument, or 0.
 // One that an override replaces is not in force. The engine only loads it, which is less strict than init.
 func (m *Module) versionProblem(version *configs.StringArgument, inForce, builtIn bool) RequirementKind {
-	if version == nil {
-		return 0
-	}
 	switch _, err := m.Graph.Constraint(version.Text); {
 	case inForce && builtIn:
 		return VersionOfBuiltIn
@@ -124,7 +122,8 @@ func (b ProviderBlock) versionProblem() RequirementKind {
 		return 0
 	}
 	inForce := slices.ContainsFunc(m.ProviderConfigs, func(c *ProviderConfig) bool { return c.Version != nil && c.Version.Value == b.Version.Value })
-	return m.versionProblem(b.Version, inForce, m.ResolveLocalName(b.Name).Provider.IsBuiltIn())
+	builtIn := m.ResolveLocalName(b.Name).Provider.IsBuiltIn()
+	return m.versionProblem(b.Version, inForce || b.Test != nil && builtIn, builtIn)
 }
 
 // allowsVersion reports whether the engine reads a version argument of the block as a constraint.

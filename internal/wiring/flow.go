@@ -3,6 +3,7 @@ package wiring
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
@@ -18,6 +19,8 @@ const (
 	outputNode
 	resourceNode
 	providerConfigNode
+	// importNode is the import blocks, here and in callers, for the resource whose address in this module is its name.
+	importNode
 	// wholeNode is everything in the module.
 	wholeNode
 	// The rest are a child's output, all of the child, and one of the call's arguments, as the caller sees them.
@@ -95,6 +98,8 @@ func (f *flow) build(n node) []edge {
 		return f.resourceEdges(f.resources[n.name])
 	case providerConfigNode:
 		return f.configurationEdges(m.ProviderConfig(n.key))
+	case importNode:
+		return f.importEdges(n.name)
 	case wholeNode:
 		return f.wholeEdges()
 	case callOutputNode:
@@ -111,12 +116,30 @@ func (f *flow) resourceEdges(c *Resource) []edge {
 		return edges
 	}
 	edges = slices.Concat(edges, f.blockEdges(c.Config.Block), f.keyEdges(c.ProviderRef))
+	if c.Config.Mode == configs.Managed && f.module.Graph.importsInto(c.Address()) {
+		edges = append(edges, edge{to: node{kind: importNode, name: c.Address()}})
+	}
+	return edges
+}
+
+func (f *flow) importEdges(address string) (edges []edge) {
 	for _, i := range f.module.Imports {
-		if len(i.Modules) == 0 && c.Config.Mode == configs.Managed && i.Name == c.Config.Name && i.Type == c.Config.Type {
+		if strings.Join(append(slices.Clip(i.Modules), i.Type, i.Name), ".") == address {
 			edges = append(edges, f.blockEdges(i.Block)...)
 		}
 	}
 	return edges
+}
+
+// importsInto reports whether any import block has a target of that type and name, in whatever module.
+func (g *Graph) importsInto(resource string) bool {
+	if g.imported == nil {
+		g.imported = map[string]bool{}
+		for i := range each(g.Modules, func(m *Module) []*configs.Import { return m.Imports }) {
+			g.imported[i.Type+"."+i.Name] = true
+		}
+	}
+	return g.imported[resource]
 }
 
 func (f *flow) configurationEdges(c *ProviderConfig) []edge {
@@ -169,6 +192,8 @@ func (f *flow) callEdges(call *Call, inner node) []edge {
 	for _, exit := range r.exits {
 		if exit.to.kind == variableNode {
 			edges = append(edges, edge{node{kind: argumentNode, call: call, name: exit.to.name}, exit.chain})
+		} else if exit.to.kind == importNode {
+			edges = append(edges, edge{node{kind: importNode, name: call.Name + "." + exit.to.name}, exit.chain})
 		} else if step := call.Step(exit.to.key); step.Continues {
 			edges = append(edges, edge{node{kind: providerConfigNode, key: step.Key}, exit.chain})
 		}
@@ -215,6 +240,9 @@ func (f *flow) valueEdges(value *syntax.Expr, refs []configs.Reference) []edge {
 	if f.module.Engine == addrs.OpenTofu {
 		for _, function := range configs.ProviderFunctionCalls(value) {
 			key := f.module.ResolveLocalName(function.Name).Key(function.Alias)
+			if len(f.module.MissingAt(key)) > 0 {
+				key.Alias = "" // OpenTofu takes the default configuration for an alias that it does not know
+			}
 			needs := Dependency{Needs: "the provider " + function.String(), Range: function.Range}
 			edges = append(edges, edge{node{kind: providerConfigNode, key: key}, []Dependency{needs}})
 		}

@@ -26,6 +26,7 @@ type Graph struct {
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
 	satisfiable map[string]bool
+	imported    map[string]bool
 	byType      map[string][]addrs.Provider
 }
 
@@ -62,8 +63,11 @@ func Build(w *load.Workspace, s settings.Settings) *Graph {
 	for n := range g.LocalNames() {
 		n.Status = n.decide()
 	}
-	for call := range g.Calls() {
+	for call := range each(g.Modules, func(m *Module) []*Call { return m.Calls }) {
 		call.decide()
+	}
+	for run := range each(g.Modules, (*Module).runs) {
+		run.decide()
 	}
 	g.markDifferingSources()
 	return g

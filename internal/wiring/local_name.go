@@ -165,7 +165,9 @@ func (m *Module) resolveNames() {
 		m.addImport(i)
 	}
 	for _, f := range m.ProviderFunctionCalls {
-		m.use(f.Name, Use{Kind: ByFunction, Range: f.Range})
+		if !f.Malformed {
+			m.use(f.Name, Use{Kind: ByFunction, Range: f.Range})
+		}
 	}
 	for _, meta := range m.ProviderMetas {
 		m.use(meta.Label(0), Use{Kind: ByMeta, Range: meta.Header})

@@ -24,6 +24,8 @@ const (
 	SourceNotFound
 	// SourceOnCodeHost is on a host such as github.com, which has no provider registry.
 	SourceOnCodeHost
+	// SourceMisspelt is a typing error away from a well-known provider. Anyone could publish under that name.
+	SourceMisspelt
 	// SourceDiffers should be the source of a caller or a child, which is another provider of the same type.
 	SourceDiffers
 	// SourceMoved has a successor.
@@ -58,6 +60,8 @@ func (n *LocalName) decide() NameStatus {
 		return SourceNotFound
 	case slices.Contains(codeHosts, n.Provider.Host) && !m.KnownToExist(n.Provider):
 		return SourceOnCodeHost
+	case m.LooksMisspelt(n.Provider) && !m.KnownToExist(n.Provider):
+		return SourceMisspelt
 	case catalog.Lookup(n.Provider).Successor != "":
 		return SourceMoved
 	}
@@ -123,7 +127,9 @@ func (n *LocalName) impliedIsMeant() Answer {
 }
 
 func (m *Module) declaredOfType(providerType string) []*LocalName {
-	return where(m.LocalNames, func(n *LocalName) bool { return n.Explicit() && n.Provider.Type == providerType && n.Installable() })
+	return where(m.LocalNames, func(n *LocalName) bool {
+		return n.Explicit() && n.Provider.Type == providerType && n.Installable() && !m.LooksMisspelt(n.Provider)
+	})
 }
 
 // NeedsSource reports whether the name has no source, and hashicorp/NAME is wrong for it.
@@ -147,7 +153,7 @@ func (n *LocalName) failsToInstall() bool {
 
 // HasRightProvider reports whether the name's provider can be installed and seems to be the one that is meant.
 func (n *LocalName) HasRightProvider() bool {
-	return n.Installable() && !n.NeedsSource() && n.Status != SourceOnCodeHost
+	return n.Installable() && !n.NeedsSource() && n.Status != SourceOnCodeHost && n.Status != SourceMisspelt
 }
 
 // valid reports whether the engine takes the name. Only an entry in the old string form may have capitals.
@@ -200,4 +206,11 @@ func (n *LocalName) HasUsualSource() bool {
 // SourceIsCertain reports whether the name's source may be copied to another module. That of a nil name may not.
 func (n *LocalName) SourceIsCertain() bool {
 	return n.Installable() && !n.NeedsSource() && (n.Explicit() || catalog.IsOfficial(n.Provider) || n.Provider == addrs.BuiltIn)
+}
+
+// LooksMisspelt reports whether a provider is a typing error away from a well-known one, and the settings do not name it.
+// No fix copies such a source, whatever a lock file says: it may be there because somebody has taken the name.
+func (m *Module) LooksMisspelt(p addrs.Provider) bool {
+	_, misspelt := catalog.MisspellingOf(p)
+	return misspelt && !m.Mirrored(p)
 }

@@ -163,3 +163,14 @@ func (r *Root) RefusesLocked(entry *configs.LockEntry, requirement *Requirement)
 	}
 	return version, nil, version.Prerelease != "" && !requirement.Constraint().Admits(version) && r.Complete()
 }
+
+// LockedForOnePlatform returns the entries whose only hash is of one unpacked package. init refuses the package of any other platform.
+func (r *Root) LockedForOnePlatform() []*configs.LockEntry {
+	return where(r.Lock.Entries, func(entry *configs.LockEntry) bool {
+		if entry.Hashes == nil {
+			return false
+		}
+		hashes, _ := entry.Hashes.Value.Elements()
+		return len(hashes) == 1 && strings.HasPrefix(hashes[0].Range.Text(), `"h1:`)
+	})
+}

@@ -103,7 +103,8 @@ func (p *PassedProvider) impliedSide() *LocalName {
 	for _, sides := range [][2]*LocalName{{p.Child, p.Parent}, {p.Parent, p.Child}} {
 		n, other := sides[0], sides[1]
 		couldMeanOther := n.Provider.Type == other.Provider.Type || !catalog.IsOfficial(n.Provider)
-		if n.Implied() && n.Module.LocalName(n.Name) == n && couldMeanOther && other.Explicit() && !other.Module.NotInRegistry(other.Provider) {
+		otherIsReal := other.Explicit() && !other.Module.NotInRegistry(other.Provider) && !other.Module.LooksMisspelt(other.Provider)
+		if n.Implied() && n.Module.LocalName(n.Name) == n && couldMeanOther && otherIsReal {
 			return n
 		}
 	}
@@ -128,6 +129,15 @@ func (p *PassedProvider) ParentKey() addrs.ProviderConfigKey {
 		return p.Parent.Key(p.InParent.Alias)
 	}
 	return addrs.ProviderConfigKey{Provider: p.ChildKey().Provider, Alias: p.InParent.Alias}
+}
+
+// BetterKey returns the key under which the child knows the provider that is passed, if that is not the item's key.
+func (p *PassedProvider) BetterKey() (addrs.LocalProviderConfig, bool) {
+	n := first(p.Call.To.LocalNames, func(n *LocalName) bool { return n != p.Child && n.Entry != nil && n.Provider == p.Parent.Provider })
+	if n == nil || !p.Disagrees() {
+		return addrs.LocalProviderConfig{}, false
+	}
+	return addrs.LocalProviderConfig{Name: n.Name, Alias: p.InChild.Alias}, true
 }
 
 // NeededAt returns the spot in the child that needs an undeclared key to be declared, or the zero range if nothing there uses it.

@@ -1,6 +1,8 @@
 package wiring
 
 import (
+	"strings"
+
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
@@ -22,10 +24,12 @@ const (
 	ReservedBlock
 	SecondEscapingBlock
 	VersionInTestFile
+	SettingInMock
 	ForEachUnsupported
 	ForEachWithoutAlias
 	ForEachNotStatic
 	ForEachSensitive
+	ForEachEphemeral
 	ForEachListOfStrings
 	ForEachList
 	ForEachWrongType
@@ -94,7 +98,7 @@ func (b ProviderBlock) identityProblem() BlockProblem {
 		return b.aliasProblem()
 	case b.Orphan && b.Module.Has(OtherMentionOf("provider")) == No:
 		return BlockProblem{Kind: NothingToOverride, Range: b.Block.Header}
-	case b.ForEach == nil || b.Mock():
+	case b.ForEach == nil:
 	case !b.Module.Engine.Has(addrs.ProviderForEach):
 		return BlockProblem{Kind: ForEachUnsupported, Range: b.ForEach.NameRange}
 	case b.Alias == "":
@@ -119,7 +123,7 @@ func (b ProviderBlock) aliasProblem() BlockProblem {
 
 func (b ProviderBlock) reservedNames() (found []BlockProblem) {
 	if b.Mock() {
-		return nil
+		return b.settingsInMock()
 	}
 	// A count that goes with a computed alias is part of that fault.
 	computesAlias := b.AliasArgument != nil && !b.AliasArgument.Constant
@@ -137,6 +141,26 @@ func (b ProviderBlock) reservedNames() (found []BlockProblem) {
 	}
 	if b.Version != nil && !b.allowsVersion() {
 		found = append(found, BlockProblem{Kind: VersionInTestFile, Range: b.Version.Range})
+	}
+	return found
+}
+
+// settingsInMock returns the arguments and blocks of a mock_provider that the engine does not know.
+func (b ProviderBlock) settingsInMock() (found []BlockProblem) {
+	e := b.Module.Engine
+	check := func(name string, at text.Range) {
+		switch {
+		case name == "source" && e.Has(addrs.MockSource), name == "override_during" && e.Has(addrs.MockOverrideDuring):
+		case name == "alias", name == "for_each", strings.HasPrefix(name, "mock_"):
+		case name == "override_during", !strings.HasPrefix(name, "override_"):
+			found = append(found, BlockProblem{Kind: SettingInMock, Range: at, Word: name})
+		}
+	}
+	for _, a := range b.Block.Attributes {
+		check(a.Name, a.NameRange)
+	}
+	for _, inner := range b.Block.Blocks {
+		check(inner.Type, inner.Header)
 	}
 	return found
 }

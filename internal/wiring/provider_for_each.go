@@ -34,17 +34,15 @@ func (c *ProviderConfig) forEachValueProblem() BlockProblem {
 	if configs.IsConditional(written) {
 		value = cty.DynamicVal
 	}
-	variable := m.Variables[strings.TrimPrefix(written.Range.Text(), "var.")]
-	variableHas := func(name, prefix string) bool {
-		return variable != nil && variable.Attribute(name) != nil && strings.HasPrefix(variable.Attribute(name).Value.Range.Text(), prefix)
-	}
-	kind := value.Type()
-	isList := kind.IsTupleType() || kind.IsListType() || configs.MakesList(written) || variableHas("type", "list(")
+	kind, variable := value.Type(), m.variableBehind(written)
+	isList := kind.IsTupleType() || kind.IsListType() || configs.MakesList(written) || m.isListVariable(written)
 	switch dynamic := m.notStatic(c.ForEach, map[*syntax.Attribute]bool{nil: true}); {
 	case dynamic != nil:
 		p.Kind, p.Word, p.Other = ForEachNotStatic, dynamic.Needs, dynamic.Range
-	case configs.CallsFunction(written, "sensitive") || variableHas("sensitive", "true"):
+	case configs.CallsFunction(written, "sensitive") || startsWith(variable, "sensitive", "true"):
 		p.Kind = ForEachSensitive
+	case startsWith(variable, "ephemeral", "true"):
+		p.Kind = ForEachEphemeral
 	case isList && hasNonStrings(value):
 		p.Kind = ForEachList
 	case isList:
@@ -53,6 +51,33 @@ func (c *ProviderConfig) forEachValueProblem() BlockProblem {
 		p.Kind = ForEachWrongType
 	}
 	return p
+}
+
+// variableBehind returns the variable whose keys or elements are an expression's keys, or nil.
+func (m *Module) variableBehind(expr *syntax.Expr) *syntax.Block {
+	for range 3 { // enough for toset(keys(...)), and an end to locals that refer to each other
+		if argument := configs.SoleArgument(expr, "toset", "tomap", "keys"); argument != nil {
+			expr = m.FollowLocals(argument)
+		}
+	}
+	return m.Variables[strings.TrimPrefix(expr.Range.Text(), "var.")]
+}
+
+// isListVariable reports whether an expression is a variable of a list type, or one without a type that a caller gives a list.
+func (m *Module) isListVariable(expr *syntax.Expr) bool {
+	name := strings.TrimPrefix(expr.Range.Text(), "var.")
+	if variable := m.Variables[name]; variable == nil || variable.Attribute("type") != nil {
+		return startsWith(variable, "type", "list(")
+	}
+	return slices.ContainsFunc(m.Callers, func(call *Call) bool {
+		given := call.Block.Attribute(name)
+		return given != nil && configs.MakesList(call.From.FollowLocals(&given.Value))
+	})
+}
+
+// startsWith reports whether a block, which may be nil, has an argument whose code starts with a prefix.
+func startsWith(block *syntax.Block, argument, prefix string) bool {
+	return block != nil && block.Attribute(argument) != nil && strings.HasPrefix(block.Attribute(argument).Value.Range.Text(), prefix)
 }
 
 func hasNonStrings(collection cty.Value) bool {

@@ -20,6 +20,7 @@ const (
 	BlockAssigned
 	BlockAtTopLevel
 	BlockRepeated
+	BlockInTestFile
 
 	// An entry: Entry.
 	EntryRepeated
@@ -45,9 +46,11 @@ const (
 	NameInvalid
 	KeyNameInvalid
 
-	// A provider function, which validate evaluates or may skip; and a provider_meta block.
+	// A provider function or a provider_meta block.
 	FunctionWithoutEntry
-	SkippedFunctionWithoutEntry
+	FunctionMalformed
+	FunctionAliasUnsupported
+	ProviderMetaNotConstant
 	ProviderMetaRepeated
 )
 
@@ -61,6 +64,8 @@ type RequirementProblem struct {
 	// Meant is what should be written instead, or "". Certain is set when there is no doubt of that.
 	Meant   string
 	Certain bool
+	// PassesValidate is set for a function call that validate may not evaluate.
+	PassesValidate bool
 
 	Block, Kept *configs.RequiredProviders
 	Entry       *configs.RequiredProvider
@@ -118,6 +123,13 @@ func (c *requirementCheck) checkBlocks() {
 			p.Kept = c.blockToKeep(primary)
 			p.First = p.Kept.Block.Header
 			c.add(BlockRepeated, p)
+		}
+	}
+	for _, test := range c.Tests {
+		for _, block := range test.Doc.Blocks {
+			if block.Type == "required_providers" || block.Type == "terraform" {
+				c.add(BlockInTestFile, RequirementProblem{Range: block.Header, Block: &configs.RequiredProviders{Block: block}})
+			}
 		}
 	}
 }
@@ -183,17 +195,22 @@ func (n *LocalName) refusedAt() text.Range {
 	return text.Range{}
 }
 
-// checkFunctions finds one call for each local name without an entry, and prefers one that validate evaluates.
 func (c *requirementCheck) checkFunctions() {
-	for _, n := range c.LocalNames {
-		if !n.UsedBy(ByFunction) || c.Has(entryFor(n.Name)) != No || n.FailsWithoutSource() {
-			continue
+	add := func(kind RequirementKind, call configs.ProviderFunctionCall) {
+		c.add(kind, RequirementProblem{Name: call.Name, Range: call.Range, PassesValidate: !c.validateChecks(call)})
+	}
+	for _, call := range c.ProviderFunctionCalls {
+		if call.Malformed {
+			add(FunctionMalformed, call)
+		} else if call.Alias != "" && !c.Engine.Has(addrs.FunctionAliases) {
+			add(FunctionAliasUnsupported, call)
 		}
-		calls := where(c.ProviderFunctionCalls, func(f configs.ProviderFunctionCall) bool { return f.Name == n.Name })
-		if i := slices.IndexFunc(calls, c.validateChecks); i >= 0 {
-			c.add(FunctionWithoutEntry, RequirementProblem{Name: n.Name, Range: calls[i].Range})
-		} else {
-			c.add(SkippedFunctionWithoutEntry, RequirementProblem{Name: n.Name, Range: calls[0].Range})
+	}
+	for _, n := range c.LocalNames {
+		if n.UsedBy(ByFunction) && c.Has(entryFor(n.Name)) == No && !n.FailsWithoutSource() {
+			// One call stands for all, and best one that validate evaluates.
+			calls := where(c.ProviderFunctionCalls, func(f configs.ProviderFunctionCall) bool { return f.Name == n.Name })
+			add(FunctionWithoutEntry, calls[max(0, slices.IndexFunc(calls, c.validateChecks))])
 		}
 	}
 }
@@ -214,6 +231,11 @@ func (m *Module) validateChecks(f configs.ProviderFunctionCall) bool {
 func (c *requirementCheck) checkProviderMetas() {
 	seen := map[addrs.Provider]text.Range{}
 	for _, meta := range c.ProviderMetas {
+		for _, a := range meta.Attributes {
+			if _, constant := a.Value.Constant(); !constant {
+				c.add(ProviderMetaNotConstant, RequirementProblem{Name: meta.Label(0), Range: a.Value.Range})
+			}
+		}
 		provider := c.ResolveLocalName(meta.Label(0)).Provider
 		if earlier, repeated := seen[provider]; repeated {
 			c.add(ProviderMetaRepeated, RequirementProblem{Name: meta.Label(0), Range: meta.Header, First: earlier})

@@ -73,6 +73,13 @@ func (r *Root) addTestConstraints(byProvider map[addrs.Provider]*Requirement) {
 	}
 }
 
+// LacksVersion reports whether the name has an entry, but no version constraint there or in a provider block.
+func (n *LocalName) LacksVersion() bool {
+	hasVersion := func(c *ProviderConfig) bool { return c.Name == n.Name && c.Version != nil }
+	return n.Entry != nil && n.Entry.Version == nil && !n.hasUnknownKeys() && !n.Provider.IsBuiltIn() &&
+		n.Module.Complete() && !slices.ContainsFunc(n.Module.ProviderConfigs, hasVersion)
+}
+
 func (n *LocalName) constraints() []VersionConstraint {
 	var constraints []VersionConstraint
 	if n.Entry != nil && !n.Module.Incomplete { // an override file that is still to come may replace the entry

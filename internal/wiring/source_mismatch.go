@@ -15,13 +15,14 @@ type SourcePair struct {
 	Wrong, Right *LocalName
 }
 
-// pairOf takes the child's source for the wrong one, unless only the caller's is outdated.
+// pairOf takes the child's source for the wrong one, unless only the caller's is misspelt or outdated.
 func pairOf(child, parent *LocalName) SourcePair {
 	outdated := func(n *LocalName) bool {
 		listing := catalog.Lookup(n.Provider)
 		return listing.Successor != "" || listing.AliasOf != "" || n.Provider.Host == n.Module.Engine.Other().Host()
 	}
-	if outdated(parent) && !outdated(child) {
+	misspelt := func(n *LocalName) bool { return n.Module.LooksMisspelt(n.Provider) }
+	if !misspelt(child) && (misspelt(parent) || outdated(parent) && !outdated(child)) {
 		return SourcePair{Wrong: parent, Right: child}
 	}
 	return SourcePair{Wrong: child, Right: parent}
@@ -30,7 +31,8 @@ func pairOf(child, parent *LocalName) SourcePair {
 // SourcePair returns the two sides of an item with PassedSourceMismatch, if changing one source in the repository repairs it.
 func (p *PassedProvider) SourcePair() (SourcePair, bool) {
 	pair := pairOf(p.Child, p.Parent)
-	return pair, p.Disagrees() && p.Child.Provider.Type == p.Parent.Provider.Type && !pair.Wrong.Module.Installed
+	_, wrongKey := p.BetterKey()
+	return pair, p.Disagrees() && !wrongKey && p.Child.Provider.Type == p.Parent.Provider.Type && !pair.Wrong.Module.Installed
 }
 
 // An UninheritedConfig is a provider block whose settings do not reach a descendant's resources, because the descendant
@@ -78,10 +80,10 @@ func (n *LocalName) configOfSameTypeOnPath(b Binding) *ProviderConfig {
 	return nil
 }
 
-// markDifferingSources gives the wrong side of each SourcePair its status, so that it does not count as moved too.
+// markDifferingSources gives the wrong side of each SourcePair its status, so that it does not count as moved or misspelt too.
 func (g *Graph) markDifferingSources() {
 	mark := func(n *LocalName) {
-		if n.Explicit() && (n.Status == NameOK || n.Status == SourceMoved) {
+		if n.Explicit() && (n.Status == NameOK || n.Status == SourceMoved || n.Status == SourceMisspelt) {
 			n.Status = SourceDiffers
 		}
 	}

@@ -34,13 +34,14 @@ func (r *Root) addTest(loaded *load.Test) {
 	}
 }
 
-func (m *Module) callsAndRuns() []*Call {
-	calls := slices.Clip(m.Calls)
+func (m *Module) runs() (runs []*Call) {
 	for _, test := range m.Tests {
-		calls = append(calls, test.Calls...)
+		runs = append(runs, test.Calls...)
 	}
-	return calls
+	return runs
 }
+
+func (m *Module) callsAndRuns() []*Call { return append(slices.Clip(m.Calls), m.runs()...) }
 
 // AllFiles returns the files of the module and its test files.
 func (m *Module) AllFiles() []configs.ParsedFile {
@@ -64,7 +65,7 @@ func (m *Module) RootsReading(file *text.File) (roots []*Root) {
 	return roots
 }
 
-// A TestConflict is a configuration of a test file that two runs need as different providers.
+// A TestConflict is a local name of a test file that its runs need as different providers.
 type TestConflict struct {
 	Config addrs.LocalProviderConfig
 	// Earlier is what an earlier run takes it for, and Later what Run does.
@@ -72,15 +73,15 @@ type TestConflict struct {
 	Run            *Call
 }
 
-// Conflicts follows the engines: the first run to use a configuration fixes its provider,
+// Conflicts follows the engines: the first use of a local name fixes its provider, whatever the alias,
 // and only runs of the root module are held to that.
 func (t *Test) Conflicts() (conflicts []TestConflict) {
-	takenAs := map[addrs.LocalProviderConfig]*LocalName{}
+	takenAs := map[string]*LocalName{}
 	for _, run := range t.Calls {
 		for _, given := range t.providersOf(run) {
-			earlier := takenAs[given.config]
+			earlier := takenAs[given.config.Name]
 			if earlier == nil {
-				takenAs[given.config] = given.as
+				takenAs[given.config.Name] = given.as
 			} else if run.Source == nil && earlier.Installable() && given.as.Installable() && earlier.Provider != given.as.Provider {
 				conflicts = append(conflicts, TestConflict{given.config, earlier, given.as, run})
 			}
@@ -102,7 +103,7 @@ func (t *Test) providersOf(run *Call) (given []testProvider) {
 	blocks := where(t.ProviderConfigs, func(c *configs.ProviderConfig) bool { return !c.Mock() || run.To.Engine != addrs.OpenTofu })
 	for _, passed := range run.PassedProviders {
 		isPassed := func(c *configs.ProviderConfig) bool {
-			return c.LocalProviderConfig == passed.InParent.LocalProviderConfig
+			return c.Name == passed.InParent.Name
 		}
 		if passed.InChild.Readable() && passed.InParent.Readable() && slices.ContainsFunc(blocks, isPassed) {
 			given = append(given, testProvider{passed.InParent.LocalProviderConfig, run.To.ResolveLocalName(passed.InChild.Name)})
@@ -117,4 +118,27 @@ func (t *Test) providersOf(run *Call) (given []testProvider) {
 		}
 	}
 	return given
+}
+
+// suppliesToRun reports whether a run may give its module a configuration under that name.
+func (c *Call) suppliesToRun(key addrs.LocalProviderConfig) bool {
+	if len(c.PassedProviders) > 0 {
+		return slices.ContainsFunc(c.PassedProviders, func(p *PassedProvider) bool { return !p.InChild.Readable() || p.InChild.Names(key) })
+	}
+	return c.Test.Doc.Fault != nil || slices.ContainsFunc(c.Test.ProviderConfigs, func(config *configs.ProviderConfig) bool {
+		return config.BadAlias || config.LocalProviderConfig == key
+	})
+}
+
+// runLacks reports whether a run fails for want of a listed alias, although validate accepts its module.
+// Runs without a providers map all get the same, so only the first of each module counts.
+func (c *Call) runLacks(key addrs.LocalProviderConfig) bool {
+	sameAsEarlier := first(c.Test.Calls, func(run *Call) bool { return run.To == c.To && len(run.PassedProviders) == 0 }) != c
+	if key.Alias == "" || c.suppliesToRun(key) || len(c.PassedProviders) == 0 && sameAsEarlier {
+		return false
+	}
+	if !slices.ContainsFunc(c.To.refsThatNeedConfig(), func(r *configs.ProviderConfigRef) bool { return r.Names(key) }) {
+		return c.To.Engine == addrs.Terraform // only Terraform insists on an alias that nothing uses
+	}
+	return !slices.ContainsFunc(c.To.ownUndefinedConfigs(), func(u UndefinedConfig) bool { return u.LocalProviderConfig == key })
 }

@@ -47,12 +47,17 @@ type UndefinedConfig struct {
 }
 
 // UndefinedConfigs returns what the module and its test files name but do not have.
-func (m *Module) UndefinedConfigs() (found []UndefinedConfig) {
-	for _, needed := range groupByConfig(m, m.refsThatNeedConfig()) {
-		found = append(append(found, needed.whereMissing()...), needed.missingInstances()...)
-	}
+func (m *Module) UndefinedConfigs() []UndefinedConfig {
+	found := m.ownUndefinedConfigs()
 	for _, test := range m.Tests {
 		found = append(found, test.undefinedConfigs()...)
+	}
+	return found
+}
+
+func (m *Module) ownUndefinedConfigs() (found []UndefinedConfig) {
+	for _, needed := range groupByConfig(m, m.refsThatNeedConfig()) {
+		found = append(append(found, needed.whereMissing()...), needed.missingInstances()...)
 	}
 	return found
 }

@@ -43,7 +43,8 @@ func (c *ProviderConfig) validated() bool {
 	return !c.Empty() && !c.mayBeDropped() && c.Usage() == Used
 }
 
-// Unused reports whether nothing in the name's module, below it or in its tests uses a provider of that type.
+// Unused reports whether nothing in the name's module, below it or in its tests uses its provider.
+// A name of the same type without a source counts, since it may be meant for this one.
 func (n *LocalName) Unused() bool {
 	if len(n.Uses) > 0 {
 		return false
@@ -53,7 +54,7 @@ func (n *LocalName) Unused() bool {
 		modules = append(modules, root.Modules...)
 	}
 	for other := range each(modules, func(m *Module) []*LocalName { return m.LocalNames }) {
-		if other.Provider.Type == n.Provider.Type && len(other.Uses) > 0 {
+		if len(other.Uses) > 0 && (other.Provider == n.Provider || other.Provider.Type == n.Provider.Type && !other.Explicit()) {
 			return false
 		}
 	}

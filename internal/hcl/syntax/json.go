@@ -49,9 +49,21 @@ func parseJSON(file *text.File) (Body, *Fault) {
 		if !ok {
 			return Body{}, &Fault{Range: object.Range.Head(), Message: "the file must hold a JSON object"}
 		}
+		if i := slices.IndexFunc(items, isProviderWithoutLabel); i >= 0 {
+			return Body{}, &Fault{Range: items[i].Range(), Message: "provider must hold an object with the provider's local name as a key"}
+		}
 		body.addJSON("", items)
 	}
 	return body, nil
+}
+
+func isProviderWithoutLabel(item Item) bool {
+	if name, _ := item.Key.String(); name != "provider" {
+		return false
+	}
+	labels, _ := item.Value.Items()
+	elements, _ := item.Value.Elements()
+	return len(labels)+len(elements) == 0
 }
 
 // ParseJSONValue returns the whole of a JSON file that is known to parse.
