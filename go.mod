@@ -17,6 +17,7 @@ require (
 	github.com/hashicorp/terraform-registry-address v0.5.1
 	github.com/mitchellh/go-testing-interface v1.14.1
 	github.com/owenrumney/go-sarif/v3 v3.3.1
+	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/sourcegraph/jsonrpc2 v0.2.5

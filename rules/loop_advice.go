@@ -26,7 +26,8 @@ func loopForm(m *wiring.Module, name string, holder wiring.Holder) string {
 	case m.Supports(addrs.ProviderForEach):
 		return instancesForm(m, name, holder)
 	case m.Engine.Has(addrs.ProviderForEach):
-		return lines("OpenTofu repeats provider blocks from 1.9 on, which required_version rules out.", copiesForm(m, name, holder))
+		const format = "OpenTofu repeats provider blocks from 1.9 on, which %s rules out."
+		return lines(fmt.Sprintf(format, m.RuledOutBy(addrs.ProviderForEach)), copiesForm(m, name, holder))
 	}
 	return lines("Terraform cannot repeat a provider block or choose one by key; OpenTofu can from 1.9 on.", copiesForm(m, name, holder))
 }

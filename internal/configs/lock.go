@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
@@ -53,17 +54,14 @@ func (l *LockFile) Entry(p addrs.Provider) *LockEntry {
 	return nil
 }
 
-// Engine returns the engine that wrote the file, or "" if its hosts do not show it.
+// Engine returns the engine that wrote the file, or "" if neither its hosts nor its first comment show it.
 func (l *LockFile) Engine() addrs.Engine {
-	var writer addrs.Engine
-	for _, entry := range l.Entries {
-		switch host, _, _ := strings.Cut(entry.Block.Label(0), "/"); host {
-		case addrs.OpenTofu.Host():
-			// OpenTofu may be told to use Terraform's registry; the reverse hardly happens.
-			return addrs.OpenTofu
-		case addrs.Terraform.Host():
-			writer = addrs.Terraform
+	// OpenTofu may be told to use Terraform's registry; the reverse hardly happens.
+	for _, e := range []addrs.Engine{addrs.OpenTofu, addrs.Terraform} {
+		hasHost := func(entry *LockEntry) bool { return strings.HasPrefix(entry.Block.Label(0), e.Host()+"/") }
+		if slices.ContainsFunc(l.Entries, hasHost) || l.Doc.File.Contains(`by "`+e.Command()+` init"`) {
+			return e
 		}
 	}
-	return writer
+	return ""
 }

@@ -2,38 +2,10 @@ package load
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/vfs"
 )
-
-// tofuUse says how a module uses what only OpenTofu has. In a tree of modules the greatest value counts.
-type tofuUse int
-
-const (
-	noTofu tofuUse = iota
-	// tofuOnly is a .tofu file or a provider block with for_each.
-	tofuOnly
-	// bothEngines is x.tf beside x.tofu: the authors support both engines.
-	bothEngines
-)
-
-func (set *fileSet) tofuUse() tofuUse {
-	use := noTofu
-	for _, file := range set.files {
-		shared := configs.SharedName(file.Name)
-		if shared == "" {
-			continue
-		}
-		if slices.ContainsFunc(set.files, func(other configs.File) bool { return other.Name == shared }) {
-			return bothEngines
-		}
-		use = tofuOnly
-	}
-	return use
-}
 
 // chosenEngine returns the engine of the settings, or "".
 func (l *loader) chosenEngine() addrs.Engine {
@@ -45,49 +17,86 @@ func (l *loader) chosenEngine() addrs.Engine {
 
 // engines decides which engines a root is checked for, and whether that is a guess.
 func (l *loader) engines(set *fileSet) (engines []addrs.Engine, guessed bool) {
-	if shown := l.shownEngines(set); len(shown) > 0 {
-		return shown, false
+	if chosen := l.chosenEngine(); chosen != "" {
+		return only(chosen), false
+	}
+	root, fallback := evidence{l, set, l.treeOf(set)}, only(addrs.Terraform)
+	for _, sign := range engineSigns {
+		switch shown := sign.shows(root); {
+		case len(shown) == 1, len(shown) > 1 && sign.meansBoth:
+			return shown, false
+		case len(shown) > 1:
+			fallback = shown
+		}
 	}
 	if l.request.Alone {
 		return addrs.Engines, true // the rest of the repository could point to either
 	}
-	return []addrs.Engine{l.commonEngine()}, true
+	if common := l.commonEngine(); common != "" {
+		return only(common), true
+	}
+	return fallback, true
 }
 
-// shownEngines returns the engines that a root shows. The evidence nearest to the root wins.
-func (l *loader) shownEngines(set *fileSet) []addrs.Engine {
-	only := func(e addrs.Engine) []addrs.Engine { return []addrs.Engine{e} }
-	switch {
-	case l.chosenEngine() != "":
-		return only(l.chosenEngine())
-	case set.unit != nil && set.unit.Engine != "":
-		return only(set.unit.Engine)
-	case len(set.files) > 0 && len(configs.SelectFiles(set.files, addrs.Terraform)) == 0:
-		return only(addrs.OpenTofu)
+// only returns a list of one engine, or an empty one for "".
+func only(e addrs.Engine) []addrs.Engine {
+	if e == "" {
+		return nil
 	}
-	if writer := l.lockWriter(set.dir); writer != "" {
-		return only(writer)
+	return []addrs.Engine{e}
+}
+
+// treeOf returns a parsed file set and all that it calls, in any order.
+func (l *loader) treeOf(root *fileSet) []*fileSet {
+	tree := []*fileSet{root}
+	for dir := range reachable(root.callees, func(dir string) []string { return l.fileSet(dir).callees }) {
+		tree = append(tree, l.fileSet(dir))
 	}
-	for _, dir := range vfs.Upwards(l.Repository, set.dir) {
-		if pinned := l.pinnedIn(dir); len(pinned) > 0 {
-			return pinned
+	return tree
+}
+
+// findCommonEngine returns the engine that more than half of the repository's roots show, or "".
+// It loads the repository anew, since the answer must be the same whatever this request selects.
+func (l *loader) findCommonEngine() addrs.Engine {
+	// Where nothing shows OpenTofu, Terraform is the guess anyway.
+	if l.request.census || !l.index.has(l.Repository) || !slices.ContainsFunc(l.index.dirs, l.mayShowOpenTofu) {
+		return ""
+	}
+	request := l.request
+	request.Paths, request.Dirs, request.Edited, request.census = []string{l.Repository}, nil, nil, true
+	whole, err := Load(request)
+	if err != nil {
+		return ""
+	}
+	byDir := map[string][]*Root{}
+	for _, root := range whole.RootModules {
+		if root.Kind == Deployable && whole.Scope[root.Dir] {
+			byDir[root.Dir] = append(byDir[root.Dir], root)
 		}
 	}
-	switch l.signsOf(set).tofu {
-	case bothEngines:
-		return addrs.Engines
-	case tofuOnly:
-		return only(addrs.OpenTofu)
+	votes := map[addrs.Engine]int{}
+	for _, roots := range byDir {
+		if len(roots) == 1 && !roots[0].EngineGuessed {
+			votes[roots[0].Module.Engine]++
+		}
 	}
-	return nil
-}
-
-// lockWriter returns the engine that wrote a directory's lock file, or "".
-func (l *loader) lockWriter(dir string) addrs.Engine {
-	if lock := l.lock(dir, addrs.Terraform); lock != nil {
-		return lock.Engine()
+	for e, count := range votes {
+		if 2*count > len(byDir) {
+			return e
+		}
 	}
 	return ""
+}
+
+// mayShowOpenTofu reports whether a directory has any sign of OpenTofu. It parses few of its files.
+func (l *loader) mayShowOpenTofu(dir string) bool {
+	set := l.listDirectory(dir)
+	if unit := l.unitIn[dir]; unit != nil {
+		set = l.listUnit(unit)
+	}
+	return l.chosenEngine() == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
+		return sign.engine != addrs.Terraform && slices.Contains(sign.shows(evidence{l, set, []*fileSet{set}}), addrs.OpenTofu)
+	})
 }
 
 func (l *loader) lock(dir string, e addrs.Engine) *configs.LockFile {
@@ -95,85 +104,4 @@ func (l *loader) lock(dir string, e addrs.Engine) *configs.LockFile {
 		return nil
 	}
 	return configs.NewLockFile(configs.ReadFile(l.Store, dir, configs.LockFileName), e)
-}
-
-// pinnedIn returns the engines that have a version file in a directory.
-func (l *loader) pinnedIn(dir string) []addrs.Engine {
-	var pinned []addrs.Engine
-	for _, e := range addrs.Engines {
-		if l.Store.Has(dir, "."+string(e)+"-version") {
-			pinned = append(pinned, e)
-		}
-	}
-	return pinned
-}
-
-// commonEngine returns the engine that most of the repository's directories point to.
-func (l *loader) commonEngine() addrs.Engine {
-	if l.repositoryEngine != "" {
-		return l.repositoryEngine
-	}
-	votes := map[addrs.Engine]int{}
-	for _, dir := range l.index.dirs {
-		if l.listDirectory(dir).tofuUse() == tofuOnly {
-			votes[addrs.OpenTofu]++
-		}
-		for _, e := range append(l.pinnedIn(dir), l.lockWriter(dir)) {
-			votes[e]++
-		}
-	}
-	for _, unit := range l.AllUnits {
-		votes[unit.Engine]++
-	}
-	l.repositoryEngine = addrs.Terraform
-	if votes[addrs.OpenTofu] > votes[addrs.Terraform] {
-		l.repositoryEngine = addrs.OpenTofu
-	}
-	return l.repositoryEngine
-}
-
-// signs is what a module and all that it calls show of the engine and the version they were written for.
-type signs struct {
-	tofu                            tofuUse
-	hasProviderSource, legacySyntax bool
-}
-
-func (l *loader) signsOf(set *fileSet) signs {
-	if set.signs != nil {
-		return *set.signs
-	}
-	first, last := set.modules[0], set.modules[len(set.modules)-1]
-	s := &signs{set.tofuUse(), last.MayHide("required_providers"), last.HasLegacySyntax}
-	set.signs = s // before the callees, which may form a loop
-	for _, config := range first.MergedProviderBlocks {
-		if config.ForEach != nil && config.Alias != "" {
-			s.tofu = max(s.tofu, tofuOnly)
-		}
-	}
-	for _, entry := range last.RequiredProviders {
-		s.hasProviderSource = s.hasProviderSource || entry.Source != nil
-	}
-	for _, dir := range set.callees {
-		callee := l.signsOf(l.fileSet(dir))
-		s.tofu = max(s.tofu, callee.tofu)
-		s.hasProviderSource = s.hasProviderSource || callee.hasProviderSource
-		s.legacySyntax = s.legacySyntax || callee.legacySyntax
-	}
-	return *s
-}
-
-// isLegacy reports whether a tree was written for Terraform before 0.13, which had no source addresses.
-func (l *loader) isLegacy(set *fileSet) bool {
-	s := l.signsOf(set)
-	looksOld := s.legacySyntax && !s.hasProviderSource && !l.Store.Has(set.dir, configs.LockFileName)
-	return looksOld || l.excludes013(set.modules[len(set.modules)-1].RequiredVersionTexts())
-}
-
-// excludes013 reports whether required_version constraints admit no version from 0.13 on.
-func (l *loader) excludes013(constraints []string) bool {
-	key := strings.Join(constraints, ",")
-	if _, seen := l.before013[key]; !seen {
-		l.before013[key] = len(constraints) > 0 && !addrs.EngineAdmits(constraints, "0.13.0")
-	}
-	return l.before013[key]
 }

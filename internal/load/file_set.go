@@ -31,6 +31,8 @@ type fileSet struct {
 
 	// signs caches the result of loader.signsOf.
 	signs *signs
+	// inCode caches the result of showsInCode.
+	inCode map[*codeSign]bool
 }
 
 func (l *loader) listDirectory(dir string) *fileSet {
@@ -44,7 +46,7 @@ func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {
 // parse reads the files and finds what they call. It may run for several file sets at once.
 func (l *loader) parse(set *fileSet) *fileSet {
 	engines := []addrs.Engine{cmp.Or(l.chosenEngine(), addrs.Terraform)}
-	if l.chosenEngine() == "" && set.tofuUse() != noTofu {
+	if l.chosenEngine() == "" && slices.ContainsFunc(set.files, isTofuFile) {
 		engines = addrs.Engines
 	}
 	for _, e := range engines {

@@ -36,9 +36,12 @@ type loader struct {
 	// linking holds the modules whose calls are being resolved. A call to one of them is a loop.
 	linking, isRoot map[*Module]bool
 
-	// These cache the results of excludes013, hasGeneratorInput and commonEngine.
+	// These cache the results of excludes013, hasGeneratorInput, pinsIn and runnerIn.
 	before013, generatorInput map[string]bool
-	repositoryEngine          addrs.Engine
+	pins                      map[string][]VersionPin
+	runners                   map[string]runnerEngines
+	// commonEngine is findCommonEngine, called at most once.
+	commonEngine func() addrs.Engine
 }
 
 // Load reads the modules that a request selects, with their callers and callees.
@@ -50,7 +53,9 @@ func Load(request Request) (*Workspace, error) {
 		fileSets: map[string]*fileSet{}, called: map[string]bool{}, covered: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, isRoot: map[*Module]bool{},
 		before013: map[string]bool{}, generatorInput: map[string]bool{},
+		pins: map[string][]VersionPin{}, runners: map[string]runnerEngines{},
 	}
+	l.commonEngine = sync.OnceValue(l.findCommonEngine)
 	selected, err := l.resolveSelection()
 	if err != nil {
 		return nil, err

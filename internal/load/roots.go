@@ -89,6 +89,7 @@ func (l *loader) addRoots(set *fileSet, kind RootKind) {
 }
 
 func (l *loader) addRoot(root *Root) {
+	root.Pins = l.pinsOf(root.Dir, root.Module.Engine)
 	l.RootModules = append(l.RootModules, root)
 	l.isRoot[root.Module] = true
 }

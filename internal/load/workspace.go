@@ -23,6 +23,9 @@ type Request struct {
 	Alone bool
 	// Edited holds files that a fix changes. Every root that reads one is loaded too, without being selected.
 	Edited []string
+
+	// census is set for the load that counts the roots of each engine. No root then follows the others.
+	census bool
 }
 
 // A Workspace is the loaded part of a repository.
@@ -102,6 +105,8 @@ type Root struct {
 	TestFiles []*Test
 	// EngineGuessed is set when neither the settings nor the root's own signs say which engine runs it.
 	EngineGuessed bool
+	// Pins holds the releases of its engine that the nearest version files ask for.
+	Pins []VersionPin
 }
 
 // A Test is a test file with its runs resolved.

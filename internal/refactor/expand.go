@@ -89,7 +89,7 @@ func (x *expansion) obstacle() error {
 	case len(x.copies) == 0:
 		return fmt.Errorf("%s gives no instance", x.repetition.Name)
 	case !x.module.Supports(addrs.MovedBlocks):
-		return errors.New("required_version rules out moved blocks")
+		return fmt.Errorf("%s rules out moved blocks", x.module.RuledOutBy(addrs.MovedBlocks))
 	}
 	for _, d := range x.definitions {
 		switch afterLabel := d.Header.File.Range(d.Labels[0].Range.End, d.Braces.Start); {

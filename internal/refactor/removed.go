@@ -2,7 +2,6 @@ package refactor
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -18,7 +17,7 @@ import (
 )
 
 // removedBlock returns the block that drops a resource from state without destroying it,
-// and whether the module's required_version allows such a block.
+// and whether the engine's version allows such a block.
 func removedBlock(m *wiring.Module, resource string) (rewrite.Item, bool) {
 	items := []rewrite.Item{referenceItem("from", resource)}
 	if m.Supports(addrs.RemovedLifecycle) {
@@ -29,7 +28,7 @@ func removedBlock(m *wiring.Module, resource string) (rewrite.Item, bool) {
 }
 
 // RemovedBlock returns the lines of a removed block that does not destroy the resource,
-// or nothing if required_version rules that out.
+// or nothing if the engine's version rules that out.
 func RemovedBlock(m *wiring.Module, resource string) []string {
 	block, admitted := removedBlock(m, resource)
 	if !admitted {
@@ -42,7 +41,7 @@ func RemovedBlock(m *wiring.Module, resource string) []string {
 func (p *Plan) replaceWithRemoved(t *target, resource *configs.Resource) error {
 	removed, admitted := removedBlock(t.module, resource.Address())
 	if !admitted {
-		return errors.New("required_version rules out removed blocks")
+		return fmt.Errorf("%s rules out removed blocks", t.module.RuledOutBy(addrs.RemovedBlocks))
 	}
 	for _, d := range t.definitions {
 		if d.isOverride() {

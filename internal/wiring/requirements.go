@@ -1,11 +1,15 @@
 package wiring
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A Requirement is one provider that a root's init installs.
@@ -122,7 +126,7 @@ func (m *Module) NotInRegistry(p addrs.Provider) bool {
 	return catalog.Missing(p) && !m.KnownToExist(p)
 }
 
-// KnownToExist reports whether the settings or a lock entry with hashes prove that a provider can be installed.
+// KnownToExist reports whether the settings, a vendored copy or a lock entry with hashes prove that a provider can be installed.
 func (m *Module) KnownToExist(p addrs.Provider) bool {
 	return m.Mirrored(p) || slices.ContainsFunc(m.Roots, func(r *Root) bool {
 		entry := r.Lock.Entry(p)
@@ -130,11 +134,31 @@ func (m *Module) KnownToExist(p addrs.Provider) bool {
 	})
 }
 
-// Mirrored reports whether the settings say that a mirror serves the provider.
+// Mirrored reports whether a mirror serves the provider: one that the settings name, or each root's terraform.d/plugins.
 func (m *Module) Mirrored(p addrs.Provider) bool {
-	return slices.ContainsFunc(m.Graph.Settings.Mirrored, func(source string) bool {
+	serves := func(r *Root) bool { return r.vendors(p) }
+	lacks := func(r *Root) bool { return r.Kind == load.Deployable && !serves(r) }
+	return m.listsAsMirrored(m.Graph.Settings, p) || slices.ContainsFunc(m.Roots, serves) && !slices.ContainsFunc(m.Roots, lacks)
+}
+
+func (m *Module) listsAsMirrored(s settings.Settings, p addrs.Provider) bool {
+	return slices.ContainsFunc(s.Mirrored, func(source string) bool {
 		mirrored, err := addrs.ParseProvider(source, m.Engine)
 		return err == nil && mirrored == p
+	})
+}
+
+// vendors reports whether init finds a provider in the root's terraform.d/plugins.
+func (r *Root) vendors(p addrs.Provider) bool {
+	store := r.RootModule.Graph.Store
+	// Terragrunt copies both the unit and its source into the directory where init runs.
+	return slices.ContainsFunc([]string{r.Dir, r.RootModule.Dir}, func(dir string) bool {
+		if !store.Has(dir, "terraform.d") {
+			return false
+		}
+		path := filepath.Join(dir, "terraform.d", "plugins", p.Host, p.Namespace, p.Type)
+		releases, _ := store.List(store.ResolveAsFarAsPossible(path))
+		return slices.ContainsFunc(releases, func(e vfs.DirEntry) bool { return e.Dir || e.Link || filepath.Ext(e.Name) == ".zip" })
 	})
 }
 

@@ -146,12 +146,22 @@ func (c *config) writtenToBeIncluded() bool {
 	return c.body.Block("include") == nil && slices.ContainsFunc(calls, c.file.Contains)
 }
 
-// engine returns the engine that terraform_binary names, or "".
+// engine returns the engine that terraform_binary names, or else the engine block, or "".
 func (c *config) engine() addrs.Engine {
 	byCommand := map[string]addrs.Engine{"terraform": addrs.Terraform, "tofu": addrs.OpenTofu}
 	for _, layer := range c.layers() {
 		if binary := layer.body.Attribute("terraform_binary"); binary != nil {
 			return byCommand[strings.TrimSuffix(filepath.Base(layer.scope.Text(&binary.Value).Value), ".exe")]
+		}
+	}
+	for _, layer := range c.layers() {
+		for _, block := range layer.body.Nested("engine") {
+			source, _ := layer.blockArguments(block).string("source", "")
+			for _, e := range addrs.Engines {
+				if strings.Contains(source, "engine-"+string(e)) { // as in terragrunt-engine-opentofu
+					return e
+				}
+			}
 		}
 	}
 	return ""

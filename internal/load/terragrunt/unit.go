@@ -31,7 +31,7 @@ type Unit struct {
 	Remote      bool
 	// Partial is set when the engine may get files that Files lacks, as it does whenever ModuleDir is empty.
 	Partial bool
-	// Engine is what terraform_binary names, or "".
+	// Engine is what terraform_binary or the engine block names, or "".
 	Engine addrs.Engine
 	// Reads lists the resolved paths of the files that were read to evaluate the unit, sorted.
 	Reads []string
