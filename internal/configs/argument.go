@@ -42,7 +42,7 @@ func appendArguments(arguments []Argument, within []*syntax.Block) []Argument {
 // In reports whether the argument is inside a block of that type. In JSON, where a block looks like an argument, it may be that block.
 func (a Argument) In(blockType string) bool {
 	return a.Name == blockType && a.Value.IsJSON() ||
- slices.ContainsFunc(a.Within, func(b *syntax.Block) bool { return b.Type == blockType })
+		slices.ContainsFunc(a.Within, func(b *syntax.Block) bool { return b.Type == blockType })
 }
 
 // References returns the named values that the argument refers to. The iterator of a dynamic block does not count.
