@@ -8,6 +8,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -31,6 +32,8 @@ type Outcome struct {
 // A Pass is one rule's view of a run.
 type Pass struct {
 	*wiring.Graph
+	// Settings is that of the deepest directory that holds all that is checked. A module may have nearer ones.
+	Settings settings.Settings
 
 	rule    *Rule
 	outcome *Outcome
@@ -40,9 +43,10 @@ type Pass struct {
 // a fix is judged by all errors, and a secret stays concealed.
 func Run(graph *wiring.Graph, rules []*Rule) Outcome {
 	var outcome Outcome
+	common := graph.Settings.For(graph.SelectedDir)
 	for _, last := range []bool{false, true} {
 		for _, rule := range rules {
-			p := &Pass{Graph: graph, rule: rule, outcome: &outcome}
+			p := &Pass{Graph: graph, Settings: common, rule: rule, outcome: &outcome}
 			if rule.last == last && (rule.Gravest > finding.Notice || p.WantsNotices()) {
 				p.run()
 			}
@@ -60,8 +64,8 @@ func (p *Pass) run() {
 	p.rule.Check(p)
 }
 
-// WantsNotices reports whether the rule's notices would be shown, so that it need not work them out otherwise.
-func (p *Pass) WantsNotices() bool { return p.Settings.Shows(p.rule.Name, finding.Notice) }
+// WantsNotices reports whether the rule's notices would be shown anywhere, so that it need not work them out otherwise.
+func (p *Pass) WantsNotices() bool { return p.Graph.Settings.AnyShows(p.rule.Name, finding.Notice) }
 
 // Conceal keeps ranges out of every output.
 func (p *Pass) Conceal(secrets ...text.Range) {

@@ -34,7 +34,7 @@ func checkUnusedIgnore(p *Pass) {
 				for _, rule := range comment.Rules {
 					// A rule that is off, in part or whole, has not looked.
 					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches)
-					if silent && strings.HasPrefix(string(rule.Name), project.Name+"_") && p.Settings.Shows(rule.Name, finding.Notice) {
+					if silent && strings.HasPrefix(string(rule.Name), project.Name+"_") && m.Settings().Shows(rule.Name, finding.Notice) {
 						p.Report(m, describeStale(comment, rule))
 					}
 				}

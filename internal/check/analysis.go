@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -29,35 +30,60 @@ type analysis struct {
 // analyse checks what the request selects, and every root that reads one of the edited files.
 func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (*analysis, error) {
 	loaded, err := load.Load(load.Request{
-		Store: store, Cache: &s.cache, Settings: request.Settings,
+		Store: store, Cache: &s.cache, Settings: settings.NewTree(store, request.ReadSettings, request.Settings),
 		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
 	})
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{graph: wiring.Build(loaded, request.Settings), comments: map[*text.File][]finding.IgnoreComment{}}
+	a := &analysis{graph: wiring.Build(loaded), comments: map[*text.File][]finding.IgnoreComment{}}
 	a.outcome = rules.Run(a.graph, s.rules)
+	severities := map[finding.Occurrence]finding.Severity{}
 	for _, verdict := range a.outcome.Verdicts {
-		if f := verdict.Finding; a.shows(verdict) {
-			if f.Fix != nil && !a.mayApply(f.Fix) {
-				f.Fix = nil
-			}
-			a.shown = append(a.shown, f)
+		f, severity := verdict.Finding, a.shownSeverity(verdict)
+		if severity == 0 {
+			continue
 		}
+		if f.Fix != nil && !a.mayApply(f.Fix) {
+			f.Fix = nil
+		}
+		a.shown = append(a.shown, f)
+		severities[f.Occurrence()] = max(severities[f.Occurrence()], severity)
 	}
 	a.shown = merge(a.shown)
 	for i, f := range a.shown {
-		if severity := request.Settings.Rules[f.Rule].Severity; severity != 0 {
-			a.shown[i].Severity = severity
-		}
+		a.shown[i].Severity = severities[f.Occurrence()]
 	}
 	return a, nil
 }
 
-func (a *analysis) shows(v rules.Verdict) bool {
-	s := a.graph.Settings
-	return s.Shows(v.Rule, v.Severity) && a.inScope(v.Finding) &&
-		!s.Excludes(v.Range.File.Path) && !s.Excludes(v.Dir) && !a.ignored(v.Finding)
+// shownSeverity returns the severity that the settings give to a verdict, or 0 if it is not shown.
+func (a *analysis) shownSeverity(v rules.Verdict) (severity finding.Severity) {
+	all, path := a.graph.Settings, v.Range.File.Path
+	if !a.inScope(v.Finding) || all.Excludes(path) || all.Excludes(v.Dir) || a.ignored(v.Finding) {
+		return 0
+	}
+	for _, dir := range ownersOf(v) {
+		if s := all.For(dir); s.Shows(v.Rule, v.Severity) && !s.Excludes(path) {
+			severity = max(severity, cmp.Or(s.Rules[v.Rule].Severity, v.Severity))
+		}
+	}
+	return severity
+}
+
+// ownersOf returns the directories whose settings judge a verdict. That is its module's, unless the fault
+// lies in what Terragrunt units add to the module: then it is theirs.
+func ownersOf(v rules.Verdict) []string {
+	var units []string
+	for _, root := range v.Roots {
+		if root.Unit != nil && root.RootModule.Dir == v.Dir && !vfs.Within(v.Dir, v.Range.File.Path) {
+			units = append(units, root.Dir)
+		}
+	}
+	if len(units) > 0 {
+		return units
+	}
+	return []string{v.Dir}
 }
 
 // inScope reports whether a finding, or one of its causes, lies in a selected module or in one that those call.

@@ -42,7 +42,10 @@ type Request struct {
 	// Paths lists directories, which are searched for modules, and files, which select their own module.
 	Paths []string
 	// Dirs lists directories that select their own module only.
-	Dirs     []string
+	Dirs []string
+	// ReadSettings reads the nearest settings file of each module. If it is nil, none is read.
+	ReadSettings settings.Reader
+	// Settings overrides those files.
 	Settings settings.Settings
 	// Overlay has text that is not on disk. A file is not parsed again if the next run is given the same value.
 	Overlay vfs.Overlay
@@ -81,7 +84,7 @@ func (r *Result) AddFailures(failures []string) {
 	}
 }
 
-// Check runs the rules. It fails only for a path that does not exist.
+// Check runs the rules. It fails only for a path that does not exist, and for a fault in a settings file.
 func (s *Session) Check(request Request) (*Result, error) {
 	a, err := s.analyse(request, s.store.With(request.Overlay))
 	if err != nil {

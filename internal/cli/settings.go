@@ -28,7 +28,7 @@ type settingsFlags struct {
 func (f *settingsFlags) addReading(command *cobra.Command) {
 	addChoice(command, &f.direct.Engine, "engine", "the engine to judge for", settings.Engines)
 	command.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the paths that match a `GLOB` (may be repeated)")
-	command.Flags().StringVar(&f.file, "config", "", "read settings from `FILE`, not the nearest "+settings.FileName)
+	command.Flags().StringVar(&f.file, "config", "", "judge every module under `FILE`, not its nearest "+settings.FileName)
 }
 
 // addRules adds the flags that decide which findings are shown.
@@ -71,12 +71,12 @@ func (f *settingsFlags) request(args []string) (request check.Request, err error
 	if err != nil {
 		return request, err
 	}
-	if f.file != "" {
-		request.Settings, err = settings.Read(vfs.NewStore(), vfs.Absolute(request.WorkDir, f.file), rules.Names())
-	} else {
-		request.Settings, err = settings.Load(vfs.NewStore(), vfs.CommonDir(request.Paths), rules.Names())
+	if f.file == "" {
+		request.ReadSettings, request.Settings = settings.ReaderFor(rules.Names()), over
+		return request, nil
 	}
-	request.Settings = request.Settings.Merge(over)
+	forAll, err := settings.Read(vfs.NewStore(), vfs.Absolute(request.WorkDir, f.file), rules.Names())
+	request.Settings = forAll.Merge(over)
 	return request, err
 }
 

@@ -7,17 +7,17 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 )
 
-// chosenEngine returns the engine of the settings, or "".
-func (l *loader) chosenEngine() addrs.Engine {
-	if l.request.Settings.Engine == addrs.AutoEngine {
-		return ""
+// chosenEngine returns the engine of a directory's settings, or "".
+func (l *loader) chosenEngine(dir string) addrs.Engine {
+	if e := l.Settings.For(dir).Engine; e != addrs.AutoEngine {
+		return e
 	}
-	return l.request.Settings.Engine
+	return ""
 }
 
 // engines decides which engines a root is checked for, and whether that is a guess.
 func (l *loader) engines(set *fileSet) (engines []addrs.Engine, guessed bool) {
-	if chosen := l.chosenEngine(); chosen != "" {
+	if chosen := l.chosenEngine(set.dir); chosen != "" {
 		return only(chosen), false
 	}
 	root, fallback := evidence{l, set, l.treeOf(set)}, only(addrs.Terraform)
@@ -94,7 +94,7 @@ func (l *loader) mayShowOpenTofu(dir string) bool {
 	if unit := l.unitIn[dir]; unit != nil {
 		set = l.listUnit(unit)
 	}
-	return l.chosenEngine() == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
+	return l.chosenEngine(dir) == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
 		return sign.engine != addrs.Terraform && slices.Contains(sign.shows(evidence{l, set, []*fileSet{set}}), addrs.OpenTofu)
 	})
 }

@@ -45,8 +45,9 @@ func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {
 
 // parse reads the files and finds what they call. It may run for several file sets at once.
 func (l *loader) parse(set *fileSet) *fileSet {
-	engines := []addrs.Engine{cmp.Or(l.chosenEngine(), addrs.Terraform)}
-	if l.chosenEngine() == "" && slices.ContainsFunc(set.files, isTofuFile) {
+	chosen := l.chosenEngine(set.dir)
+	engines := []addrs.Engine{cmp.Or(chosen, addrs.Terraform)}
+	if chosen == "" && slices.ContainsFunc(set.files, isTofuFile) {
 		engines = addrs.Engines
 	}
 	for _, e := range engines {

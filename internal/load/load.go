@@ -45,10 +45,10 @@ type loader struct {
 }
 
 // Load reads the modules that a request selects, with their callers and callees.
-// It fails only for a path that does not exist.
+// It fails only for a path that does not exist, and for a fault in the settings of what it reports on.
 func Load(request Request) (*Workspace, error) {
 	l := &loader{
-		Workspace: &Workspace{Store: request.Store, Named: map[string]bool{}}, request: request,
+		Workspace: &Workspace{Store: request.Store, Settings: request.Settings, Named: map[string]bool{}}, request: request,
 		unitIn: map[string]*terragrunt.Unit{}, usedByTerragrunt: map[string]bool{},
 		fileSets: map[string]*fileSet{}, called: map[string]bool{}, covered: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, isRoot: map[*Module]bool{},
@@ -69,7 +69,28 @@ func Load(request Request) (*Workspace, error) {
 	l.findRoots()
 	l.linkRemoteCalls()
 	l.setScope(targets)
+	if err := l.settingsFault(selected); err != nil {
+		return nil, err
+	}
 	return l.Workspace, nil
+}
+
+// settingsFault returns the first fault in a settings file that the findings depend on: that of a selected path,
+// of a module in the scope, or of a root that calls one. A fault elsewhere in the repository stops no run.
+func (l *loader) settingsFault(selected selection) error {
+	if l.request.census {
+		return nil
+	}
+	dirs := slices.AppendSeq(selected.bases(), maps.Keys(l.Scope))
+	for _, root := range l.RootModules {
+		dirs = append(dirs, root.Dir)
+	}
+	slices.Sort(dirs)
+	var first error
+	for _, dir := range dirs {
+		first = cmp.Or(first, l.Settings.Fault(dir))
+	}
+	return first
 }
 
 func (l *loader) findUnits() {

@@ -78,7 +78,10 @@ func (l *loader) findRepository(selected []string) (top string, searchable bool)
 // buildIndex finds and walks the repository, and any selected directory that this walk leaves out.
 func (l *loader) buildIndex(s selection) {
 	top, searchable := l.findRepository(s.bases())
-	l.Repository, l.index = top, &index{}
+	l.Repository, l.SelectedDir, l.index = top, top, &index{}
+	if bases := s.bases(); len(bases) > 0 {
+		l.SelectedDir = vfs.CommonDir(bases)
+	}
 	if searchable && !l.request.Alone {
 		l.index = l.request.Cache.walk(l.Store, top)
 	}

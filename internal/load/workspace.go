@@ -13,7 +13,7 @@ import (
 type Request struct {
 	Store    *vfs.Store
 	Cache    *Cache
-	Settings settings.Settings
+	Settings *settings.Tree
 	WorkDir  string
 	// Paths selects every module in or below each directory, and the module of each file.
 	Paths []string
@@ -30,8 +30,11 @@ type Request struct {
 
 // A Workspace is the loaded part of a repository.
 type Workspace struct {
-	Store       *vfs.Store
-	Repository  string
+	Store      *vfs.Store
+	Settings   *settings.Tree
+	Repository string
+	// SelectedDir is the deepest directory that holds all that is selected.
+	SelectedDir string
 	RootModules []*Root
 	// Units holds the Terragrunt units among the roots, and AllUnits every unit of the repository.
 	Units, AllUnits []*terragrunt.Unit

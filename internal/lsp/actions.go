@@ -43,7 +43,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	if !checked {
 		return nil, nil
 	}
-	all := a.findings(r)
+	all := r.findings()
 	inFile := finding.Filter(all, func(f finding.Finding) bool { return f.Range.File.Path == doc.file.Path })
 	here := findingsAt(inFile, s.files.rangeAt(doc, params.Range))
 	here = here[:min(len(here), mostFixed)]
@@ -132,9 +132,9 @@ func (o *offer) ignore(doc *document, f finding.Finding) {
 
 // A repairKey says what a repair is for: one finding, the file at a path, or else the whole scope.
 type repairKey struct {
-	scopeKey
-	finding finding.Occurrence
-	path    string
+	repository string
+	finding    finding.Occurrence
+	path       string
 }
 
 // repaired is what is kept of a repair. It has no changes if the fix would do harm.
@@ -145,7 +145,7 @@ type repaired struct {
 
 func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	s := o.server
-	key.scopeKey = o.run.scopeKey
+	key.repository = o.run.repository
 	if done, tried := s.latest.repairs[key]; tried {
 		return done
 	}

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/check"
@@ -56,17 +55,12 @@ func (s *server) analyse() *analysis {
 	return a
 }
 
-// findings returns what a run reports. It leaves out the modules that another run checks with a nearer settings file.
-func (a *analysis) findings(r run) []finding.Finding {
+// findings returns what a run reports, in a new slice.
+func (r run) findings() []finding.Finding {
 	if r.result == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.result.Findings), func(f finding.Finding) bool {
-		return slices.ContainsFunc(a.runs, func(other run) bool {
-			return len(other.settingsFile) > len(r.settingsFile) && other.result != nil &&
-				vfs.Within(filepath.Dir(other.settingsFile), f.Dir) && other.result.Graph.Scope[f.Dir]
-		})
-	})
+	return slices.Clone(r.result.Findings)
 }
 
 // runOf returns the run that checks a document, or else the first run in its repository.

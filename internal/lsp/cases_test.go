@@ -9,7 +9,6 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
-	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
 )
 
@@ -23,12 +22,8 @@ func TestTheQuickFixOfEachCaseLeavesTheTextThatTheCommandLineWould(t *testing.T)
 			files := cases.Tree{settings.FileName: fmt.Sprintf("engine = %q\n", c.Engine.Flag())}
 			maps.Copy(files, c.Files)
 			dir := cases.Unpack(t, files)
-			chosen, err := settings.Load(vfs.NewStore(), dir, rules.Names())
-			if err != nil {
-				t.Fatal(err)
-			}
 			var first *finding.Finding
-			repair, err := check.NewSession().Fix(check.Request{WorkDir: dir, Paths: []string{dir}, Settings: chosen}, check.FixOptions{Unsafe: true, Only: func(f finding.Finding) bool {
+			repair, err := check.NewSession().Fix(check.Request{WorkDir: dir, Paths: []string{dir}, ReadSettings: settings.ReaderFor(rules.Names())}, check.FixOptions{Unsafe: true, Only: func(f finding.Finding) bool {
 				if first == nil {
 					first = &f
 				}

@@ -49,9 +49,9 @@ func (s *server) send(uri documentURI, diagnostics []diagnostic) {
 func (s *server) diagnostics(a *analysis) map[documentURI][]diagnostic {
 	byFile, seen := map[string][]diagnostic{}, map[finding.Occurrence]bool{}
 	for _, r := range a.runs {
-		findings := a.findings(r)
-		if r.fault != nil {
-			invalid := finding.Finding{Severity: finding.Error, Message: r.fault.Message, Range: r.fault.Range}
+		findings := r.findings()
+		for _, fault := range r.faults {
+			invalid := finding.Finding{Severity: finding.Error, Message: fault.Message, Range: fault.Range}
 			findings = append(findings, s.mask.Finding(invalid))
 		}
 		for _, f := range findings {

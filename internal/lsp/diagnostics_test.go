@@ -200,11 +200,15 @@ func TestSettingsApplyAsTheyAreTypedAndTheLastGoodOnesOutliveAFault(t *testing.T
 	same(t, []int{e.published("modules/net/main.tf").Diagnostics[0].Severity}, 2)
 }
 
-func TestAnOpenFileFollowsItsNearestSettings(t *testing.T) {
+func TestAModuleFollowsItsNearestSettingsWhetherItIsOpenOrNot(t *testing.T) {
 	e := start(t, undeclared+"-- modules/.tfwire.hcl --\nmirrored = [\"hashicorp/openstack\"]\nrule \"tfwire_implicit_namespace\" { enabled = false }\n")
-	e.expect(childsFault)
+	e.expect()
 	e.open("modules/net/main.tf")
 	e.expect()
+	e.set("modules/.tfwire.hcl", "presets = 1")
+	e.expect("modules/.tfwire.hcl:1 settings")
+	e.set("modules/.tfwire.hcl", "")
+	e.expect(childsFault)
 }
 
 func TestFoldersComeAndGo(t *testing.T) {

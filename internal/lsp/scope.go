@@ -17,22 +17,19 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
-// A scopeKey is a repository and its settings file, if it has one.
-type scopeKey struct{ repository, settingsFile string }
-
-// A scope is what one run checks: the folders and open files that share a repository and a settings file.
+// A scope is what one run checks: the folders and open files of one repository.
 type scope struct {
-	scopeKey
-	paths    []string
-	settings settings.Settings
-	// fault is what is wrong with the settings file, or nil. Until it is corrected, the last valid settings apply.
-	fault *settings.Error
+	repository   string
+	paths        []string
+	readSettings settings.Reader
+	// faults has what is wrong with each settings file that the run has read.
+	faults map[string]*settings.Error
 }
 
 // request asks for a check of the scope that also masks the credentials known so far.
 func (sc scope) request(overlay vfs.Overlay, known finding.Mask) check.Request {
 	return check.Request{
-		WorkDir: sc.repository, Paths: sc.paths, Settings: sc.settings,
+		WorkDir: sc.repository, Paths: sc.paths, ReadSettings: sc.readSettings,
 		Overlay: overlay, Unverified: true, Secrets: known.Secrets(),
 	}
 }
@@ -46,11 +43,10 @@ func (s *server) scopes() []scope {
 		if !store.IsDir(dir) {
 			return
 		}
-		key := scopeKey{repository: s.repositoryOf(dir, folders)}
-		key.settingsFile, _ = settings.Find(store, dir)
-		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.scopeKey == key })
+		repository := s.repositoryOf(dir, folders)
+		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.repository == repository })
 		if i < 0 {
-			i, scopes = len(scopes), append(scopes, s.newScope(key))
+			i, scopes = len(scopes), append(scopes, s.newScope(repository))
 		}
 		scopes[i].paths = append(scopes[i].paths, path)
 	}
@@ -87,24 +83,20 @@ func (s *server) repositoryOf(dir string, folders []string) string {
 	return dir
 }
 
-func (s *server) newScope(key scopeKey) scope {
-	sc, settingsFile := scope{scopeKey: key}, key.settingsFile
-	if settingsFile == "" {
-		return sc
+// newScope returns a scope in which a settings file with a fault says what it did when it last was valid.
+func (s *server) newScope(repository string) scope {
+	faults := map[string]*settings.Error{}
+	read := func(store *vfs.Store, path string) (settings.Settings, error) {
+		now, err := settings.Read(store, path, rules.Names())
+		switch fault, inContent := errors.AsType[*settings.Error](err); {
+		case err == nil:
+			s.validSettings[path] = now
+		case inContent:
+			faults[path] = fault
+		default:
+			faults[path] = &settings.Error{Range: (&text.File{Path: path}).Range(0, 0), Message: err.Error()}
+		}
+		return s.validSettings[path], nil
 	}
-	var err error
-	if doc := s.files.at(settingsFile); doc != nil {
-		sc.settings, err = settings.Parse(doc.file.File, rules.Names())
-	} else {
-		sc.settings, err = settings.Read(s.session.Store(), settingsFile, rules.Names())
-	}
-	if err == nil {
-		s.validSettings[settingsFile] = sc.settings
-		return sc
-	}
-	sc.settings = s.validSettings[settingsFile]
-	if !errors.As(err, &sc.fault) {
-		sc.fault = &settings.Error{Range: (&text.File{Path: settingsFile}).Range(0, 0), Message: err.Error()}
-	}
-	return sc
+	return scope{repository: repository, readSettings: read, faults: faults}
 }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -23,26 +22,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.Range.File.Path, e.Range.StartPosition().Line, e.Message)
 }
 
-// Find returns the path of the nearest settings file in an absolute directory or above it.
-func Find(store *vfs.Store, dir string) (string, bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		path := filepath.Join(dir, FileName)
-		if _, err := store.Resolve(path); err == nil || errors.Is(err, vfs.ErrBrokenLink) {
-			return path, true
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
-	}
-}
+// A Reader reads the settings file at an absolute path.
+type Reader func(store *vfs.Store, path string) (Settings, error)
 
-// Load reads the nearest settings file of an absolute directory. Without one it returns the defaults.
-func Load(store *vfs.Store, dir string, rules []finding.RuleName) (Settings, error) {
-	path, found := Find(store, dir)
-	if !found {
-		return Settings{}, nil
-	}
-	return Read(store, path, rules)
+// ReaderFor returns Read for the known rules.
+func ReaderFor(rules []finding.RuleName) Reader {
+	return func(store *vfs.Store, path string) (Settings, error) { return Read(store, path, rules) }
 }
 
 // Read reads the settings file at an absolute path. A fault in its content is an *Error.

@@ -94,12 +94,13 @@ func TestFaultsNameLineCauseAndNearestChoice(t *testing.T) {
 	}
 }
 
-func TestLoadTakesNearestFileAndEscapesItsDirectory(t *testing.T) {
+func TestATreeTakesTheNearestFileAndEscapesItsDirectory(t *testing.T) {
 	top := tempDir(t)
 	inner := filepath.Join(top, "a[1]{x}")
 	write(t, filepath.Join(top, FileName), `preset = "all"`)
 	write(t, filepath.Join(inner, FileName), `exclude = ["old", "../other/*.tf"]`)
-	got, err := Load(vfs.NewStore(), filepath.Join(inner, "deep", "er"), known)
+	tree, deep := NewTree(vfs.NewStore(), ReaderFor(known), Settings{}), filepath.Join(inner, "deep", "er")
+	got, err := tree.For(deep), tree.Fault(deep)
 	if err != nil || got.Preset != "" {
 		t.Fatalf("got %+v, %v", got, err)
 	}

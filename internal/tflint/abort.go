@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
@@ -28,12 +27,7 @@ func (r *ruleset) explainAbort() error {
 	if ref.IsZero() {
 		return nil
 	}
-	request := check.Request{WorkDir: dir, Dirs: []string{dir}}
-	request.Settings, err = r.settingsIn(dir)
-	if err != nil {
-		return escaped(err)
-	}
-	result, err := r.session.Check(request)
+	result, err := r.session.Check(r.requestFor(dir, dir))
 	if err != nil {
 		return escaped(err)
 	}

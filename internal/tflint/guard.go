@@ -11,6 +11,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
@@ -72,6 +73,11 @@ func (i *inspection) damages() ([]damage, error) {
 	// A wrong source is wrong whichever rules are shown.
 	request := i.request
 	request.Overlay, request.Settings.Only, request.Settings.Rules = nil, nil, nil
+	request.ReadSettings = func(store *vfs.Store, path string) (settings.Settings, error) {
+		s, err := i.request.ReadSettings(store, path)
+		s.Rules = nil
+		return s, err
+	}
 	saved, err := i.session.Check(request)
 	if err != nil {
 		return nil, err

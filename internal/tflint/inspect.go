@@ -52,19 +52,27 @@ func escaped(err error) error { return errors.New(report.Escape(err.Error())) }
 func (r *ruleset) inspect(runner tflint.Runner) error {
 	i := &inspection{ruleset: r, runner: runner}
 	if err := i.prepare(); err != nil {
-		if fault, ok := errors.AsType[*settings.Error](err); ok && r.run.Langserver {
-			// An error would reach only the server's log.
-			f := finding.Finding{Rule: project.Name, Severity: finding.Error, Range: fault.Range, Message: fault.Message}
-			return i.emit(&check.Result{}, issue{Finding: f})
-		}
 		return escaped(err)
 	}
-	defer func() { r.checked = true }()
+	err := i.deliver()
+	if fault, ok := errors.AsType[*settings.Error](err); ok && r.run.Langserver {
+		// An error would reach only the server's log.
+		f := finding.Finding{Rule: project.Name, Severity: finding.Error, Range: fault.Range, Message: fault.Message}
+		err = i.emit(&check.Result{}, issue{Finding: f})
+	}
+	if err != nil {
+		return escaped(err)
+	}
+	return nil
+}
+
+func (i *inspection) deliver() error {
+	defer func() { i.checked = true }()
 	switch {
-	case !r.anyRuleRuns():
+	case !i.anyRuleRuns():
 		issues, err := i.guard(fileRewrite{})
 		return cmp.Or(err, i.emit(&check.Result{}, issues...))
-	case r.run.Recursive:
+	case i.run.Recursive:
 		return i.reportAsWorker()
 	}
 	return i.report(func(finding.Finding) bool { return true })
@@ -97,11 +105,9 @@ func (i *inspection) prepare() (err error) {
 		i.session.Refresh()
 		i.buffers.dropMisnamed(i.files)
 	}
-	i.request = check.Request{WorkDir: vfs.ResolveLinks(i.workDir), Dirs: []string{i.dir}, Overlay: i.files.overlay()}
-	i.request.Settings, err = i.settingsIn(i.dir)
-	if err == nil {
-		i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
-	}
+	i.request = i.requestFor(vfs.ResolveLinks(i.workDir), i.dir)
+	i.request.Overlay = i.files.overlay()
+	i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
 	return err
 }
 

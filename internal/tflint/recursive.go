@@ -3,7 +3,6 @@ package tflint
 import (
 	"path/filepath"
 
-	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -16,7 +15,7 @@ import (
 //
 //   - Each worker reports those findings in its own files that need no look at its callers.
 //   - One worker, the leader, checks the whole tree as the command line does, and reports all the rest.
-//   - A worker that has to fix or filter, or has other settings than the leader, reports all in its own files.
+//   - A worker that has to fix or filter, or has another .tflint.hcl than the leader, reports all in its own files.
 func (i *inspection) reportAsWorker() error {
 	w := newWalk(i.run, i.session.Store(), vfs.ResolveLinks(vfs.Absolute(i.workDir, i.run.Base)))
 	d := &division{inspection: i, walk: w, alone: map[string]map[finding.Occurrence]bool{}}
@@ -34,10 +33,11 @@ func (i *inspection) reportAsWorker() error {
 	if i.checked || !w.isLeader(i.dir) {
 		return nil
 	}
-	whole := check.Request{WorkDir: i.request.WorkDir, Paths: []string{w.base}, Settings: i.request.Settings}
+	whole := i.request
+	whole.Paths, whole.Dirs, whole.Overlay = []string{w.base}, nil, nil
 	result, err := i.session.Check(whole)
 	if err != nil {
-		return escaped(err)
+		return err
 	}
 	return i.emitResult(result, d.leaderReports)
 }

@@ -92,6 +92,16 @@ func TestRecursivePrintsEachFindingOnce(t *testing.T) {
 	}
 }
 
+func TestACalledModuleFollowsItsOwnSettings(t *testing.T) {
+	t.Parallel()
+	c := open(t, alone, cases.Tree{
+		"main.tf": declares + calls("./off", "./on"), "off/main.tf": uses, "on/main.tf": configures,
+		"off/.tfwire.hcl": `rule "tfwire_implicit_namespace" { enabled = false }`,
+		"on/.tfwire.hcl":  `rule "tfwire_child_configuration" { severity = "error" }`,
+	})
+	c.tflint().expect("on/main.tf:1 error child_configuration")
+}
+
 func TestRecursivePrintsOnceWhatIsInALinkedFile(t *testing.T) {
 	needsProcessArguments(t)
 	t.Parallel()

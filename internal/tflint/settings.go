@@ -11,6 +11,7 @@ import (
 	"github.com/terraform-linters/tflint-plugin-sdk/hclext"
 	"github.com/terraform-linters/tflint-plugin-sdk/tflint"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
@@ -70,17 +71,17 @@ func (r *ruleset) anyRuleRuns() bool {
 	return !limited || len(only) > 0
 }
 
-// settingsIn returns the nearest settings file, overridden by tflint's flags and settings, except for severities.
-func (r *ruleset) settingsIn(dir string) (settings.Settings, error) {
-	s, err := settings.Load(r.session.Store(), dir, rules.Names())
-	s = s.Merge(r.block)
+// requestFor asks for a check of one directory. tflint's flags and settings, except for severities,
+// override the settings files.
+func (r *ruleset) requestFor(workDir, dir string) check.Request {
+	s := r.block
 	s.Only, _ = r.selection()
 	for _, name := range rules.Names() {
 		if rule := r.global.Rules[string(name)]; rule != nil {
 			s = s.WithRule(name, settings.Rule{Enabled: &rule.Enabled})
 		}
 	}
-	return s, err
+	return check.Request{WorkDir: workDir, Dirs: []string{dir}, ReadSettings: settings.ReaderFor(rules.Names()), Settings: s}
 }
 
 // withSeverities adds the severities of tflint's rule blocks, which only a runner can read.

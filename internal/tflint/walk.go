@@ -23,8 +23,8 @@ type walk struct {
 
 	cache   load.Cache
 	workers map[string]worker
-	// usual is the settings of the first directory that has a worker.
-	usual settingsKey
+	// usual is the text of tflint's settings in the first directory that has a worker.
+	usual string
 }
 
 // A worker is the prediction for one directory.
@@ -35,17 +35,12 @@ type worker struct {
 	skipped bool
 }
 
-// A settingsKey is equal for directories with the same settings.
-type settingsKey struct {
-	tflintContent, tfwirePath string
-}
-
 func newWalk(run host.Run, store *vfs.Store, base string) *walk {
 	w := &walk{run: run, store: store, base: base, workers: map[string]worker{}}
 	w.anyIn(base, func(dir string) bool {
-		_, starts := w.startsPlugin(dir)
+		config, starts := w.startsPlugin(dir)
 		if starts {
-			w.usual = w.settingsKey(dir)
+			w.usual = config.Content
 		}
 		return starts
 	})
@@ -104,12 +99,9 @@ func (w *walk) steps(dir string) []string {
 	return strings.Split(strings.TrimPrefix(dir, w.base), string(filepath.Separator))
 }
 
-func (w *walk) hasUsualSettings(dir string) bool { return w.settingsKey(dir) == w.usual }
-
-func (w *walk) settingsKey(dir string) settingsKey {
+func (w *walk) hasUsualSettings(dir string) bool {
 	config, _ := w.run.ConfigIn(w.store, dir)
-	path, _ := settings.Find(w.store, dir)
-	return settingsKey{config.Content, path}
+	return config.Content == w.usual
 }
 
 func (w *walk) startsPlugin(dir string) (host.Config, bool) {
@@ -137,7 +129,7 @@ func (w *walk) predict(dir string) worker {
 		return worker{}
 	}
 	tree, err := load.Load(load.Request{
-		Store: w.store, Cache: &w.cache, Settings: settings.Settings{Engine: addrs.Terraform},
+		Store: w.store, Cache: &w.cache, Settings: settings.NewTree(w.store, nil, settings.Settings{Engine: addrs.Terraform}),
 		WorkDir: w.base, Dirs: []string{dir}, Alone: true,
 	})
 	if err != nil {

@@ -9,14 +9,12 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
-	"github.com/tfwire/tfwire/internal/settings"
 )
 
 // A Graph is every loaded module tree. It answers some questions lazily, so it is not safe for concurrent use.
 type Graph struct {
 	*load.Workspace
-	Settings settings.Settings
-	Roots    []*Root
+	Roots []*Root
 	// Modules lists each module after all that it calls.
 	Modules []*Module
 
@@ -45,9 +43,9 @@ type Root struct {
 func (r *Root) Engine() addrs.Engine { return r.RootModule.Engine }
 
 // Build resolves a workspace, and gives each local name and passed provider its status.
-func Build(w *load.Workspace, s settings.Settings) *Graph {
+func Build(w *load.Workspace) *Graph {
 	g := &Graph{
-		Workspace: w, Settings: s, callers: map[*configs.Module][]*Call{},
+		Workspace: w, callers: map[*configs.Module][]*Call{},
 		built: map[*load.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{},
 	}
 	for _, loaded := range w.RootModules {

@@ -100,7 +100,7 @@ func (n *LocalName) RefusedItems() []*PassedProvider {
 // or else the nearest module, from this one upwards, that declares a provider of that type; or else the descendants.
 func (n *LocalName) impliedIsMeant() Answer {
 	m := n.Module
-	if source, set := m.Graph.Settings.Sources[n.Name]; set {
+	if source, set := m.Settings().Sources[n.Name]; set {
 		return yesIf(n.HasSource(source))
 	}
 	if catalog.IsOfficial(n.Provider) && catalog.Lookup(n.Provider).Successor == "" && !m.Graph.HasOtherOfType(n.Provider) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/settings"
 )
 
 // A Module is a module with its callers, its callees and the meaning of its local names.
@@ -32,6 +33,9 @@ type Module struct {
 	configuresAtOrBelow bool
 	summed              *demand
 }
+
+// Settings returns the settings that the module is judged under.
+func (m *Module) Settings() settings.Settings { return m.Graph.Settings.For(m.Dir) }
 
 // Call returns the call of that name, or nil.
 func (m *Module) Call(name string) *Call {

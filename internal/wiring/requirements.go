@@ -134,11 +134,12 @@ func (m *Module) KnownToExist(p addrs.Provider) bool {
 	})
 }
 
-// Mirrored reports whether a mirror serves the provider: one that the settings name, or each root's terraform.d/plugins.
+// Mirrored reports whether a mirror serves the provider. The module's settings may say so;
+// or else each root must, in its own settings or by its terraform.d/plugins.
 func (m *Module) Mirrored(p addrs.Provider) bool {
-	serves := func(r *Root) bool { return r.vendors(p) }
+	serves := func(r *Root) bool { return r.vendors(p) || m.listsAsMirrored(m.Graph.Settings.For(r.Dir), p) }
 	lacks := func(r *Root) bool { return r.Kind == load.Deployable && !serves(r) }
-	return m.listsAsMirrored(m.Graph.Settings, p) || slices.ContainsFunc(m.Roots, serves) && !slices.ContainsFunc(m.Roots, lacks)
+	return m.listsAsMirrored(m.Settings(), p) || slices.ContainsFunc(m.Roots, serves) && !slices.ContainsFunc(m.Roots, lacks)
 }
 
 func (m *Module) listsAsMirrored(s settings.Settings, p addrs.Provider) bool {

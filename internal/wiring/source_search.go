@@ -144,7 +144,7 @@ func (q *sourceSearch) addModules(modules []*Module, origin Origin) {
 }
 
 func (q *sourceSearch) inSettings() {
-	if source, ok := q.name.Module.Graph.Settings.Sources[q.name.Name]; ok {
+	if source, ok := q.name.Module.Settings().Sources[q.name.Name]; ok {
 		q.add(source, FromSettings, text.Range{})
 	}
 }
@@ -205,7 +205,10 @@ func (q *sourceSearch) inRepository() {
 		return
 	}
 	for _, entry := range entries {
-		q.addEntry(entry, FromRepository)
+		// What other settings prescribe holds only where they apply.
+		if entry.Name != q.name.Name || q.name.Module.Graph.Settings.For(entry.Range.File.Path).Sources[entry.Name] == "" {
+			q.addEntry(entry, FromRepository)
+		}
 	}
 }
 

@@ -1,0 +1,89 @@
+package settings
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/vfs"
+)
+
+// A Tree gives each path the settings of its nearest file, overridden by a front end's own options.
+// It reads each file once, when a path first needs it. It is safe for concurrent use.
+type Tree struct {
+	store   *vfs.Store
+	read    Reader
+	options Settings
+
+	mutex  sync.Mutex
+	byPath map[string]*nearest
+	// distinct holds each value of byPath once.
+	distinct []*nearest
+}
+
+// nearest is what one file says, under the options. A file with a fault counts as empty.
+type nearest struct {
+	settings Settings
+	fault    error
+}
+
+// NewTree returns the settings of the files in a store. If read is nil, the options alone apply everywhere.
+func NewTree(store *vfs.Store, read Reader, options Settings) *Tree {
+	return &Tree{store: store, read: read, options: options, byPath: map[string]*nearest{}}
+}
+
+// For returns the settings of a directory or a file. The path is absolute, with links resolved.
+func (t *Tree) For(path string) Settings { return t.nearest(path).settings }
+
+// Fault returns what is wrong with the nearest settings file of a path, or nil.
+func (t *Tree) Fault(path string) error { return t.nearest(path).fault }
+
+// Excludes reports whether a path's own settings exclude it.
+func (t *Tree) Excludes(path string) bool { return t.For(path).Excludes(path) }
+
+// AnyShows reports whether the settings of some path that was asked about show a rule's findings of this severity.
+func (t *Tree) AnyShows(name finding.RuleName, severity finding.Severity) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return slices.ContainsFunc(t.distinct, func(n *nearest) bool { return n.settings.Shows(name, severity) })
+}
+
+func (t *Tree) nearest(path string) *nearest {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.read == nil {
+		path = ""
+	}
+	// A downloaded module may bring its authors' settings along. It is judged under those of its root.
+	for _, downloads := range []string{".terraform", ".terragrunt-cache"} {
+		path, _, _ = strings.Cut(path, string(filepath.Separator)+downloads+string(filepath.Separator))
+	}
+	return t.search(path)
+}
+
+func (t *Tree) search(path string) *nearest {
+	if found := t.byPath[path]; found != nil {
+		return found
+	}
+	file, found := filepath.Join(path, FileName), &nearest{settings: t.options}
+	switch {
+	case path == "":
+	case t.exists(file):
+		s, err := t.read(t.store, file)
+		found = &nearest{s.Merge(t.options), err}
+	case path != filepath.Dir(path):
+		t.byPath[path] = t.search(filepath.Dir(path))
+		return t.byPath[path]
+	}
+	t.byPath[path], t.distinct = found, append(t.distinct, found)
+	return found
+}
+
+// exists is true for a broken link too, so that it is reported and not passed over.
+func (t *Tree) exists(file string) bool {
+	_, err := t.store.Resolve(file)
+	return err == nil || errors.Is(err, vfs.ErrBrokenLink)
+}
