@@ -20,14 +20,14 @@ type ProviderConfig struct {
 	BadAlias bool
 	// Configured is set when the block has settings of its own, merged ones included.
 	Configured bool
-	// Merged is set when an override file changed the block. The engine then counts it as empty.
+	// Merged is set when an override file changed the block. The engine then sees none of its settings but a version.
 	Merged bool
 	// Override is set for a block in an override file; Orphan if it has an alias and nothing to override.
 	Override, Orphan bool
 }
 
 // Empty reports whether the engine takes the block for a placeholder, which a caller may pass a configuration for.
-func (c *ProviderConfig) Empty() bool { return !c.Configured || c.Merged }
+func (c *ProviderConfig) Empty() bool { return !c.Configured || c.Merged && c.Version == nil }
 
 // HasArguments reports whether the block tells the provider anything. A version does not.
 func (c *ProviderConfig) HasArguments() bool {
