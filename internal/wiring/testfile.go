@@ -113,7 +113,12 @@ func (t *Test) providersOf(run *Call) (given []testProvider) {
 		return given
 	}
 	for _, c := range blocks {
-		if entry := run.To.Entry(c.Name); entry != nil && (run.Source != nil || c.Alias == "" || entry.ListsAlias(c.Alias)) {
+		entry := run.To.Entry(c.Name)
+		declared := entry != nil && (run.Source != nil || c.Alias == "" || entry.ListsAlias(c.Alias))
+		hasBlock := slices.ContainsFunc(run.To.MergedProviderBlocks, func(own *configs.ProviderConfig) bool {
+			return own.Name == c.Name && (run.Source != nil || own.Alias == c.Alias)
+		})
+		if declared || hasBlock {
 			given = append(given, testProvider{c.LocalProviderConfig, run.To.LocalName(c.Name)})
 		}
 	}
