@@ -38,6 +38,8 @@ func (d Diagnostic) String() string {
 type Verdict struct {
 	Accepted    bool         `json:"accepted"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
+	// Wiring is empty unless the configuration is accepted.
+	Wiring Wiring `json:"wiring"`
 }
 
 // Errors returns the diagnostics for which the engine refused the configuration.
@@ -65,10 +67,17 @@ func (v Verdict) String() string {
 // lock hash. Modules must be local.
 func Ask(t testing.TB, engine cases.Engine, tree cases.Tree, root string) Verdict {
 	t.Helper()
+	return AskWithVersions(t, engine, tree, root, VersionsFor(tree))
+}
+
+// AskWithVersions is Ask with a mirror that has each provider in the given versions.
+// What two trees select can be compared only if both were offered the same.
+func AskWithVersions(t testing.TB, engine cases.Engine, tree cases.Tree, root string, versions []string) Verdict {
+	t.Helper()
 	top := t.TempDir()
 	s := Open(t, engine, filepath.Join(top, filepath.FromSlash(root)))
 	cases.WriteTree(t, top, tree)
-	cases.WriteTree(t, s.mirror, stubPackages(t, engine, tree))
+	cases.WriteTree(t, s.mirror, stubPackages(t, engine, tree, versions))
 	s.Setenv("GOGC", "off") // the engine is too short-lived to gain from collecting
 
 	var v Verdict
@@ -78,7 +87,13 @@ func Ask(t testing.TB, engine cases.Engine, tree cases.Tree, root string) Verdic
 	stubs := startStubs(t, installedProviders(t, s.dir), readUsage(tree))
 	defer stubs.stop()
 	s.Setenv("TF_REATTACH_PROVIDERS", stubs.reattachment(t))
+	log := filepath.Join(top, "validate.log")
+	s.Setenv("TF_LOG_CORE", "debug")
+	s.Setenv("TF_LOG_PATH", log)
 	v.Accepted = v.record(s, "validate")
+	if v.Accepted {
+		v.Wiring = Wiring{Providers: lockedProviders(t, s.dir), Resources: loggedResources(t, log), Settings: stubs.settings()}
+	}
 	return v
 }
 

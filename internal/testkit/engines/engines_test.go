@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/engines"
 )
@@ -65,5 +67,53 @@ resource "local_file" "greeting" {
 				t.Errorf("the provider wrote %q", got)
 			}
 		})
+	}
+}
+
+func TestVerdictHasVersionsConfigurationsAndSettings(t *testing.T) {
+	tree := cases.ParseTree(`
+-- main.tf --
+provider "aws" {
+  alias   = "west"
+  region  = "west"
+  version = "~> 4.0"
+}
+
+resource "random_pet" "name" {}
+
+module "passed" {
+  source    = "./child"
+  providers = { aws = aws.west }
+}
+
+module "bare" {
+  source = "./child"
+}
+-- child/main.tf --
+provider "aws" {}
+
+resource "aws_vpc" "first" {}
+
+resource "aws_vpc" "second" {
+  name = aws_vpc.first.id
+}
+`)
+	for engine, host := range map[cases.Engine]string{cases.Terraform: "registry.terraform.io", cases.OpenTofu: "registry.opentofu.org"} {
+		aws, random := host+"/hashicorp/aws", host+"/hashicorp/random"
+		want := engines.Wiring{
+			Providers: []string{aws + " 4.0.1 (~> 4.0)", random + " 999.0.0 ()"},
+			Resources: []string{
+				`module.bare.aws_vpc.first module.bare.provider["` + aws + `"]`,
+				`module.bare.aws_vpc.second module.bare.provider["` + aws + `"]`,
+				`module.passed.aws_vpc.first provider["` + aws + `"].west`,
+				`module.passed.aws_vpc.second provider["` + aws + `"].west`,
+				`random_pet.name provider["` + random + `"]`,
+			},
+			Settings: []string{aws + ` map[region:tftypes.String<"west">]`},
+		}
+		v := engines.Ask(t, engine, tree, ".")
+		if diff := cmp.Diff(want, v.Wiring); diff != "" {
+			t.Errorf("%s: %s\n%s", engine, v, diff)
+		}
 	}
 }

@@ -27,18 +27,21 @@ var (
 
 // stubPackages returns the files of a mirror that stands in for the registries. It reads the tree
 // as plain text and serves more than is needed, so that it shares no reasoning with the product.
-func stubPackages(t testing.TB, engine cases.Engine, tree cases.Tree) cases.Tree {
+func stubPackages(t testing.TB, engine cases.Engine, tree cases.Tree, versions []string) cases.Tree {
 	t.Helper()
-	text := strings.ToLower(strings.Join(slices.Collect(maps.Values(tree)), "\n"))
-	versions, packages := servedVersions(text), cases.Tree{}
-	for address := range servedAddresses(text, defaultHosts[engine], hashicorpProviders(t)) {
+	packages := cases.Tree{}
+	for address := range servedAddresses(lowerText(tree), defaultHosts[engine], hashicorpProviders(t)) {
 		program := "terraform-provider-" + path.Base(address)
 		archive := zipOfEmptyFile(t, program)
-		for version := range versions {
+		for _, version := range versions {
 			packages[fmt.Sprintf("%s/%s_%s_%s.zip", address, program, version, platform)] = archive
 		}
 	}
 	return packages
+}
+
+func lowerText(tree cases.Tree) string {
+	return strings.ToLower(strings.Join(slices.Collect(maps.Values(tree)), "\n"))
 }
 
 // zipOfEmptyFile is enough of a package for init. validate attaches to a stub and never runs the file.
@@ -76,11 +79,12 @@ func servedAddresses(text, defaultHost string, hashicorp map[string]bool) map[st
 	return served
 }
 
-// servedVersions returns each version in the text and the patch release after it. The lowest
+// VersionsFor returns each version that the tree names and the patch release after it. The lowest
 // version that meets a set of constraints is always one of those, if any version does.
-func servedVersions(text string) map[string]bool {
-	served := map[string]bool{"0.0.1": true}
-	for _, match := range versionPattern.FindAllStringSubmatch(text, -1) {
+// It adds one far above them, which a root selects unless it has an upper bound.
+func VersionsFor(tree cases.Tree) []string {
+	served := map[string]bool{"0.0.1": true, "999.0.0": true}
+	for _, match := range versionPattern.FindAllStringSubmatch(lowerText(tree), -1) {
 		// A missing number is a zero.
 		major, _ := strconv.Atoi(match[1])
 		minor, _ := strconv.Atoi(match[2])
@@ -90,7 +94,7 @@ func servedVersions(text string) map[string]bool {
 		served[fmt.Sprintf("%d.%d.%d", major, minor, patch+1)] = true
 	}
 	delete(served, "0.0.0") // to the engines, this means "no version"
-	return served
+	return slices.Sorted(maps.Keys(served))
 }
 
 var catalog struct {

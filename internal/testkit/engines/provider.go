@@ -2,6 +2,9 @@ package engines
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"sync"
 
 	p "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -12,6 +15,9 @@ type stub struct {
 	p.ProviderServer
 	p.ActionServer
 	schema *p.GetProviderSchemaResponse
+
+	mu       sync.Mutex
+	settings []string // of each configuration that it has validated, unless that has none
 }
 
 func (s *stub) GetProviderSchema(context.Context, *p.GetProviderSchemaRequest) (*p.GetProviderSchemaResponse, error) {
@@ -31,8 +37,28 @@ func (*stub) GetResourceIdentitySchemas(context.Context, *p.GetResourceIdentityS
 	return &p.GetResourceIdentitySchemasResponse{}, nil
 }
 
-func (*stub) ValidateProviderConfig(_ context.Context, r *p.ValidateProviderConfigRequest) (*p.ValidateProviderConfigResponse, error) {
+func (s *stub) ValidateProviderConfig(_ context.Context, r *p.ValidateProviderConfigRequest) (*p.ValidateProviderConfigResponse, error) {
+	if settings := s.describe(r.Config); settings != "" {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.settings = append(s.settings, settings)
+	}
 	return &p.ValidateProviderConfigResponse{PreparedConfig: r.Config}, nil
+}
+
+// describe returns the arguments that a configuration sets, or "" for none. The engines encode a nested block
+// of untyped arguments in a way that the plugin library cannot read, so a configuration with one stays encoded.
+func (s *stub) describe(config *p.DynamicValue) string {
+	var arguments map[string]tftypes.Value
+	value, err := config.Unmarshal(s.schema.Provider.ValueType())
+	if err != nil || value.As(&arguments) != nil {
+		return fmt.Sprintf("%q", config.MsgPack)
+	}
+	maps.DeleteFunc(arguments, func(_ string, v tftypes.Value) bool { return v.IsNull() })
+	if len(arguments) == 0 {
+		return ""
+	}
+	return fmt.Sprint(arguments)
 }
 
 func (*stub) ConfigureProvider(context.Context, *p.ConfigureProviderRequest) (*p.ConfigureProviderResponse, error) {

@@ -1,6 +1,6 @@
 // Package engines runs the real terraform and tofu offline, on a file system mirror.
 //
-// Ask tells whether an engine accepts a tree's wiring, with stubs for providers.
+// Ask tells whether an engine accepts a tree's wiring and what it makes of it, with stubs for providers.
 // Open gives a directory in which to plan and apply with real providers.
 package engines
 

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -19,7 +20,8 @@ type stubServers map[string]stubServer // by address
 
 type stubServer struct {
 	*grpc.Server
-	addr net.Addr
+	addr     net.Addr
+	provider *stub
 }
 
 func startStubs(t testing.TB, addresses []string, u *usage) stubServers {
@@ -42,7 +44,7 @@ func startStubs(t testing.TB, addresses []string, u *usage) stubServers {
 			t.Fatal(err)
 		}
 		go func() { _ = server.Serve(listener) }() // a failure shows in the engine's verdict
-		servers[address] = stubServer{server, listener.Addr()}
+		servers[address] = stubServer{server, listener.Addr(), provider}
 	}
 	return servers
 }
@@ -51,6 +53,20 @@ func (servers stubServers) stop() {
 	for _, server := range servers {
 		server.Stop()
 	}
+}
+
+// settings returns, in order, each provider's address with each set of arguments that it was given.
+func (servers stubServers) settings() []string {
+	var all []string
+	for address, server := range servers {
+		server.provider.mu.Lock()
+		for _, arguments := range server.provider.settings {
+			all = append(all, address+" "+arguments)
+		}
+		server.provider.mu.Unlock()
+	}
+	slices.Sort(all)
+	return all
 }
 
 // reattachment returns the value of TF_REATTACH_PROVIDERS that leads an engine to the servers.
