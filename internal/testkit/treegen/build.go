@@ -3,6 +3,7 @@ package treegen
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -10,15 +11,18 @@ import (
 const (
 	maxDepth   = 3
 	maxModules = 5
+	modulesDir = "modules"
 	// typeSuffix makes a resource type that every stub provider has.
 	typeSuffix = "_thing"
 	twoKeys    = `toset(["a", "b"])`
 )
 
-func (g *generator) build() {
-	g.chooseProviders()
-	g.root = newModule(".")
-	g.fill(g.root, pick(g, 0, 1, 1, 1, 2, 2, 2, maxDepth, maxDepth))
+// addRoot writes a root with up to depth levels of calls below it.
+func (g *generator) addRoot(dir string, depth int) {
+	g.root = newModule(dir)
+	g.root.isRoot = true
+	g.roots = append(g.roots, g.root)
+	g.fill(g.root, depth)
 	if g.chance(10) {
 		g.addImport()
 	}
@@ -60,7 +64,7 @@ func (g *generator) fill(m *module, depth int) {
 		step()
 	}
 	for _, p := range g.providers {
-		if m == g.root && g.chance(55) {
+		if m.isRoot && g.chance(55) {
 			g.configure(m, g.localName(m, p), "")
 		}
 	}
@@ -70,13 +74,22 @@ func (g *generator) fill(m *module, depth int) {
 
 func functionCall(name string) string { return "provider::" + name + `::echo("x")` }
 
+// children returns the finished modules that any root may call.
+func (g *generator) children() []*module {
+	return slices.DeleteFunc(slices.Clone(g.modules), func(m *module) bool { return path.Dir(m.dir) != modulesDir })
+}
+
 // childFor returns a finished module no higher than depth: a new one, or one that is called already.
 func (g *generator) childFor(depth int) *module {
-	shared := slices.DeleteFunc(slices.Clone(g.modules), func(m *module) bool { return m.height > depth })
-	if len(shared) > 0 && (g.chance(30) || len(g.modules) >= maxModules) {
+	shared := slices.DeleteFunc(g.children(), func(m *module) bool { return m.height > depth })
+	reuse := 30
+	if len(g.roots) > 1 {
+		reuse = 85
+	}
+	if len(shared) > 0 && (g.chance(reuse) || len(g.modules) >= maxModules) {
 		return pick(g, shared...)
 	}
-	child := newModule("modules/" + g.uniqueName("part"))
+	child := newModule(path.Join(modulesDir, g.uniqueName("part")))
 	g.fill(child, max(depth-pick(g, 0, 0, 0, 1), 0))
 	return child
 }
@@ -110,7 +123,7 @@ func (g *generator) declare(m *module, p *provider) *entry {
 		return e
 	}
 	e := &entry{name: name, provider: p, source: g.spell(p)}
-	if p.prerelease != "" && (m == g.root || g.chance(50)) {
+	if p.prerelease != "" && (m.isRoot || g.chance(50)) {
 		e.version = p.release()
 	} else if g.chance(40) {
 		e.version = g.fittingConstraint(p)
@@ -131,7 +144,7 @@ func (g *generator) configure(m *module, name, alias string) *config {
 		return c
 	}
 	c := &config{name: name, alias: alias, merged: g.chance(3)}
-	if m != g.root || g.chance(90) {
+	if !m.isRoot || g.chance(90) {
 		c.settings = []attribute{{"region", text(pick(g, "north", "south"))}}
 	}
 	if g.tofu && alias != "" && g.chance(15) {
@@ -150,8 +163,8 @@ func (g *generator) hold(m *module, p *provider, alias string) reference {
 	ref := reference{name: e.name, alias: alias}
 	switch {
 	case slices.Contains(m.wants, want{p, ref}):
-	case m == g.root && alias == "":
-	case m == g.root || m.config(e.name, alias) != nil || g.chance(8):
+	case m.isRoot && alias == "":
+	case m.isRoot || m.config(e.name, alias) != nil || g.chance(8):
 		if g.configure(m, e.name, alias).forEach != "" {
 			ref.key = `"a"`
 		}

@@ -2,6 +2,7 @@ package treegen
 
 import (
 	"cmp"
+	"path"
 	"slices"
 )
 
@@ -22,7 +23,7 @@ func (g *generator) addImport() bool {
 		}
 	}
 	if len(choices) > 0 {
-		g.imports = []*importBlock{pick(g, choices...)}
+		g.root.imports = []*importBlock{pick(g, choices...)}
 	}
 	return len(choices) > 0
 }
@@ -40,30 +41,30 @@ func (g *generator) addLockFile() {
 		if g.chance(50) {
 			e.constraints = pick(g, ">= 1.0.0", "~> 1.0", ">= 1.0.0, < 9.0.0")
 		}
-		if len(g.lock) == 0 || g.chance(85) {
-			g.lock = append(g.lock, e)
+		if len(g.root.lock) == 0 || g.chance(85) {
+			g.root.lock = append(g.root.lock, e)
 		}
 	}
 }
 
 func (g *generator) addTestFile() {
-	g.test = &testFile{}
+	g.root.test = &testFile{}
 	for _, e := range g.root.entries {
 		c := &config{name: e.name, alias: pick(g, "", "", "fake")}
 		if g.chance(50) {
-			g.test.mocks = append(g.test.mocks, c)
+			g.root.test.mocks = append(g.root.test.mocks, c)
 		} else {
-			g.test.configs = append(g.test.configs, c)
+			g.root.test.configs = append(g.root.test.configs, c)
 		}
 		if g.chance(50) {
-			g.test.passes = append(g.test.passes, &pass{reference{name: e.name}, reference{name: e.name, alias: c.alias}})
+			g.root.test.passes = append(g.root.test.passes, &pass{reference{name: e.name}, reference{name: e.name, alias: c.alias}})
 		}
 	}
 	if g.chance(50) {
-		setup, p := newModule("tests/setup"), pick(g, g.providers...)
+		setup, p := newModule(path.Join(g.root.dir, "tests/setup")), pick(g, g.providers...)
 		setup.names[p] = cmp.Or(g.root.names[p], p.typeName())
 		name := g.declare(setup, p).name
 		setup.consumers = []*consumer{{kind: "resource", typeName: name + typeSuffix, name: g.uniqueName("item")}}
-		g.test.setup, g.modules = setup, append(g.modules, setup)
+		g.root.test.modules, g.modules = []*module{setup}, append(g.modules, setup)
 	}
 }

@@ -19,6 +19,32 @@ type module struct {
 	height     int      // levels of calls below
 	configures bool     // it or a module below has a configured provider block
 	splitBlock bool     // its entries stand in two required_providers blocks
+
+	// The rest is for roots.
+	isRoot     bool
+	evidence   evidence
+	hasDraft   bool // it has one of the drafts
+	imports    []*importBlock
+	lock       []*lockEntry
+	test       *testFile
+	shared     *sharedFile
+	moduleLink string // if set, its calls go through a link of this name to the directory of the modules
+}
+
+// An evidence is what shows that a directory is a root.
+type evidence int
+
+const (
+	uncalled evidence = iota // and a backend, if it would else pass for a module
+	backendInSettings
+	backendFile
+	variablesFile
+)
+
+// A sharedFile is a file that two roots read, one or both of them through a link.
+type sharedFile struct {
+	stem string // "versions" for the terraform block, or "providers" for the provider blocks
+	dir  string // where the file itself lies
 }
 
 type want struct {
@@ -42,8 +68,10 @@ type config struct {
 	name, alias string
 	forEach     string
 	settings    []attribute
-	refers      bool // a setting is not a constant
-	merged      bool // an override file adds to it
+	overrides   []attribute // what an override file sets
+	refers      bool        // a setting is not a constant
+	merged      bool        // an override file adds to it
+	noBase      bool        // it stands in an override file only
 }
 
 // A consumer is a resource, data or ephemeral block, or a data block in a check.
@@ -59,9 +87,10 @@ type call struct {
 	child      *module
 	passes     []*pass
 	arguments  []attribute
-	repeated   bool // it has count or for_each
-	emptyMap   bool // with nothing to pass, it says providers = {}
-	overridden bool // its providers map stands in an override file
+	overrides  []attribute // what an override file sets
+	repeated   bool        // it has count or for_each
+	emptyMap   bool        // with nothing to pass, it says providers = {}
+	overridden bool        // its providers map stands in an override file
 }
 
 // A pass is one item of a providers map.
@@ -87,7 +116,8 @@ type testFile struct {
 	configs []*config
 	mocks   []*config
 	passes  []*pass
-	setup   *module // the module of a run of its own, if any
+	modules []*module // each has a run of its own
+	name    string    // if it is not a plain main.tftest.hcl
 }
 
 func (m *module) entry(name string) *entry {
@@ -106,6 +136,26 @@ func (m *module) config(name, alias string) *config {
 		}
 	}
 	return nil
+}
+
+// tree returns the module and all that its calls and test runs lead to.
+func (m *module) tree() []*module {
+	var children []*module
+	for _, c := range m.calls {
+		children = append(children, c.child)
+	}
+	if m.test != nil {
+		children = append(children, m.test.modules...)
+	}
+	reached := []*module{m}
+	for _, child := range children {
+		for _, below := range child.tree() {
+			if !slices.Contains(reached, below) {
+				reached = append(reached, below)
+			}
+		}
+	}
+	return reached
 }
 
 func (e *entry) lists(alias string) bool {

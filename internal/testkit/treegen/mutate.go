@@ -48,12 +48,20 @@ var mutations = []mutation{
 	{"change-test", 4, changeTest},
 }
 
-func (g *generator) pickMutation() mutation {
+// mutate applies count of the choices, each drawn by its weight.
+func (g *generator) mutate(count int, choices []mutation) {
 	var urn []mutation
-	for _, m := range mutations {
+	for _, m := range choices {
 		urn = append(urn, slices.Repeat([]mutation{m}, m.weight)...)
 	}
-	return pick(g, urn...)
+	for want := len(g.applied) + count; len(g.applied) < want; {
+		if len(g.roots) > 1 {
+			g.root = pick(g, g.roots...)
+		}
+		if m := pick(g, urn...); m.apply(g) {
+			g.applied = append(g.applied, m.name)
+		}
+	}
 }
 
 // onAny makes a mutation that edits one of the things that list finds.
@@ -189,7 +197,7 @@ func malformBlock(g *generator, m *module, c *config) {
 // referInSetting may close a cycle, or just miss one.
 func referInSetting(g *generator, m *module, c *config) {
 	choices := m.values
-	if len(choices) > 1 && (m == g.root || g.chance(70)) {
+	if len(choices) > 1 && (m.isRoot || g.chance(70)) {
 		choices = choices[1:] // not the input variable
 	}
 	target := pick(g, choices...)

@@ -165,23 +165,23 @@ func changeImport(g *generator) bool {
 		return false
 	}
 	if g.chance(60) {
-		g.imports[0].provider = new(g.anyReference(g.root))
+		g.root.imports[0].provider = new(g.anyReference(g.root))
 	}
 	return true
 }
 
 func changeLock(g *generator) bool {
-	if g.lock == nil {
+	if g.root.lock == nil {
 		g.addLockFile()
 	}
-	e, p := pick(g, g.lock...), pick(g, g.providers...)
+	e, p := pick(g, g.root.lock...), pick(g, g.providers...)
 	ownHost, otherHost := g.hosts()
 	if g.chance(20) {
 		e.address = strings.Replace(e.address, ownHost, otherHost, 1)
 	}
 	switch g.IntN(10) {
 	case 0:
-		g.lock = append(g.lock, new(*e))
+		g.root.lock = append(g.root.lock, new(*e))
 	case 1:
 		e.constraints = pick(g, ">= 1.0", ">=1.0.0", "< 9.0.0, >= 1.0.0", "= 2.0.0")
 	case 2:
@@ -193,23 +193,23 @@ func changeLock(g *generator) bool {
 }
 
 func changeTest(g *generator) bool {
-	if g.test == nil {
+	if g.root.test == nil {
 		g.addTestFile()
 	}
 	c := &config{name: g.anyName(g.root), alias: g.anyAlias()}
 	switch g.IntN(5) {
 	case 0:
-		g.test.mocks = append(g.test.mocks, c)
+		g.root.test.mocks = append(g.root.test.mocks, c)
 	case 1:
-		g.test.passes = []*pass{{reference{name: c.name}, reference{name: c.name, alias: c.alias}}}
+		g.root.test.passes = []*pass{{reference{name: c.name}, reference{name: c.name, alias: c.alias}}}
 	case 2:
 		c.set("version", text(">= 1.0"))
-		g.test.configs = append(g.test.configs, c)
+		g.root.test.configs = append(g.root.test.configs, c)
 	case 3:
 		c.name = pick(g, "widget", "cloudflare", "random")
-		g.test.configs = append(g.test.configs, c)
+		g.root.test.configs = append(g.root.test.configs, c)
 	default:
-		g.test.configs = append(g.test.configs, c)
+		g.root.test.configs = append(g.root.test.configs, c)
 	}
 	return true
 }

@@ -1,62 +1,122 @@
 package treegen
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
-
-	"github.com/tfwire/tfwire/internal/testkit/cases"
+	"strings"
 )
 
 // stale is what an override file or a .tofu twin has to replace for the tree to work.
 var stale = reference{name: "stale", alias: "gone"}
 
-func (g *generator) render() cases.Tree {
-	tree := cases.Tree{}
+var backend = newBlock("backend", "local")
+
+func (g *generator) render() {
 	for _, m := range g.modules {
-		g.renderModule(tree, m)
+		g.renderModule(m)
 	}
-	if g.lock != nil {
-		tree[".terraform.lock.hcl"] = g.nativeFile(g.lockBlocks())
+	for _, m := range g.roots {
+		g.renderRootFiles(m)
 	}
-	if g.test != nil {
-		tree[pick(g, "tests/main.tftest.hcl", "main.tftest.hcl")] = g.nativeFile(g.testBlocks())
-	}
-	return tree
 }
 
-func (g *generator) renderModule(tree cases.Tree, m *module) {
+func (g *generator) renderModule(m *module) {
 	settings, settingOverrides := g.settingsBlocks(m)
 	configs, configOverrides := configBlocks("provider", m.configs)
 	resources, consumerOverrides := consumerBlocks(m)
 	calls, callOverrides := g.callBlocks(m)
 	main := slices.Concat(resources, calls, g.otherBlocks(m))
 
-	write := func(stem string, blocks []block) {
-		// The stub providers do not look into check blocks in JSON.
-		hasCheck := slices.ContainsFunc(blocks, func(b block) bool { return b.header[0] == "check" })
-		switch name := path.Join(m.dir, stem); {
-		case len(blocks) == 0:
-		case g.chance(5) && !hasCheck:
-			tree[name+".tf.json"] = jsonFile(blocks)
-		case g.chance(3):
-			read, unread := name+".tf", name+".tofu"
-			if g.tofu {
-				read, unread = unread, read
-			}
-			tree[read] = g.nativeFile(blocks)
-			tree[unread] = g.nativeFile([]block{newBlock("resource", stale.name+typeSuffix, "unread")})
-		default:
-			tree[name+".tf"] = g.nativeFile(blocks)
+	switch {
+	case m.shared != nil:
+		g.write(m, "versions", settings)
+		g.write(m, "providers", configs)
+		g.write(m, "main", main)
+	case g.chance(40):
+		g.write(m, "main", slices.Concat(settings, configs, main))
+	default:
+		g.write(m, pick(g, "versions", "versions", "terraform"), settings)
+		g.write(m, "providers", configs)
+		g.write(m, "main", main)
+	}
+	overrides := slices.Concat(settingOverrides, configOverrides, consumerOverrides, callOverrides)
+	g.write(m, pick(g, "override", "local_override"), overrides)
+}
+
+// write gives a module a file with the blocks, if there are any.
+func (g *generator) write(m *module, stem string, blocks []block) {
+	// The stub providers do not look into check blocks in JSON.
+	hasCheck := slices.ContainsFunc(blocks, func(b block) bool { return b.header[0] == "check" })
+	switch name := path.Join(m.dir, stem); {
+	case len(blocks) == 0:
+	case m.shared != nil && m.shared.stem == stem:
+		target := path.Join(m.shared.dir, stem+".tf")
+		g.files[target] = g.nativeFile(blocks)
+		if m.dir != m.shared.dir {
+			g.links[name+".tf"] = relative(m.dir, target)
+		}
+	case g.chance(5) && !hasCheck:
+		g.files[name+".tf.json"] = jsonFile(blocks)
+	case g.chance(3):
+		read, unread := name+".tf", name+".tofu"
+		if g.tofu {
+			read, unread = unread, read
+		}
+		g.files[read] = g.nativeFile(blocks)
+		g.files[unread] = g.nativeFile([]block{newBlock("resource", stale.name+typeSuffix, "unread")})
+	default:
+		g.files[name+".tf"] = g.nativeFile(blocks)
+	}
+}
+
+func (g *generator) renderRootFiles(m *module) {
+	if m.lock != nil {
+		g.files[path.Join(m.dir, ".terraform.lock.hcl")] = g.nativeFile(lockBlocks(m))
+	}
+	if m.test != nil {
+		name := path.Join(m.dir, pick(g, "tests", "."), cmp.Or(m.test.name, "main.tftest.hcl"))
+		if path.Ext(name) == ".json" {
+			g.files[name] = jsonFile(g.testBlocks(m))
+		} else {
+			g.files[name] = g.nativeFile(g.testBlocks(m))
 		}
 	}
-	if g.chance(40) {
-		write("main", slices.Concat(settings, configs, main))
-	} else {
-		write(pick(g, "versions", "versions", "terraform"), settings)
-		write("providers", configs)
-		write("main", main)
+	if m.moduleLink != "" {
+		g.links[path.Join(m.dir, m.moduleLink)] = relative(m.dir, modulesDir)
 	}
-	write(pick(g, "override", "local_override"), slices.Concat(settingOverrides, configOverrides, consumerOverrides, callOverrides))
+	switch m.evidence {
+	case backendFile:
+		g.files[path.Join(m.dir, "backend.tf")] = g.nativeFile([]block{newBlock("terraform").holding(backend)})
+	case variablesFile:
+		g.files[path.Join(m.dir, "terraform.tfvars")] = "input = \"b\"\n"
+	}
+}
+
+// relative returns the way from a directory to a path.
+func relative(dir, target string) string {
+	way, err := filepath.Rel(dir, target)
+	if err != nil {
+		panic(err) // both start at the top of the tree
+	}
+	return filepath.ToSlash(way)
+}
+
+// pathTo returns the path by which the module reaches one below it, from the top of the tree.
+func (m *module) pathTo(below *module) string {
+	if m.moduleLink != "" && path.Dir(below.dir) == modulesDir {
+		return path.Join(m.dir, m.moduleLink, path.Base(below.dir))
+	}
+	return below.dir
+}
+
+func sourceArgument(caller, child *module) attribute {
+	source := relative(caller.dir, caller.pathTo(child))
+	if !strings.HasPrefix(source, "../") {
+		source = "./" + source
+	}
+	return attribute{"source", text(source)}
 }
 
 func (g *generator) settingsBlocks(m *module) (base, overrides []block) {
@@ -74,8 +134,8 @@ func (g *generator) settingsBlocks(m *module) (base, overrides []block) {
 	}
 	// Without a backend, a directory with configuration_aliases passes for a reusable module.
 	listsAliases := slices.ContainsFunc(m.entries, func(e *entry) bool { return len(e.aliases) > 0 })
-	if m == g.root && (listsAliases || g.chance(10)) {
-		settings = settings.holding(newBlock("backend", "local"))
+	if m.evidence == backendInSettings || m.isRoot && m.evidence == uncalled && (listsAliases || g.chance(10)) {
+		settings = settings.holding(backend)
 	}
 	if g.chance(20) {
 		settings = settings.with(attribute{"required_version", text(">= 1.5")})
@@ -123,10 +183,17 @@ func configBlocks(blockType string, configs []*config) (base, overrides []block)
 		if c.merged {
 			overrides = append(overrides, b.with(attribute{"profile", text("merged")}))
 		}
+		if len(c.overrides) > 0 {
+			overrides = append(overrides, b.with(c.overrides...))
+		}
 		if c.forEach != "" {
 			b = b.with(attribute{"for_each", expression(c.forEach)})
 		}
-		base = append(base, b.with(c.settings...))
+		if c.noBase {
+			overrides = append(overrides, b.with(c.settings...))
+		} else {
+			base = append(base, b.with(c.settings...))
+		}
 	}
 	return base, overrides
 }
@@ -166,11 +233,10 @@ func (g *generator) providersArgument(passes []*pass) attribute {
 
 func (g *generator) callBlocks(m *module) (base, overrides []block) {
 	for _, c := range m.calls {
-		source := "./" + c.child.dir
-		if m != g.root {
-			source = "../" + path.Base(c.child.dir)
+		b := newBlock("module", c.name).with(sourceArgument(m, c.child)).with(c.arguments...)
+		if len(c.overrides) > 0 {
+			overrides = append(overrides, newBlock("module", c.name).with(c.overrides...))
 		}
-		b := newBlock("module", c.name).with(attribute{"source", text(source)}).with(c.arguments...)
 		passes := c.passes
 		if c.overridden && len(passes) > 0 {
 			overrides = append(overrides, newBlock("module", c.name).with(g.providersArgument(passes)))
@@ -190,8 +256,8 @@ func (g *generator) otherBlocks(m *module) []block {
 	if len(m.locals) > 0 {
 		blocks = append(blocks, newBlock("locals").with(m.locals...))
 	}
-	if m == g.root {
-		for _, i := range g.imports {
+	if m.isRoot {
+		for _, i := range m.imports {
 			blocks = append(blocks, newBlock("import").with(attribute{"to", bare(i.to)}, attribute{"id", text("1")}).with(providerArgument(i.provider)...))
 		}
 		return blocks
@@ -203,9 +269,9 @@ func (g *generator) otherBlocks(m *module) []block {
 }
 
 // lockBlocks have no hashes, since none would match a stub.
-func (g *generator) lockBlocks() []block {
+func lockBlocks(m *module) []block {
 	var blocks []block
-	for _, e := range g.lock {
+	for _, e := range m.lock {
 		b := newBlock("provider", e.address).with(attribute{"version", text(e.version)})
 		if e.constraints != "" {
 			b = b.with(attribute{"constraints", text(e.constraints)})
@@ -215,16 +281,16 @@ func (g *generator) lockBlocks() []block {
 	return blocks
 }
 
-func (g *generator) testBlocks() []block {
-	configs, _ := configBlocks("provider", g.test.configs)
-	mocks, _ := configBlocks("mock_provider", g.test.mocks)
+func (g *generator) testBlocks(m *module) []block {
+	configs, _ := configBlocks("provider", m.test.configs)
+	mocks, _ := configBlocks("mock_provider", m.test.mocks)
 	blocks := slices.Concat(configs, mocks)
-	if setup := g.test.setup; setup != nil {
-		blocks = append(blocks, newBlock("run", "setup").holding(newBlock("module").with(attribute{"source", text("./" + setup.dir)})))
+	for _, tested := range m.test.modules {
+		blocks = append(blocks, newBlock("run", path.Base(tested.dir)).holding(newBlock("module").with(sourceArgument(m, tested))))
 	}
 	run := newBlock("run", "main").with(attribute{"command", bare("plan")})
-	if len(g.test.passes) > 0 {
-		run = run.with(g.providersArgument(g.test.passes))
+	if len(m.test.passes) > 0 {
+		run = run.with(g.providersArgument(m.test.passes))
 	}
 	return append(blocks, run)
 }

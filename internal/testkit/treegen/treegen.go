@@ -1,8 +1,10 @@
 // Package treegen makes random module trees from a seed, for tests that compare tfwire with an engine.
 //
-// It first builds a tree whose wiring is meant to work, then applies up to two mutations. Nothing here
+// It first builds a tree whose wiring is meant to work, then applies a few mutations. Nothing here
 // knows whether the result is valid: that is for an engine to say. Only wiring can be at fault,
-// given the stub providers of package engines. The root is ".", and it reaches every directory.
+// given the stub providers of package engines.
+//
+// Generate makes one root out of plain files. GenerateRepository makes several, with links and ignored files.
 package treegen
 
 import (
@@ -11,7 +13,7 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 )
 
-// A Sample is one generated tree. Its native files are formatted and carry comments.
+// A Sample is a tree whose root is "." and reaches every directory. Its native files are formatted and carry comments.
 type Sample struct {
 	Files     cases.Tree
 	Mutations []string // by name, in the order applied
@@ -21,20 +23,12 @@ type Sample struct {
 
 // Generate returns the tree of a seed, written for Terraform or for OpenTofu.
 func Generate(seed uint64, engine cases.Engine) Sample {
-	stream := uint64(1)
-	if engine == cases.OpenTofu {
-		stream = 2
-	}
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, stream)), tofu: engine == cases.OpenTofu}
-	g.build()
-
-	var applied []string
-	for want := pick(g, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2); len(applied) < want; {
-		if m := g.pickMutation(); m.apply(g) {
-			applied = append(applied, m.name)
-		}
-	}
-	return Sample{Files: g.render(), Mutations: applied, Undecided: g.undecided()}
+	g := newGenerator(seed, engine)
+	g.chooseProviders()
+	g.addRoot(".", pick(g, 0, 1, 1, 1, 2, 2, 2, maxDepth, maxDepth))
+	g.mutate(pick(g, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2), mutations)
+	g.render()
+	return Sample{Files: g.files, Mutations: g.applied, Undecided: g.undecided(g.root)}
 }
 
 type generator struct {
@@ -42,11 +36,24 @@ type generator struct {
 	tofu      bool
 	providers []*provider
 	modules   []*module // children before their callers
-	root      *module
-	imports   []*importBlock
-	lock      []*lockEntry
-	test      *testFile
-	serial    int // makes names unique
+	roots     []*module
+	root      *module // the one that is being built or mutated
+	serial    int     // makes names unique
+
+	applied []string // the names of the mutations
+	files   cases.Tree
+	links   map[string]string
+}
+
+func newGenerator(seed uint64, engine cases.Engine) *generator {
+	stream := uint64(1)
+	if engine == cases.OpenTofu {
+		stream = 2
+	}
+	return &generator{
+		Rand: rand.New(rand.NewPCG(seed, stream)), tofu: engine == cases.OpenTofu,
+		files: cases.Tree{}, links: map[string]string{},
+	}
 }
 
 func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }

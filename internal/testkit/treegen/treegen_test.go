@@ -3,6 +3,7 @@ package treegen
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,71 @@ func TestSeedsCoverEveryMutationAndKindOfFile(t *testing.T) {
 	}
 	if undecided == 0 || undecided > total/20 {
 		t.Errorf("%d of %d trees are undecided, want some and at most one in twenty", undecided, total)
+	}
+}
+
+func eachRepository(seeds uint64, visit func(seed uint64, engine cases.Engine, r Repository)) {
+	for seed := range seeds {
+		for _, engine := range []cases.Engine{cases.Terraform, cases.OpenTofu} {
+			visit(seed, engine, GenerateRepository(seed, engine))
+		}
+	}
+}
+
+func TestASeedAlwaysGivesTheSameRepository(t *testing.T) {
+	eachRepository(100, func(seed uint64, engine cases.Engine, r Repository) {
+		if diff := cmp.Diff(r, GenerateRepository(seed, engine)); diff != "" {
+			t.Errorf("seed %d, %s: %s", seed, engine, diff)
+		}
+	})
+}
+
+func TestRepositoriesCoverEveryMutationPlaceAndKindOfFile(t *testing.T) {
+	seen, undecided, total := map[string]bool{}, 0, 0
+	eachRepository(500, func(_ uint64, _ cases.Engine, r Repository) {
+		for _, name := range r.Mutations {
+			seen[name] = true
+		}
+		for name := range r.Files {
+			seen[path.Base(name)] = true
+		}
+		for name := range r.Links {
+			seen["link "+path.Base(name)] = true
+		}
+		for _, root := range r.Roots {
+			seen[root.Dir] = true
+			total++
+			if root.Undecided {
+				undecided++
+			}
+		}
+	})
+	want := slices.Concat(otherRoots, []string{
+		".gitignore", "user_override.tf", "draft.tf", "terraform.tfvars", "main.tftest.json", "main.tofutest.hcl",
+		"link versions.tf", "link providers.tf", "link shared",
+	})
+	for _, m := range slices.Concat(fixableMutations, overrideMutations, cycleMutations, testMutations) {
+		want = append(want, m.name)
+	}
+	for _, name := range want {
+		if !seen[name] {
+			t.Errorf("no repository has %s", name)
+		}
+	}
+	if undecided > total/20 {
+		t.Errorf("%d of %d roots are undecided, want at most one in twenty", undecided, total)
+	}
+}
+
+func TestDraftsAreRefusedUntilTheyAreMended(t *testing.T) {
+	for _, draft := range drafts {
+		files := cases.Tree{"draft.tf": draft}
+		if engines.Ask(t, cases.Terraform, files, ".").Accepted {
+			t.Errorf("the engine accepts\n%s", draft)
+		}
+		if v := engines.Ask(t, cases.Terraform, WithoutUnrelatedErrors(files), "."); !v.Accepted {
+			t.Errorf("%s\n%s", v, draft)
+		}
 	}
 }
 

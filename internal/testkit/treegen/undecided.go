@@ -2,16 +2,17 @@ package treegen
 
 import "slices"
 
-// undecided reports whether the verdict may rest on a choice that the engine makes at random.
-func (g *generator) undecided() bool {
-	return g.defaultMayStartTwice() || slices.ContainsFunc(g.modules, func(m *module) bool { return g.siblingsDisagree(m) || g.namesCompete(m) })
+// undecided reports whether the verdict on a root may rest on a choice that the engine makes at random.
+func (g *generator) undecided(root *module) bool {
+	tree := root.tree()
+	return g.defaultMayStartTwice(root) || slices.ContainsFunc(tree, g.siblingsDisagree) || slices.ContainsFunc(tree, g.namesCompete)
 }
 
 // defaultMayStartTwice reports whether the root lists a default in configuration_aliases and has no block for it.
 // OpenTofu then says in some runs that the provider "is already initialized".
-func (g *generator) defaultMayStartTwice() bool {
-	return g.tofu && slices.ContainsFunc(g.root.entries, func(e *entry) bool {
-		return e.lists("") && !slices.ContainsFunc(g.root.configs, func(c *config) bool { return c.name == e.name && c.alias == "" })
+func (g *generator) defaultMayStartTwice(root *module) bool {
+	return g.tofu && slices.ContainsFunc(root.entries, func(e *entry) bool {
+		return e.lists("") && !slices.ContainsFunc(root.configs, func(c *config) bool { return c.name == e.name && c.alias == "" })
 	})
 }
 
@@ -54,15 +55,27 @@ func (g *generator) namesCompete(m *module) bool {
 		rivalBlock := slices.ContainsFunc(m.configs, func(other *config) bool {
 			return other.name != c.name && other.alias == c.alias && g.addressOf(m, other.name) == address
 		})
-		entries := 0
-		for _, e := range m.entries {
-			if g.addressOf(m, e.name) == address {
-				entries++
-			}
-		}
-		if rivalBlock || entries > 1 && (c.refers || c.forEach != "") {
+		if rivalBlock || g.mayBeDropped(m, c) && (c.refers || c.forEach != "") {
 			return true
 		}
 	}
 	return false
+}
+
+// mayBeDropped reports whether the provider of a block has two entries. The engine reads the blocks of one, at random.
+func (g *generator) mayBeDropped(m *module, c *config) bool {
+	entries := 0
+	for _, e := range m.entries {
+		if g.addressOf(m, e.name) == g.addressOf(m, c.name) {
+			entries++
+		}
+	}
+	return entries > 1
+}
+
+// settingsUndecided reports whether a provider may get its settings in one run and not in the next.
+func (g *generator) settingsUndecided(root *module) bool {
+	return slices.ContainsFunc(root.tree(), func(m *module) bool {
+		return slices.ContainsFunc(m.configs, func(c *config) bool { return g.mayBeDropped(m, c) })
+	})
 }
