@@ -82,12 +82,18 @@ func (t *Test) Conflicts() (conflicts []TestConflict) {
 			earlier := takenAs[given.config.Name]
 			if earlier == nil {
 				takenAs[given.config.Name] = given.as
-			} else if run.Source == nil && earlier.Installable() && given.as.Installable() && earlier.Provider != given.as.Provider {
+			} else if run.Source == nil && meanOtherProviders(earlier, given.as) {
 				conflicts = append(conflicts, TestConflict{given.config, earlier, given.as, run})
 			}
 		}
 	}
 	return conflicts
+}
+
+// meanOtherProviders reports whether two names surely differ in their provider, and init stops at neither before that.
+func meanOtherProviders(a, b *LocalName) bool {
+	reached := func(n *LocalName) bool { return n != nil && n.Provider.Known() && !n.failsToInstall() }
+	return reached(a) && reached(b) && a.Provider != b.Provider
 }
 
 // A testProvider is a test file's configuration, and the local name under which a run's module gets it.
