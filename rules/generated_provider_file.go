@@ -63,9 +63,6 @@ func stepsByHand(g *generator.Generator) string {
 	if removed := refactor.RemovedBlock(g.Module, resource); removed != nil {
 		return steps + "and replace the resource so that the next apply keeps the file:\n  " + strings.Join(removed, "\n  ")
 	}
-	if len(g.Module.Callers) > 0 {
-		resource = "module.CALL." + resource
-	}
 	return lines(steps+"and delete the resource. Take it out of the state too, or the next apply deletes the file:",
-		fmt.Sprintf("  %s state rm %s", g.Module.Engine.Command(), resource))
+		"  "+stateCommand(g.Module, "rm", resource))
 }

@@ -85,7 +85,7 @@ func copiesForm(m *wiring.Module, name string, holder wiring.Holder) string {
 	case holder.Type != "module" && holder.Type != string(configs.Managed):
 		return form
 	case !m.Supports(addrs.MovedBlocks):
-		return fmt.Sprintf("%s\nIf state has the instances, move each:\n  %s state mv '%s' %s", form, m.Engine.Command(), from, to)
+		return lines(form, "If state has the instances, move each before the next apply:", "  "+stateCommand(m, "mv", from, to))
 	}
 	return fmt.Sprintf("%s\n  moved {\n    from = %s\n    to   = %s\n  }", form, from, to)
 }

@@ -93,3 +93,16 @@ func withExamplesAsJSON(help string) string {
 		return example
 	})
 }
+
+// stateCommand shows a state command for addresses in a module, as one of the module's roots has them.
+func stateCommand(m *wiring.Module, verb string, addresses ...string) string {
+	root, prefix := m.Roots[0], "module.CALL."
+	if len(m.Callers) == 0 {
+		prefix = ""
+	}
+	arguments := []string{"state", verb}
+	for _, address := range addresses {
+		arguments = append(arguments, prefix+address)
+	}
+	return root.Command(arguments...)
+}

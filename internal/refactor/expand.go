@@ -24,6 +24,9 @@ type expansion struct {
 	call *wiring.Call
 	// repetition is the count or for_each argument.
 	repetition *syntax.Attribute
+	// loop is the for expression of for_each, or nil, and elements what it made each instance from.
+	loop     *eval.Loop
+	elements map[string]eval.Element
 	// pattern matches a reference to the call.
 	pattern *regexp.Regexp
 	copies  []callCopy
@@ -54,7 +57,10 @@ func Expand(call *wiring.Call) (*finding.Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &expansion{call: call, repetition: eval.CountOrForEach(call.Block)}
+	x := &expansion{call: call, repetition: eval.CountOrForEach(call.Block), loop: eval.LoopOf(call.Block)}
+	if x.loop != nil {
+		x.elements = x.loop.Elements(call.From.Scope())
+	}
 	x.pattern = referencePattern("module", call.Name)
 	x.target, err = targetOf(call.From, call.Block, "for_each", "count", "providers")
 	if err != nil {

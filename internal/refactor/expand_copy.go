@@ -50,6 +50,9 @@ func (x *expansion) resolveProviders(p *rewrite.Plan, providers *syntax.Attribut
 		r := configs.ReadProviderConfigRef(item.Value)
 		keyIsValid := r.InstanceKey == nil || r.Alias != "" && x.module.Engine == addrs.OpenTofu
 		if x.module.NamesProviderConfig(r) && keyIsValid {
+			if r.InstanceKey == nil { // a local name may be a variable of the loop too
+				continue
+			}
 			if err := x.substituteIn(p, item.Value, syntax.ParseExpression, c); err != nil {
 				return err
 			}
@@ -67,7 +70,7 @@ func (x *expansion) resolveProviders(p *rewrite.Plan, providers *syntax.Attribut
 // resolve returns the provider configuration that a computed reference means for one instance.
 func (x *expansion) resolve(r *configs.ProviderConfigRef, c callCopy) (addrs.LocalProviderConfig, error) {
 	inScope := x.module.InScope()
-	local, known := configs.MeantProviderConfig(r, c.Bind(x.module.Scope()), inScope)
+	local, known := configs.MeantProviderConfig(r, x.scopeOf(c), inScope)
 	hasForEach := func(p *wiring.ProviderConfig) bool { return p.LocalProviderConfig == local && p.ForEach != nil }
 	switch {
 	case !known:
@@ -80,7 +83,7 @@ func (x *expansion) resolve(r *configs.ProviderConfigRef, c callCopy) (addrs.Loc
 	return local, nil
 }
 
-// substituteIn replaces each.key, each.value and count.index in an expression.
+// substituteIn replaces each.key, each.value, count.index and the variables of the loop in an expression.
 func (x *expansion) substituteIn(p *rewrite.Plan, expr *syntax.Expr, parse rewrite.StringSyntax, c callCopy) error {
 	return p.EditCode(expr, parse, func(p *rewrite.Plan, code *syntax.Expr) error {
 		for _, ref := range referencesIn(code) {
@@ -93,6 +96,10 @@ func (x *expansion) substituteIn(p *rewrite.Plan, expr *syntax.Expr, parse rewri
 				p.Add(constantFor(ref.through(1), c.Instance))
 			case !c.Counted() && ref.is("each", "value"):
 				p.Replace(ref.through(1), x.collectionCode()+"["+c.Code()+"]")
+			case x.call.IsLoopVariable(root):
+				if err := x.substituteLoopVariable(p, ref, c); err != nil {
+					return err
+				}
 			case root == "each" || root == "count":
 				return fmt.Errorf("it uses %s in a way that has no equivalent in a single call", root)
 			}

@@ -96,7 +96,7 @@ func TestLinkedFilesAreNotExpanded(t *testing.T) {
 }
 
 func TestHelpSaysWhyThereIsNoFixAndWhatToDo(t *testing.T) {
-	const variable, only = "dynamic_reference/expand-keys-from-a-variable", "generated_provider_file/clusters-generated-only"
+	const variable = "dynamic_reference/expand-keys-from-a-variable"
 	for _, c := range []struct {
 		name    string
 		engine  cases.Engine
@@ -109,7 +109,8 @@ func TestHelpSaysWhyThereIsNoFixAndWhatToDo(t *testing.T) {
 		{variable, cases.OpenTofu, "< 1.9", []string{"required_version rules out", "moved {"}},
 		{"dynamic_reference/expand-lacks-a-configuration", cases.Terraform, "", []string{"no configuration aws.red"}},
 		{"dynamic_reference/expand-would-break-the-twin", cases.Terraform, "", []string{"outputs.tf also serves the other engine"}},
-		{only, cases.Terraform, "< 1.7", []string{"rules out removed blocks", "terraform state rm local_file.cluster_providers"}},
+		{"dynamic_reference/expand-indexed-provider", cases.Terraform, "~> 1.0.0", []string{"required_version rules out moved blocks", "state mv"}},
+		{"generated_provider_file/sensitive-provider-file", cases.Terraform, "< 1.7", []string{"terraform state rm local_"}},
 		{"generated_provider_file/blocks-joined-from-a-local", cases.OpenTofu, "", []string{"the value of local.blocks", "destroy = false", "for_each"}},
 		{"generated_provider_file/generated-file-is-ignored", cases.Terraform, "", []string{"Git-ignored"}},
 		{"generated_provider_file/sensitive-provider-file", cases.Terraform, "", []string{"sensitive", "removed {"}},

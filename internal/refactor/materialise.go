@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/handoff/generator"
@@ -21,7 +22,8 @@ import (
 )
 
 // Materialise creates the files that a generator would write, and replaces the resource with a removed block so that
-// the next apply does not delete them. The error says why there is no fix, in words that can follow "because".
+// the next apply does not delete them. For an engine without such blocks, it leaves state rm to do by hand.
+// The error says why there is no fix, in words that can follow "because".
 func Materialise(g *generator.Generator) (*finding.Fix, error) {
 	contents, err := contentsOf(g)
 	if err != nil {
@@ -33,7 +35,7 @@ func Materialise(g *generator.Generator) (*finding.Fix, error) {
 		return nil, err
 	}
 	p := new(Plan)
-	if err := p.replaceWithRemoved(t, g.Resource); err != nil {
+	if err := p.removeResource(t, g.Resource); err != nil {
 		return nil, err
 	}
 	paths := slices.Sorted(maps.Keys(contents))
@@ -47,6 +49,13 @@ func Materialise(g *generator.Generator) (*finding.Fix, error) {
 		what = fmt.Sprintf("its %d files", len(paths))
 	}
 	fix := p.Fix(fmt.Sprintf("write out %s, and replace the resource with a removed block", what), false)
+	if !g.Module.Supports(addrs.RemovedBlocks) {
+		fix.Title = fmt.Sprintf("write out %s, and delete the resource, which must then be taken out of the state by hand", what)
+		fix.ByHand, err = stateRemovals(g.Module, g.Resource.Address())
+		if err != nil {
+			return nil, err
+		}
+	}
 	if err := t.checkSharedFiles(fix.Edits); err != nil {
 		return nil, err
 	}

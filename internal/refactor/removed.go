@@ -10,7 +10,9 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/rewrite"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -37,14 +39,12 @@ func RemovedBlock(m *wiring.Module, resource string) []string {
 	return strings.Split(rewrite.BlockText(&text.File{}, block), "\n")
 }
 
-// replaceWithRemoved replaces a local_file with a removed block, and rewrites the references to it.
-func (p *Plan) replaceWithRemoved(t *target, resource *configs.Resource) error {
+// removeResource takes a local_file out of the files, and rewrites the references to it.
+// If the engine has removed blocks, one takes its place.
+func (p *Plan) removeResource(t *target, resource *configs.Resource) error {
 	removed, admitted := removedBlock(t.module, resource.Address())
-	if !admitted {
-		return fmt.Errorf("%s rules out removed blocks", t.module.RuledOutBy(addrs.RemovedBlocks))
-	}
 	for _, d := range t.definitions {
-		if d.isOverride() {
+		if d.isOverride() || !admitted {
 			p.RemoveBlock(d.Block)
 		} else {
 			p.ReplaceBlock(d.file.Doc, d.Block, removed)
@@ -61,6 +61,25 @@ func (p *Plan) replaceWithRemoved(t *target, resource *configs.Resource) error {
 		}
 	}
 	return nil
+}
+
+// stateRemovals returns the commands that do the work of a removed block, for each root that has the resource.
+func stateRemovals(m *wiring.Module, resource string) (tasks []finding.Task, err error) {
+	cause := m.RuledOutBy(addrs.RemovedBlocks)
+	reason := fmt.Sprintf("%s rules out a removed block. If a state has the resource, "+
+		"take it out before the next apply, which would delete what it wrote", cause)
+	for _, root := range m.Roots {
+		prefixes, complete := root.AddressPrefixes(m)
+		if !complete {
+			return nil, fmt.Errorf("%s rules out removed blocks, and the resource has too many addresses to list", cause)
+		}
+		for _, prefix := range prefixes {
+			if root.Kind != load.Tested {
+				tasks = append(tasks, finding.Task{Root: root.Dir, Reason: reason, Command: root.Command("state", "rm", prefix+resource)})
+			}
+		}
+	}
+	return tasks, nil
 }
 
 // dropReferences rids an argument of its references to a local_file. An element of depends_on is removed,

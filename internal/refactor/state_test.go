@@ -199,3 +199,83 @@ resource "random_pet" "this" {
 		d.Run("plan", "-detailed-exitcode")
 	})
 }
+
+func TestExpandUnderstandsTheVariablesOfTheLoop(t *testing.T) {
+	const working = `
+-- main.tf --
+locals {
+  sides = [{ name = "blue" }, { name = "red" }, { name = "green" }]
+}
+module "kept" {
+  source    = "./pet"
+  for_each  = { for i, side in local.sides : "n${i}" => side if side.name != "red" }
+  prefix    = "${each.value.name}-${substr(each.key, 1, 1) + 1}"
+  providers = { random = random.blue }
+}
+module "set" {
+  source    = "./pet"
+  for_each  = toset([for side in local.sides : upper(side.name) if side.name != "red"])
+  prefix    = lower(each.key)
+  providers = { random = random.green }
+}
+module "words" {
+  source    = "./pet"
+  for_each  = { for word in toset(["blue"]) : "the ${word}" => true }
+  prefix    = "blue"
+  providers = { random = random.green }
+}
+`
+	onBothEngines(t, func(t *testing.T, engine cases.Engine) {
+		d := deploy(t, engine, working+pets)
+		cases.WriteTree(t, d.dir, cases.ParseTree(strings.NewReplacer(
+			"${each.value.name}-${substr(each.key, 1, 1) + 1}", "${side.name}-${i + 1}",
+			"random.blue", `"random.${["blue", "", "green"][i]}"`,
+			"lower(each.key)\n  providers = { random = random.green }", "side.name\n  providers = { random = random[side.name] }",
+			"\"blue\"\n  providers = { random = random.green }", "word\n  providers = { random = \"random.${word}\" }",
+		).Replace(working)))
+		d.repair(
+			`no-op module.kept["n0"].random_pet.this module.kept_n0.random_pet.this`,
+			`no-op module.kept["n2"].random_pet.this module.kept_n2.random_pet.this`,
+			`no-op module.set["BLUE"].random_pet.this module.set_BLUE.random_pet.this`,
+			`no-op module.set["GREEN"].random_pet.this module.set_GREEN.random_pet.this`,
+			`no-op module.words["the blue"].random_pet.this module.words_the_blue.random_pet.this`,
+		)
+	})
+}
+
+func TestMaterialiseWithoutRemovedBlocksGivesCommandsThatKeepTheFiles(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, engine cases.Engine) {
+		d := deploy(t, engine, `
+-- .tool-versions --
+terraform 1.3.7
+opentofu 1.6.2
+-- main.tf --
+resource "local_file" "providers" {
+  for_each = toset(["blue", "green"])
+  filename = "${path.module}/${each.key}.tf"
+  content  = "provider \"random\" {\n  alias = \"${each.key}\"\n}\n"
+}
+module "more" { source = "./more" }
+-- more/main.tf --
+resource "local_file" "red" {
+  filename = "${path.root}/red.tf"
+  content  = "provider \"random\" {\n  alias = \"red\"\n}\n"
+}`)
+		var report struct {
+			ByHand []struct{ Command string } `json:"by_hand"`
+		}
+		if err := json.Unmarshal([]byte(check(t, d.dir, engine, "--fix", "--unsafe-fixes", "--format", "json")), &report); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"main.tf", "more/main.tf"} {
+			if content := cases.ReadTree(t, d.dir)[name]; strings.Contains(content, "removed") || strings.Contains(content, "local_file") {
+				t.Errorf("%s after the fix:\n%s", name, content)
+			}
+		}
+		for _, task := range report.ByHand {
+			d.Run(strings.Fields(task.Command)[1:]...)
+		}
+		d.Run("init")
+		d.Run("plan", "-detailed-exitcode")
+	})
+}

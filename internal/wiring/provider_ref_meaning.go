@@ -17,10 +17,22 @@ func (r Ref) Call() *Call {
 	return r.Module.Call(r.Block.Label(0))
 }
 
-// VariesByInstance reports whether a computed reference uses each or count, in a call that has for_each or count.
+// VariesByInstance reports whether a computed reference is meant to differ between the instances of a call:
+// it uses each or count, or a variable of the for expression that makes the instances.
 func (r Ref) VariesByInstance() bool {
-	names := configs.RootNames(r.ProviderConfigRef)
-	return r.Call() != nil && eval.CountOrForEach(r.Call().Block) != nil && (slices.Contains(names, "each") || slices.Contains(names, "count"))
+	call := r.Call()
+	varies := func(name string) bool { return name == "each" || name == "count" || call.IsLoopVariable(name) }
+	return call != nil && eval.CountOrForEach(call.Block) != nil && slices.ContainsFunc(configs.RootNames(r.ProviderConfigRef), varies)
+}
+
+// IsLoopVariable reports whether a name in the call's arguments can only be meant as a variable
+// of the for expression in its for_each.
+func (c *Call) IsLoopVariable(name string) bool {
+	loop := eval.LoopOf(c.Block)
+	if loop == nil || name == "" || name != loop.KeyVariable && name != loop.ValueVariable {
+		return false
+	}
+	return name != "each" && !slices.Contains(alwaysInScope, name) && c.From.Has(ResourceOfType(name)) != Yes
 }
 
 // MeantConfig returns the configuration that a computed reference would name if the engine evaluated it.
