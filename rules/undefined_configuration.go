@@ -43,6 +43,10 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 	switch u.Cause {
 	case wiring.NotDefined:
 		describeNotDefined(&f, u)
+	case wiring.NotListed:
+		describeNotDefined(&f, u)
+		f.Message = fmt.Sprintf("this module uses %s, but does not list it in configuration_aliases", u)
+		f.Help = "It works only where a caller happens to pass it. List it in the provider's entry, so that every caller must."
 	case wiring.ListedInRoot:
 		f.Message = fmt.Sprintf("%s is listed in configuration_aliases, but this is a root and no caller supplies it", u)
 		if u.Roots[0].Kind == load.Tested {

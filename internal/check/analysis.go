@@ -32,6 +32,7 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 	loaded, err := load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: settings.NewTree(store, request.ReadSettings, request.Settings),
 		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
+		SkipSnippets: request.SkipSnippets,
 	})
 	if err != nil {
 		return nil, err
@@ -44,13 +45,13 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 		if severity == 0 {
 			continue
 		}
-		if f.Fix != nil && !a.mayApply(f.Fix) {
+		if f.Fix != nil && (!a.mayApply(f.Fix) || a.fixesSnippets(f)) {
 			f.Fix = nil
 		}
 		a.shown = append(a.shown, f)
 		severities[f.Occurrence()] = max(severities[f.Occurrence()], severity)
 	}
-	a.shown = merge(a.shown)
+	a.shown = a.oneForAlternatives(merge(a.shown))
 	for i, f := range a.shown {
 		a.shown[i].Severity = severities[f.Occurrence()]
 	}
@@ -60,7 +61,7 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 // shownSeverity returns the severity that the settings give to a verdict, or 0 if it is not shown.
 func (a *analysis) shownSeverity(v rules.Verdict) (severity finding.Severity) {
 	all, path := a.graph.Settings, v.Range.File.Path
-	if !a.inScope(v.Finding) || all.Excludes(path) || all.Excludes(v.Dir) || a.ignored(v.Finding) {
+	if !a.inScope(v.Finding) || a.graph.Hides(v.Dir) || all.Excludes(path) || all.Excludes(v.Dir) || a.ignored(v.Finding) {
 		return 0
 	}
 	for _, dir := range ownersOf(v) {

@@ -51,6 +51,8 @@ type Request struct {
 	Overlay vfs.Overlay
 	// Alone looks for no callers: each selected module is checked as a root, under every engine that it could have.
 	Alone bool
+	// SkipSnippets judges no snippets, since a tool has listed the paths and no person has named them.
+	SkipSnippets bool
 	// Unverified saves the time of trying each fix. Session.Fix may then refuse a fix that a finding offers.
 	Unverified bool
 	// Secrets lists credentials that are known from other runs, to be masked like those that this run finds.
@@ -110,7 +112,13 @@ func (s *Session) result(request Request, a *analysis, mask finding.Mask) *Resul
 
 	modules, roots, engines := map[string]bool{}, map[string]bool{}, map[addrs.Engine]bool{}
 	for _, root := range a.graph.Roots {
-		roots[root.Dir], engines[root.Engine()] = true, true
+		if a.graph.Hides(root.Dir) {
+			continue
+		}
+		engines[root.Engine()] = true
+		if root.Purpose.Role == load.RootRole {
+			roots[root.Dir] = true
+		}
 	}
 	for _, m := range a.graph.Modules {
 		if a.graph.Scope[m.Dir] {

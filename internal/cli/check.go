@@ -76,6 +76,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	request.SkipSnippets = f.preCommit
 	result, repair, err := f.analyse(request)
 	if err != nil {
 		return err

@@ -43,8 +43,9 @@ type Module struct {
 	Variables map[string]*syntax.Block
 	Outputs   map[string]*syntax.Block
 
-	// HasLegacySyntax is set when a file uses what only Terraform before 0.13 accepts in full.
-	HasLegacySyntax bool
+	// LegacyForms counts the blocks that are written in a form of Terraform 0.11 that later releases dropped.
+	// LegacyFiles counts the files that only its parser reads.
+	LegacyForms, LegacyFiles int
 }
 
 // A ParsedFile is a file and its content as HCL.
@@ -73,9 +74,7 @@ func NewModule(dir string, files []File, e addrs.Engine) *Module {
 }
 
 func (m *Module) addFile(doc *syntax.Document, override bool) {
-	if doc.Fault != nil && doc.Fault.Legacy {
-		m.HasLegacySyntax = true
-	}
+	m.countLegacySyntax(doc)
 	for _, block := range doc.Blocks {
 		m.addBlock(block, override)
 	}
@@ -92,7 +91,6 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.addProviderConfig(block, override)
 	case string(Managed), string(Data), string(Ephemeral), string(Action):
 		m.addResource(block, override)
-		m.HasLegacySyntax = m.HasLegacySyntax || hasMapAsBlock(block)
 	case "check":
 		for data := range block.BlocksOf(string(Data)) {
 			m.addResource(data, override)
@@ -101,7 +99,6 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		m.addImport(block)
 	case "module":
 		m.addCall(block, override)
-		m.HasLegacySyntax = m.HasLegacySyntax || isCallOf011(block)
 	case "locals":
 		for _, local := range block.Attributes {
 			m.dropFunctionsOf(m.Locals[local.Name])
@@ -109,7 +106,6 @@ func (m *Module) addBlock(block *syntax.Block, override bool) {
 		}
 	case "variable":
 		m.Variables[block.Label(0)] = m.merge(m.Variables[block.Label(0)], block)
-		m.HasLegacySyntax = m.HasLegacySyntax || isVariableOf011(block)
 	case "output":
 		m.Outputs[block.Label(0)] = m.merge(m.Outputs[block.Label(0)], block)
 	}

@@ -109,6 +109,7 @@ const (
 	SkippedRemote   SkipKind = "remote module not installed"
 	SkippedExcluded SkipKind = "excluded"
 	SkippedLegacy   SkipKind = "written for Terraform before 0.13"
+	SkippedSnippets SkipKind = "snippets"
 	SkippedTemplate SkipKind = "project template"
 	SkippedUnknown  SkipKind = "not known from the files"
 	SkippedFailure  SkipKind = "not checked, through a fault in tfwire"

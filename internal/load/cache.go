@@ -12,7 +12,7 @@ import (
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions sync.Map
+	indexes, listings, scans, modules, conventions, stacks sync.Map
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -74,4 +74,8 @@ func (c *Cache) module(set *fileSet, e addrs.Engine) *configs.Module {
 func (c *Cache) conventionsIn(store *vfs.Store, dir string) conventions {
 	files := c.files(store, dir)
 	return remember(&c.conventions, dir, files, slices.Equal, func() conventions { return readConventions(files) })
+}
+
+func (c *Cache) stack(file *vfs.File) []string {
+	return remember(&c.stacks, file.Path, file, equal, func() []string { return readStack(file.Bytes) })
 }

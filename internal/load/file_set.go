@@ -19,6 +19,8 @@ type fileSet struct {
 	dir, moduleDir string
 	unit           *terragrunt.Unit
 	files          []configs.File
+	// awaitedLinks holds the files that are left out because they link to a path that each user has to create.
+	awaitedLinks []string
 
 	// The rest is set by parse. modules has one module for each engine that may read the files differently.
 	modules []*configs.Module
@@ -29,14 +31,37 @@ type fileSet struct {
 	// calleePrefixes holds the known start of each local path that has an unknown part, as in "./modules/${var.name}".
 	calleePrefixes []string
 
-	// signs caches the result of loader.signsOf.
-	signs *signs
+	// purpose is set by decidePurposes. It stays zero for a module that only a test or a remote call leads to.
+	purpose Purpose
 	// inCode caches the result of showsInCode.
 	inCode map[*codeSign]bool
 }
 
 func (l *loader) listDirectory(dir string) *fileSet {
-	return &fileSet{dir: dir, moduleDir: dir, files: l.request.Cache.files(l.Store, dir)}
+	set := &fileSet{dir: dir, moduleDir: dir, files: l.request.Cache.files(l.Store, dir)}
+	for _, file := range set.files {
+		if file.Source == nil && l.linksToIgnoredPath(file.Path) {
+			set.awaitedLinks = append(set.awaitedLinks, file.Path)
+		}
+	}
+	if len(set.awaitedLinks) > 0 {
+		isAwaited := func(file configs.File) bool { return slices.Contains(set.awaitedLinks, file.Path) }
+		set.files = slices.DeleteFunc(slices.Clone(set.files), isAwaited)
+	}
+	return set
+}
+
+// linksToIgnoredPath reports whether a path is a dangling link whose target Git would ignore.
+func (l *loader) linksToIgnoredPath(path string) bool {
+	const mostLinks = 8 // a longer chain is taken for a loop
+	for step := range mostLinks {
+		target, isLink := l.Store.LinkTarget(path)
+		if !isLink {
+			return step > 0 && !l.Store.Exists(path) && l.GitIgnores(path, false)
+		}
+		path = target
+	}
+	return false
 }
 
 func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {

@@ -1,30 +1,82 @@
 package load
 
 import (
+	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// atmosInImage is where a repository keeps Atmos's settings when it runs Atmos in a container that it builds.
-const atmosInImage = "rootfs/usr/local/etc/atmos/atmos.yaml"
-
-// mayGainFiles reports whether Terragrunt, Terramate or Atmos may add files to a module that cannot be seen.
+// mayGainFiles reports whether a tool or a user may add files to a module that cannot be seen.
 func (l *loader) mayGainFiles(set *fileSet) bool {
+	return l.mayGainOverrides(set) || set.unit == nil && l.providerTemplate(set) != ""
+}
+
+// mayGainOverrides is mayGainFiles for files of any name. A template gives only the file that it is named for.
+func (l *loader) mayGainOverrides(set *fileSet) bool {
 	dir := set.moduleDir
 	mayUseDir := func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }
 	switch {
-	case set.unit != nil && set.unit.Partial:
+	case set.unit != nil && set.unit.Partial, len(set.awaitedLinks) > 0:
 		return true
 	case set.unit == nil && slices.ContainsFunc(l.partialUnits, mayUseDir): // a unit's copy gains nothing from others
 		return true
-	case l.called[dir]:
+	case l.called[dir] && !l.atmosRuns(dir):
 		return l.hasGeneratorInput(dir) // Terramate and Atmos write into what they run, not into its children
 	}
 	return slices.ContainsFunc(vfs.Upwards(l.Repository, dir), l.hasGeneratorInput)
+}
+
+// whyIncomplete says who may add files to a directory.
+func (l *loader) whyIncomplete(dir string) string {
+	if name := l.providerTemplate(l.fileSet(dir)); name != "" {
+		return "the template " + name + " may add provider blocks to it"
+	}
+	return "Terragrunt, Terramate or Atmos may add files to it"
+}
+
+var (
+	templateExtensions = []string{".erb", ".gotmpl", ".in", ".j2", ".jinja", ".jinja2", ".template", ".tftpl", ".tmpl", ".tpl"}
+	providerBlock      = regexp.MustCompile(`(?m)^[ \t]*provider[ \t]+"[^\n]*"[ \t]*\{`)
+	stackBlock         = regexp.MustCompile(`(?m)^stack[ \t]*\{`)
+)
+
+// providerTemplate returns the name of a template with provider blocks that is yet to be rendered into a directory,
+// or "". One that the module's own files name does not count: the engine renders it, and too late.
+func (l *loader) providerTemplate(set *fileSet) string {
+	entries, _ := l.Store.List(set.dir)
+	for _, entry := range entries {
+		extension := filepath.Ext(entry.Name)
+		if !slices.Contains(templateExtensions, extension) {
+			continue
+		}
+		stem := strings.TrimSuffix(entry.Name, extension)
+		rendersOrNames := func(file configs.File) bool {
+			return file.Name == stem || file.Name == stem+".tf" || file.Source != nil && file.Source.Contains(entry.Name)
+		}
+		if !slices.ContainsFunc(set.files, rendersOrNames) && l.fileMatches(set.dir, entry.Name, providerBlock) {
+			return entry.Name
+		}
+	}
+	return ""
+}
+
+func (l *loader) isTerramateStack(dir string) bool {
+	entries, _ := l.Store.List(dir)
+	return l.hasGeneratorInput(dir) && slices.ContainsFunc(entries, func(entry vfs.DirEntry) bool {
+		return isGeneratorInput(entry) && l.fileMatches(dir, entry.Name, stackBlock)
+	})
+}
+
+func (l *loader) fileMatches(dir, name string, pattern *regexp.Regexp) bool {
+	file, err := l.Store.Read(filepath.Join(dir, name))
+	return err == nil && pattern.Match(bytes.TrimPrefix(file.Bytes, []byte(text.BOM)))
 }
 
 // hasGeneratorInput reports whether a directory has settings of Terramate or Atmos.

@@ -25,6 +25,7 @@ func (l *loader) link(set *fileSet, e addrs.Engine) *Module {
 		return m
 	}
 	m := &Module{Module: l.request.Cache.module(set, e), Incomplete: l.mayGainFiles(set)}
+	m.MayGainOverrides = m.Incomplete && l.mayGainOverrides(set)
 	l.linked[key], l.linking[m], l.covered[m.Dir] = m, true, true
 	for _, source := range callSources(m.Module) {
 		var link Link

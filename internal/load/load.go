@@ -32,6 +32,9 @@ type loader struct {
 	// covered holds the directories that lie in the tree of some root, even a skipped one.
 	covered map[string]bool
 
+	// atmosComponents caches the results of findAtmosComponents.
+	atmosComponents map[string]map[string]bool
+
 	linked map[linkKey]*Module
 	// linking holds the modules whose calls are being resolved. A call to one of them is a loop.
 	linking, isRoot map[*Module]bool
@@ -48,7 +51,10 @@ type loader struct {
 // It fails only for a path that does not exist, and for a fault in the settings of what it reports on.
 func Load(request Request) (*Workspace, error) {
 	l := &loader{
-		Workspace: &Workspace{Store: request.Store, Settings: request.Settings, Named: map[string]bool{}}, request: request,
+		Workspace: &Workspace{
+			Store: request.Store, Settings: request.Settings, Named: map[string]bool{}, Snippets: map[string]*Snippets{},
+		},
+		request: request, atmosComponents: map[string]map[string]bool{},
 		unitIn: map[string]*terragrunt.Unit{}, usedByTerragrunt: map[string]bool{},
 		fileSets: map[string]*fileSet{}, called: map[string]bool{}, covered: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, isRoot: map[*Module]bool{},
@@ -68,6 +74,7 @@ func Load(request Request) (*Workspace, error) {
 	l.parseWithUnits(l.withCallers(targets))
 	l.findRoots()
 	l.linkRemoteCalls()
+	l.selectSnippets(selected, targets)
 	l.setScope(targets)
 	if err := l.settingsFault(selected); err != nil {
 		return nil, err
@@ -102,11 +109,11 @@ func (l *loader) findUnits() {
 			l.partialUnits = append(l.partialUnits, unit)
 		}
 	}
-	l.findSnippets()
+	l.findGeneratedText()
 }
 
-// findSnippets finds the directories that are no modules, because units read all their files as text to generate.
-func (l *loader) findSnippets() {
+// findGeneratedText finds the directories that are no modules, because units read all their files as text to generate.
+func (l *loader) findGeneratedText() {
 	read, dirs := map[string]bool{}, map[string]bool{}
 	for _, unit := range l.AllUnits {
 		for _, path := range unit.Reads {
@@ -157,8 +164,8 @@ func (l *loader) setScope(targets map[string]bool) {
 			l.skip(root.Unit.Config.Path, finding.SkippedRemote, "the unit's source is remote")
 		case root.Unit != nil && root.Module.Incomplete:
 			l.skip(root.Unit.Config.Path, finding.SkippedUnknown, "part of the unit's files cannot be evaluated")
-		case root.Module.Incomplete:
-			l.skip(root.Dir, finding.SkippedUnknown, "Terragrunt, Terramate or Atmos may add files to it")
+		case root.Module.Incomplete && len(l.fileSet(root.Dir).awaitedLinks) == 0:
+			l.skip(root.Dir, finding.SkippedUnknown, l.whyIncomplete(root.Dir))
 		}
 	}
 	for m := range withCallees(rootModules...) {
@@ -171,6 +178,9 @@ func (l *loader) setScope(targets map[string]bool) {
 		l.Scope[m.Dir] = true
 		if !l.request.Settings.Excludes(m.Dir) {
 			l.skipUnseenCalls(m)
+			for _, link := range l.listDirectory(m.Dir).awaitedLinks {
+				l.skip(link, finding.SkippedUnknown, "it links to a path that Git ignores and this checkout lacks")
+			}
 		}
 	}
 	l.Skipped = slices.DeleteFunc(l.Skipped, func(s finding.Skipped) bool {

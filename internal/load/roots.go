@@ -13,28 +13,27 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// findRoots decides which modules are root modules, and links their trees.
+// findRoots makes a root of each directory that is run or that nothing calls, and links their trees.
 func (l *loader) findRoots() {
 	sets := l.sortedFileSets()
-	mayBeCalled, calledFromOutside := map[string]bool{}, map[string]bool{}
+	l.decidePurposes(sets)
+	calledFromOutside := map[string]bool{}
 	for _, caller := range slices.Concat(sets, l.unitFileSets) {
 		for _, dir := range caller.callees {
-			l.called[dir] = true
 			calledFromOutside[dir] = calledFromOutside[dir] || !vfs.Within(dir, caller.dir)
-		}
-		for _, prefix := range caller.calleePrefixes {
-			for _, dir := range l.index.withPrefix(prefix) {
-				mayBeCalled[dir] = mayBeCalled[dir] || dir != caller.moduleDir
-			}
 		}
 	}
 	candidates := slices.DeleteFunc(slices.Clone(sets), func(set *fileSet) bool {
-		isChild := (l.called[set.dir] || mayBeCalled[set.dir]) && !l.isDeployed(set)
+		isChild := (l.called[set.dir] || set.purpose == mayBeCalled) && !set.isDeployed()
 		return isChild || len(set.files) == 0 || l.usedByTerragrunt[set.dir]
 	})
 	runByTests := l.runByTests(candidates)
 	for _, set := range slices.Concat(candidates, l.unitFileSets) {
-		if set.unit != nil || !runByTests[set.dir] || l.isDeployed(set) {
+		switch {
+		case set.unit == nil && runByTests[set.dir] && !set.isDeployed():
+		case set.purpose.Role == ModuleRole:
+			l.addRoots(set, Reusable)
+		default:
 			l.addRoots(set, Deployable)
 		}
 	}
@@ -50,39 +49,28 @@ func (l *loader) sortedFileSets() []*fileSet {
 	return slices.SortedFunc(maps.Values(l.fileSets), func(a, b *fileSet) int { return cmp.Compare(a.dir, b.dir) })
 }
 
-// isDeployed reports whether a directory has a lock file or a backend, which shows that the engine is run in it.
-func (l *loader) isDeployed(set *fileSet) bool {
-	hasBackend := slices.ContainsFunc(set.modules, func(m *configs.Module) bool { return m.HasBackend })
-	return hasBackend || l.Store.Has(set.dir, configs.LockFileName)
-}
-
-// isReusable reports whether a module that nothing calls is written to be called: it asks for configuration_aliases.
-func (l *loader) isReusable(set *fileSet, m *Module) bool {
-	return set.unit == nil && len(m.MergedProviderBlocks) == 0 && !l.isDeployed(set) &&
-		slices.ContainsFunc(m.RequiredProviders, func(e *configs.RequiredProvider) bool {
-			return e.ConfigurationAliases != nil && (len(e.Aliases) > 0 || !e.ConfigurationAliases.Constant)
-		})
+// isDeployed reports whether there is evidence that the engine is run in a directory.
+func (set *fileSet) isDeployed() bool {
+	return set.purpose.Role == RootRole && set.purpose != notCalled
 }
 
 // addRoots adds a root for each engine that a file set is checked for.
 func (l *loader) addRoots(set *fileSet, kind RootKind) {
-	if l.isLegacy(set) {
-		l.skipLegacy(set)
+	if reason := l.legacyReason(set); reason != "" {
+		l.skipLegacy(set, reason)
 		return
 	}
 	engines, guessed := l.engines(set)
 	for _, e := range engines {
-		root := &Root{Dir: set.dir, Kind: kind, Module: l.link(set, e), Unit: set.unit, EngineGuessed: guessed}
+		root := &Root{Dir: set.dir, Kind: kind, Purpose: set.purpose, Module: l.link(set, e), Unit: set.unit}
+		root.EngineGuessed = guessed
 		if len(root.Module.Files) == 0 && set.unit == nil {
 			l.skip(set.dir, finding.SkippedUnknown, e.Title()+" reads none of its files")
 			continue
 		}
-		if kind == Deployable && l.isReusable(set, root.Module) {
-			root.Kind = Reusable
-		}
 		l.addRoot(root)
-		if kind == Deployable {
-			root.Lock = l.lock(set.dir, e)
+		if kind != CallerUnknown {
+			root.Lock = l.lockInUse(set.dir, e)
 			l.addTests(root)
 		}
 	}
@@ -114,20 +102,6 @@ func (l *loader) addRootsWithUnknownCallers() {
 			l.addRoots(set, CallerUnknown)
 		}
 	}
-}
-
-// skipLegacy leaves out a tree written for Terraform before 0.13, except for modules that have source addresses.
-func (l *loader) skipLegacy(root *fileSet) {
-	l.skip(root.dir, finding.SkippedLegacy, "it is written for Terraform before 0.13, which has no source addresses")
-	l.covered[root.dir] = true
-	reachable(root.callees, func(dir string) []string {
-		set := l.fileSet(dir)
-		if l.signsOf(set).hasProviderSource && !l.isLegacy(set) {
-			return nil
-		}
-		l.covered[dir] = true
-		return set.callees
-	})
 }
 
 // runByTests returns the other directories that the tests of some modules run.
@@ -162,7 +136,7 @@ func (l *loader) addTestsOfChild(set *fileSet) {
 		if m != nil && !l.isRoot[m] && len(configs.ListTestFiles(l.Store, set.dir)) > 0 {
 			engines, guessed := l.engines(set)
 			guessed = guessed || !slices.Contains(engines, e)
-			root := &Root{Dir: set.dir, Kind: CallerUnknown, Module: m, EngineGuessed: guessed}
+			root := &Root{Dir: set.dir, Kind: CallerUnknown, Purpose: set.purpose, Module: m, EngineGuessed: guessed}
 			l.addRoot(root)
 			l.addTests(root)
 		}
@@ -182,8 +156,8 @@ func (l *loader) addTests(root *Root) {
 			if run.Source != nil {
 				link = l.follow(m, l.locate(m.Dir, run.Source.Text))
 			}
-			if target := link.Target; target != nil && !l.isRoot[target] && !l.isDeployed(l.fileSet(target.Dir)) {
-				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Module: target, EngineGuessed: root.EngineGuessed})
+			if target := link.Target; target != nil && !l.isRoot[target] && !l.fileSet(target.Dir).isDeployed() {
+				l.addRoot(&Root{Dir: target.Dir, Kind: Tested, Purpose: calledByTest, Module: target, EngineGuessed: root.EngineGuessed})
 			}
 			test.Links = append(test.Links, link)
 		}

@@ -48,19 +48,9 @@ func (l *loader) runnerIn(dir string) runnerEngines {
 			runner.projects[filepath.Join(dir, project.Dir)] = engineNamed(project.Distribution)
 		}
 	}
-	var atmos struct {
-		BasePath   string `yaml:"base_path"`
-		Components struct {
-			Terraform struct {
-				Command  string
-				BasePath string `yaml:"base_path"`
-			}
-		}
-	}
-	if l.readYAML(dir, &atmos, "atmos.yaml", "atmos.yml", ".atmos.yaml", atmosInImage) {
-		runner.components = engineNamed(atmos.Components.Terraform.Command)
-		runner.componentsDir = filepath.Join(dir, atmos.BasePath, atmos.Components.Terraform.BasePath)
-	}
+	atmos := l.readAtmosSettings(dir)
+	runner.components = engineNamed(atmos.Components.Terraform.Command)
+	runner.componentsDir = filepath.Join(dir, atmos.BasePath, atmos.Components.Terraform.BasePath)
 	l.runners[dir] = runner
 	return runner
 }

@@ -21,6 +21,8 @@ type Request struct {
 	Dirs []string
 	// Alone looks for no callers: the rest of the repository is not even listed.
 	Alone bool
+	// SkipSnippets judges no snippets, since a tool has listed the paths and no person has named them.
+	SkipSnippets bool
 	// Edited holds files that a fix changes. Every root that reads one is loaded too, without being selected.
 	Edited []string
 
@@ -43,6 +45,8 @@ type Workspace struct {
 	// Named holds the files that the request names, with links resolved.
 	Named   map[string]bool
 	Skipped []finding.Skipped
+	// Snippets holds the loaded directories that are not run as they stand.
+	Snippets map[string]*Snippets
 	// Whole is set when every module of the repository is selected.
 	Whole bool
 
@@ -58,6 +62,8 @@ type Module struct {
 	Links []Link
 	// Incomplete is set when another tool may add files later, so that what seems missing may not be.
 	Incomplete bool
+	// MayGainOverrides is set when override files may be among them.
+	MayGainOverrides bool
 	// Installed is set for a copy of a remote module, which is never edited.
 	Installed bool
 }
@@ -88,7 +94,7 @@ type RootKind int
 const (
 	// Deployable is run as it is, so it must supply them itself.
 	Deployable RootKind = iota
-	// Reusable declares configuration_aliases that a future caller will supply.
+	// Reusable is made to be called, and nothing here calls it. A future caller will supply them.
 	Reusable
 	// Tested is run by a root's test file.
 	Tested
@@ -99,9 +105,10 @@ const (
 // A Root is a root module under one engine.
 type Root struct {
 	// Dir is where the engine is started: for a Terragrunt unit, the unit's directory.
-	Dir    string
-	Kind   RootKind
-	Module *Module
+	Dir     string
+	Kind    RootKind
+	Purpose Purpose
+	Module  *Module
 	// Lock and Unit are nil when there is none.
 	Lock      *configs.LockFile
 	Unit      *terragrunt.Unit

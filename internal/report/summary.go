@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,11 +14,8 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// How many paths a sentence of the summary names.
-const (
-	mostChanged = 8
-	mostSkipped = 1
-)
+// mostChanged is how many changed files the summary names.
+const mostChanged = 8
 
 // A Summary closes a run: what was found, what was fixed, and what could not be seen.
 type Summary struct {
@@ -44,7 +40,7 @@ func (s Summary) Write(w io.Writer, style Style) error {
 		say(sentence)
 	}
 	say(s.counts(), color.Bold)
-	for _, sentence := range slices.Concat(s.fixesLeft(), s.skipped()) {
+	for _, sentence := range slices.Concat(s.fixesLeft(), s.roles(), s.skipped()) {
 		say(sentence)
 	}
 	s.writeTasks(&out, s.Result.ByHand, style)
@@ -79,7 +75,7 @@ func (s Summary) changes() []string {
 func (s Summary) counts() string {
 	result := s.Result
 	if result.Modules == 0 && len(result.Findings) == 0 {
-		return "No module was checked."
+		return "No module was checked. This is not a pass."
 	}
 	var found []string
 	for _, severity := range finding.Severities {
@@ -126,22 +122,6 @@ func (s Summary) notFixed() (sentences []string) {
 	for _, refusal := range s.Repair.Refused {
 		f, reason := refusal.Finding, s.Shorten(strings.TrimSuffix(refusal.Reason, "."))
 		sentences = append(sentences, fmt.Sprintf("Not fixed: %s at %s: %s.", f.Rule, s.position(f.Range), reason))
-	}
-	return sentences
-}
-
-func (s Summary) skipped() (sentences []string) {
-	paths := map[finding.SkipKind][]string{}
-	for _, skipped := range s.Result.Skipped {
-		if skipped.Kind == finding.SkippedFailure {
-			sentences = append(sentences, "Not seen: "+skipped.Reason)
-		} else {
-			paths[skipped.Kind] = append(paths[skipped.Kind], s.Relative(skipped.Path))
-		}
-	}
-	for _, kind := range slices.Sorted(maps.Keys(paths)) {
-		where := listSome(slices.Compact(slices.Sorted(slices.Values(paths[kind]))), mostSkipped)
-		sentences = append(sentences, fmt.Sprintf("Not seen: %s (%d), at %s", kind, len(paths[kind]), where))
 	}
 	return sentences
 }

@@ -35,7 +35,8 @@ Applied 1 fix to 2 files: new.tf (new), old.tf.
 Not fixed: tfwire_implicit_namespace at modules/compute/main.tf:1:10: cannot
   write a.tf: it is read-only.
 Not seen: a rule broke down
-Not seen: excluded (1), at \x1b[2J
-Not seen: remote module not installed (6), at 0.tf and 4 more
+Not seen: excluded (1), at \x1b[2J.
+Not seen: remote module not installed (6), at 0.tf and 4 more. Run init to
+  install what is missing.
 `)
 }

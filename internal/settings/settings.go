@@ -30,6 +30,8 @@ type Settings struct {
 	Engine addrs.Engine
 	// Exclude lists absolute globs with forward slashes.
 	Exclude []string
+	// Roots, if not empty, lists absolute globs of all the directories that are roots.
+	Roots []string
 	// Sources maps a local name to the source that it should have.
 	Sources map[string]string
 	// Mirrored lists sources that exist whatever the catalog says.
@@ -68,12 +70,19 @@ func (s Settings) Excludes(path string) bool {
 	})
 }
 
+// ListsRoot reports whether an absolute directory matches a glob of Roots. Unlike for Excludes, one above it does not count.
+func (s Settings) ListsRoot(dir string) bool {
+	dir = filepath.ToSlash(dir)
+	return slices.ContainsFunc(s.Roots, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
+}
+
 // Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only is replaced.
 // Neither value is changed.
 func (s Settings) Merge(over Settings) Settings {
 	s.Preset = cmp.Or(over.Preset, s.Preset)
 	s.Engine = cmp.Or(over.Engine, s.Engine)
 	s.Exclude = slices.Concat(s.Exclude, over.Exclude)
+	s.Roots = slices.Concat(s.Roots, over.Roots)
 	s.Mirrored = slices.Concat(s.Mirrored, over.Mirrored)
 	if len(over.Only) > 0 {
 		s.Only = over.Only

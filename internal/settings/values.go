@@ -64,13 +64,13 @@ func ParseRuleName(word string, known []finding.RuleName) (finding.RuleName, err
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
 
-// ParseGlob turns a glob that is relative to dir into an entry of Settings.Exclude.
+// ParseGlob turns a glob that is relative to dir into an entry of Settings.Exclude or Settings.Roots.
 // Dir must be absolute, with symbolic links resolved.
 func ParseGlob(dir, glob string) (string, error) {
 	slashed := filepath.ToSlash(glob)
 	switch {
 	case glob == "":
-		return "", errors.New("an empty glob would exclude everything")
+		return "", errors.New(`an empty glob names nothing; "." names this directory`)
 	case !doublestar.ValidatePattern(slashed):
 		return "", fmt.Errorf("%.80q is not a valid glob: a bracket or brace is not closed, or it ends in a backslash", glob)
 	case filepath.IsAbs(glob):

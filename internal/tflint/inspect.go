@@ -106,7 +106,7 @@ func (i *inspection) prepare() (err error) {
 		i.buffers.dropMisnamed(i.files)
 	}
 	i.request = i.requestFor(vfs.ResolveLinks(i.workDir), i.dir)
-	i.request.Overlay = i.files.overlay()
+	i.request.Overlay, i.request.SkipSnippets = i.files.overlay(), i.run.Recursive
 	i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
 	return err
 }

@@ -64,6 +64,22 @@ func TestPluginBlockChoosesEngineAndSources(t *testing.T) {
 	expectText(t, c.tflint().expect("extra.tofu:1 warning implicit_namespace").Issues[0].Message, "platform/acme")
 }
 
+func TestPluginBlockListsTheRoots(t *testing.T) {
+	t.Parallel()
+	c := open(t, "", cases.Tree{"main.tf": "resource \"aws_sqs_queue\" \"a\" {\n  provider = aws.gone\n}\n"})
+	for roots, severity := range map[string]string{`["."]`: "error", `["envs/*"]`: "warning"} {
+		c.write(cases.Tree{".tflint.hcl": block("roots = " + roots)})
+		c.tflint().expect("main.tf:2 " + severity + " undefined_configuration")
+	}
+}
+
+func TestSnippetsAreJudgedOnlyWhereTFLintIsStarted(t *testing.T) {
+	t.Parallel()
+	c := open(t, alone, cases.Tree{"snippets/a/main.tf": "resource \"hcloud_network\" \"a\" {}\n"})
+	c.tflint("--recursive").expect()
+	c.tflint("--chdir=snippets/a").expect("snippets/a/main.tf:1 error implicit_namespace")
+}
+
 func TestBadSettingsFailTheRunAndNameTheCause(t *testing.T) {
 	for name, test := range map[string]struct {
 		file, tflint string

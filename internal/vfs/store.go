@@ -70,6 +70,15 @@ func (s *Store) ResolveAsFarAsPossible(path string) string {
 	return filepath.Join(s.ResolveAsFarAsPossible(filepath.Dir(path)), filepath.Base(path))
 }
 
+// LinkTarget returns the path that a symbolic link in a resolved directory names. It need not exist.
+func (s *Store) LinkTarget(path string) (target string, isLink bool) {
+	target, err := s.base.system.ReadLink(path)
+	if err != nil {
+		return "", false
+	}
+	return s.ResolveAsFarAsPossible(Absolute(filepath.Dir(path), target)), true
+}
+
 // IsDir reports whether the path leads to a directory.
 func (s *Store) IsDir(path string) bool {
 	resolved := s.ResolveAsFarAsPossible(path)

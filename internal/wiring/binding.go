@@ -85,7 +85,9 @@ func (r *Root) Binding(key addrs.ProviderConfigKey) Binding {
 	switch {
 	case b.ProviderConfig != nil:
 		b.Kind = Configured
-	case r.RootModule.Has(providerBlockFor(key)) == Unknown, expectsCaller && (key.Alias == "" || r.supplies(key)):
+	case r.RootModule.Has(providerBlockFor(key)) == Unknown, r.Kind == load.Reusable:
+		b.Kind = Unseen
+	case expectsCaller && (key.Alias == "" || r.supplies(key)):
 		b.Kind = Unseen
 	case key.Alias == "":
 		b.Kind = Implicit

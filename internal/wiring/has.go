@@ -41,7 +41,8 @@ func (m *Module) Has(d Declaration) Answer {
 	mayHideIt := func(f configs.ParsedFile) bool {
 		return f.MayHide(d.word) && (!d.inOverride || configs.IsOverride(f.Name))
 	}
-	if answer == No && (m.Incomplete || slices.ContainsFunc(m.Files, mayHideIt)) {
+	mayGainIt := m.Incomplete && (!d.inOverride || m.MayGainOverrides)
+	if answer == No && (mayGainIt || slices.ContainsFunc(m.Files, mayHideIt)) {
 		return Unknown
 	}
 	return answer

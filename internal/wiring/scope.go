@@ -38,7 +38,7 @@ func (m *Module) MissingAt(key addrs.ProviderConfigKey) (missing []Invocation) {
 func (r *Root) supplies(key addrs.ProviderConfigKey) bool {
 	m := r.RootModule
 	switch {
-	case r.Kind == load.CallerUnknown, r.MainlyCalled(), r.Kind == load.Reusable && m.ListsAlias(key):
+	case r.Kind == load.CallerUnknown, r.MainlyCalled(), r.Kind == load.Reusable && (key.Alias == "" || m.ListsAlias(key)):
 		return true
 	case r.Kind == load.Deployable && r.Unit == nil && m.alwaysPassed(key):
 		return true // its backend is a leftover
@@ -54,11 +54,10 @@ func (m *Module) alwaysPassed(key addrs.ProviderConfigKey) bool {
 	return len(callers) > 0 && !slices.ContainsFunc(callers, func(call *Call) bool { return call.PassedFor(key) == nil })
 }
 
-// MainlyCalled reports whether the root is a child module that counts as a root only for its lock file,
-// which an init in its directory leaves behind. It may then rely on what its callers pass.
+// MainlyCalled reports whether the root is a child module that counts as a root only for a file that a run
+// in its directory leaves behind, such as a lock file. It may then rely on what its callers pass.
 func (r *Root) MainlyCalled() bool {
-	isCalled := len(r.RootModule.Graph.callers[r.Module.Module]) > 0
-	return isCalled && r.Lock != nil && !r.RootModule.HasBackend && r.Unit == nil
+	return r.Purpose.MayBeLeftover() && len(r.RootModule.Graph.callers[r.Module.Module]) > 0
 }
 
 // ListsAlias reports whether configuration_aliases lists a configuration, or is malformed and may be meant to.

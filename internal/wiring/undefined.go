@@ -19,6 +19,8 @@ const (
 	OnlyInherited
 	// ListedInRoot is in the configuration_aliases of a root module, which has no caller to pass it.
 	ListedInRoot
+	// NotListed is not in the configuration_aliases of a module whose callers are elsewhere, and may pass it.
+	NotListed
 	// NotInTestFile is passed by a run, but has no block in the run's file.
 	NotInTestFile
 	// NoSuchInstance has for_each, but not the instance key that Refs[0] asks for.
@@ -35,7 +37,7 @@ type UndefinedConfig struct {
 	// Calls and Roots hold where it is missing. Roots is nil if it is missing wherever the file is read.
 	Calls []*Call
 	Roots []*Root
-	// PassesValidate is set when the engine fails only at plan, or when the test runs.
+	// PassesValidate is set when the engine fails only at plan, when the test runs, or under some callers.
 	PassesValidate bool
 	// Meant is the configuration that it is a misspelling of, or "".
 	Meant string
@@ -124,6 +126,10 @@ func (u UndefinedConfig) whereMissing() (found []UndefinedConfig) {
 		}
 	}
 	if undefined.Cause == NotDefined {
+		isRun := func(root *Root) bool { return root.Kind != load.Reusable }
+		if len(undefined.Calls) == 0 && !slices.ContainsFunc(undefined.Roots, isRun) {
+			undefined.Cause, undefined.PassesValidate = NotListed, true
+		}
 		undefined.suggest(m.InScopeFor(n.Provider))
 		found = append(found, undefined)
 	}

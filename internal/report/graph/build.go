@@ -55,7 +55,7 @@ func New(request Request) (*Diagram, error) {
 func (b *builder) root(root *wiring.Root) Root {
 	drawn := Root{
 		Dir: b.path(root.Dir), Kind: why.KindOf(root), Engine: root.Engine(), Module: b.module(root.RootModule),
-		Requirements: []Requirement{}, Faults: []Fault{},
+		Role: root.Purpose.Role, Reason: root.Purpose.Reason, Requirements: []Requirement{}, Faults: []Fault{},
 	}
 	for _, r := range root.Requirements() {
 		if b.hasProvider(r.Provider) {

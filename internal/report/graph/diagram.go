@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/report"
 )
 
@@ -27,10 +28,12 @@ type Diagram struct {
 	Modules []*Module `json:"modules"`
 }
 
-// A Root is a directory in which the engine runs.
+// A Root is the top of a tree: a directory in which the engine runs, or one that nothing calls.
 type Root struct {
 	Dir          string        `json:"dir"`
 	Kind         string        `json:"kind"`
+	Role         load.Role     `json:"role"`
+	Reason       string        `json:"reason"`
 	Engine       addrs.Engine  `json:"engine"`
 	Module       int           `json:"module"`
 	Requirements []Requirement `json:"requirements"`

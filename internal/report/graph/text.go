@@ -35,6 +35,7 @@ func (d *Diagram) text(style report.Style) []string {
 			w.lines = append(w.lines, "")
 		}
 		tree := branch{title: root.title(), bold: true, faults: root.Faults}
+		tree.details = []string{fmt.Sprintf("role: %s, since %s", root.Role, root.Reason)}
 		if dir := d.Modules[root.Module].Dir; dir != root.Dir {
 			tree.title += " → " + dirName(dir)
 		}

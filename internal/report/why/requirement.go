@@ -85,6 +85,8 @@ func KindOf(root *wiring.Root) string {
 	switch {
 	case root.Unit != nil:
 		return "Terragrunt unit"
+	case root.Purpose.Role == load.SnippetsRole:
+		return "snippets"
 	case root.Kind == load.Reusable:
 		return "reusable module"
 	case root.Kind == load.Tested:

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
+)
+
+// This file has the sentences of the summary that say what was not judged as a root, or not seen at all.
+
+// remedies says what would let tfwire see each kind of thing that it skips.
+var remedies = map[finding.SkipKind]string{
+	finding.SkippedRemote:   "Run init to install what is missing.",
+	finding.SkippedSnippets: "To check such a directory, name it, or list it in the setting roots.",
+	finding.SkippedLegacy:   `To check a tree that is current, give it a required_version such as ">= 1.0".`,
+	finding.SkippedTemplate: "Check a project that is made from it.",
+}
+
+// roles names the directories that nothing calls, and that were checked although they are no roots.
+func (s Summary) roles() (sentences []string) {
+	g := s.Result.Graph
+	if g == nil {
+		return nil
+	}
+	reasons := map[load.Role]map[string]string{load.ModuleRole: {}, load.SnippetsRole: {}}
+	for _, root := range g.Roots {
+		isTop := root.Kind == load.Reusable || root.Purpose.Role == load.SnippetsRole
+		if isTop && g.Scope[root.Dir] && !g.Hides(root.Dir) {
+			reasons[root.Purpose.Role][s.Relative(root.Dir)] = root.Purpose.Reason
+		}
+	}
+	if found := reasons[load.ModuleRole]; len(found) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Judged as a module, not as a root (%d), %s.", len(found), firstWithReason(found)))
+	}
+	if found := reasons[load.SnippetsRole]; len(found) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Snippets, which are never fixed (%d), %s.", len(found), firstWithReason(found)))
+	}
+	return sentences
+}
+
+// skipped has a sentence for each kind of thing that could not be seen: where, why, and what would help.
+func (s Summary) skipped() (sentences []string) {
+	reasons, counts := map[finding.SkipKind]map[string]string{}, map[finding.SkipKind]int{}
+	for _, skipped := range slices.Backward(s.Result.Skipped) {
+		if skipped.Kind == finding.SkippedFailure {
+			sentences = slices.Insert(sentences, 0, "Not seen: "+skipped.Reason)
+			continue
+		}
+		if reasons[skipped.Kind] == nil {
+			reasons[skipped.Kind] = map[string]string{}
+		}
+		reasons[skipped.Kind][s.Relative(skipped.Path)] = skipped.Reason
+		counts[skipped.Kind]++
+	}
+	for _, kind := range slices.Sorted(maps.Keys(reasons)) {
+		where := firstWithReason(reasons[kind])
+		if kind == finding.SkippedRemote || kind == finding.SkippedExcluded { // the kind is the reason
+			where = "at " + listSome(slices.Sorted(maps.Keys(reasons[kind])), 1)
+		}
+		sentence := fmt.Sprintf("Not seen: %s (%d), %s.", kind, counts[kind], where)
+		if remedy := remedies[kind]; remedy != "" {
+			sentence += " " + remedy
+		}
+		sentences = append(sentences, sentence)
+	}
+	return sentences
+}
+
+// firstWithReason names the first of some paths, each of which has a reason.
+func firstWithReason(reasons map[string]string) string {
+	first := slices.Min(slices.Collect(maps.Keys(reasons)))
+	where, path := "at ", first
+	if len(reasons) > 1 {
+		where = "such as "
+	}
+	if path == "." {
+		path = "./"
+	}
+	return where + path + ": " + reasons[first]
+}
