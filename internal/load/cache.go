@@ -12,7 +12,7 @@ import (
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions, stacks sync.Map
+	indexes, listings, scans, modules, conventions, stacks, codeSigns sync.Map
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -78,4 +78,9 @@ func (c *Cache) conventionsIn(store *vfs.Store, dir string) conventions {
 
 func (c *Cache) stack(file *vfs.File) []string {
 	return remember(&c.stacks, file.Path, file, equal, func() []string { return readStack(file.Bytes) })
+}
+
+// codeSignsOf returns what earlier runs have found out about the same files. The caller adds to it.
+func (c *Cache) codeSignsOf(set *fileSet) map[*codeSign]bool {
+	return remember(&c.codeSigns, set.dir, set.files, slices.Equal, func() map[*codeSign]bool { return map[*codeSign]bool{} })
 }

@@ -94,6 +94,7 @@ func (l *loader) mayShowOpenTofu(dir string) bool {
 	if unit := l.unitIn[dir]; unit != nil {
 		set = l.listUnit(unit)
 	}
+	set.inCode = l.request.Cache.codeSignsOf(set)
 	return l.chosenEngine(dir) == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
 		return sign.engine != addrs.Terraform && slices.Contains(sign.shows(evidence{l, set, []*fileSet{set}}), addrs.OpenTofu)
 	})
