@@ -15,7 +15,7 @@ import (
 
 var _ = register(&Rule{
 	Name:    "tfwire_ansible_inventory",
-	Summary: "A cloud.terraform inventory will give Ansible no hosts, or not the intended ones",
+	Summary: "An inventory will give Ansible no hosts, or not the intended ones",
 	Gravest: finding.Warning,
 	Fixable: true,
 	Check:   checkAnsibleInventory,
@@ -35,6 +35,25 @@ func checkAnsibleInventory(p *Pass) {
 			p.ReportOutside(f)
 		}
 	}
+	for _, m := range p.Modules {
+		for _, idle := range ansible.IdlePlaybooks(m) {
+			p.Report(m, describeIdlePlaybook(idle), idle.Root)
+		}
+	}
+}
+
+func describeIdlePlaybook(idle ansible.IdlePlaybook) finding.Finding {
+	address := idle.Resource.Address()
+	f := finding.Finding{
+		Severity: finding.Warning, Subject: address, Range: idle.Playbook, Label: "this playbook skips the host",
+		Message: fmt.Sprintf("no play targets the host of %s: the playbook is for %s", address, list(idle.Targets, "and")),
+		Help: "The resource builds its own inventory from its name and groups, and reads no ansible_host. " +
+			"Add the play's group to its groups.\nA play that matches no host exits 0, so the apply succeeds.",
+	}
+	for _, hosts := range idle.Plays {
+		f.Related = append(f.Related, related(hosts, "the hosts of a play"))
+	}
+	return f
 }
 
 // unreadableInventory returns a finding for each reason why Ansible cannot read the inventory at all.

@@ -86,3 +86,28 @@ func TestInventoryBelongsToTheModuleThatLeadsToIt(t *testing.T) {
 	expect(t, inventoryRule, check.Request{WorkDir: dir, Dirs: requestFor(dir, "terraform").Paths, Alone: true}, want)
 	expect(t, inventoryRule, requestFor(dir, "dns"), "")
 }
+
+func TestPlaybookResource(t *testing.T) {
+	run := func(arguments, hosts string) string {
+		return resource("ansible_playbook", "playbook = \"${path.module}/a.yml\"\n  "+arguments) + requiring("ansible/ansible") +
+			"-- a.yml --\n- hosts: " + hosts + "\n"
+	}
+	const box, idle = `name = "box.example.com"`, "main.tf:2: no play targets the host"
+	play(t, "tfwire_ansible_inventory", []scenario{
+		{name: "another group", files: run(box+"\n  groups = [\"db\"]", "web:&db\n- hosts: [cache, proxy*]"), want: "is for cache, proxy* and web"},
+		{name: "an address", files: run("name = aws_instance.a.public_ip", "web"), want: idle},
+		{name: "group of a host", files: run("name = var.a", "web") + "-- host.tf --\n" + resource("ansible_host", `groups = ["web"]`), want: idle},
+
+		{name: "default group", files: run(box, "default")},
+		{name: "unknown name", files: run("name = var.a", "web")},
+		{name: "pattern for an address", files: run("name = aws_instance.a.public_ip", "10.*")},
+		{name: "unknown groups", files: run(box+"\n  groups = [var.a]", "web")},
+		{name: "one play of two", files: run(box, "web\n- hosts: box*")},
+		{name: "localhost", files: run(box, "web\n- hosts: localhost")},
+		{name: "all but some", files: run(box, `"!web"`)},
+		{name: "regular expression", files: run(box, "~b.x")},
+		{name: "import", files: run(box, "web\n- import_playbook: b.yml")},
+		{name: "wrapper", files: run(box+"\n  ansible_playbook_binary = \"./run\"", "web")},
+		{name: "no instance", files: run(box+"\n  count = 0", "web")},
+	})
+}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/handoff/cloudinit"
@@ -18,36 +19,36 @@ var _ = register(&Rule{
 
 var partFaultMessages = map[cloudinit.PartFault]string{
 	cloudinit.Unmarked:      "cloud-init drops this part: neither its type nor its first line says what it is",
-	cloudinit.UnknownType:   "cloud-init drops this part: it has no handler for the type %q",
-	cloudinit.NeverRuns:     "this script never runs: cloud-init reads a %s part as YAML",
-	cloudinit.Unrendered:    "this Jinja template is not rendered: cloud-init applies a %s part as it stands",
-	cloudinit.NoTemplate:    `cloud-init fails on this part: a %s part must start with "## template: jinja"`,
-	cloudinit.NotExecutable: "this part fails at boot: cloud-init executes a %s part as it stands",
+	cloudinit.UnmarkedData:  "cloud-init drops this user data: its first line does not say what it is",
+	cloudinit.UnknownType:   `cloud-init drops this part: it has no handler for the type "TYPE"`,
+	cloudinit.NeverRuns:     "this script never runs: cloud-init reads a TYPE part as YAML",
+	cloudinit.Unrendered:    "this Jinja template is not rendered: cloud-init applies a TYPE part as it stands",
+	cloudinit.NoTemplate:    `cloud-init fails on this part: a TYPE part must start with "## template: jinja"`,
+	cloudinit.NotExecutable: "this part fails at boot: cloud-init executes a TYPE part as it stands",
+	cloudinit.NoInterpreter: `this script fails at boot: on Ubuntu and Debian its first two characters must be "#!"`,
 }
 
 func checkCloudinitPart(p *Pass) {
-	for _, config := range cloudinit.Configs(p.Modules) {
-		for _, part := range config.FaultyParts() {
-			p.Report(config.Module, describeFaultyPart(config, part))
-		}
+	for _, part := range cloudinit.FaultyParts(p.Graph) {
+		p.Report(part.Module, describeFaultyPart(part))
 	}
 }
 
-func describeFaultyPart(config cloudinit.Config, part cloudinit.Part) finding.Finding {
-	f := finding.Finding{
-		Severity: finding.Warning, Subject: config.Address(), Range: part.Block.Header, Label: "no content_type",
-		Message: partFaultMessages[part.Fault], Fix: refactor.LetFirstLineDecide(part),
-		Help:    `Start a script with a line such as "#!/bin/sh", and cloud-config with "#cloud-config".`,
-		Related: []finding.Related{related(part.Content.NameRange, "this starts with %q", part.Marker)},
+func describeFaultyPart(part cloudinit.Part) finding.Finding {
+	content := related(part.ContentRange, "this starts with %q", part.Marker)
+	if part.Marker == cloudinit.NoMarker {
+		content.Message = "its first line names no format"
 	}
-	if part.Fault != cloudinit.Unmarked {
-		f.Message = fmt.Sprintf(f.Message, part.Type)
+	f := finding.Finding{
+		Severity: finding.Warning, Subject: part.Address, Range: part.Range, Label: "no content_type",
+		Message: strings.ReplaceAll(partFaultMessages[part.Fault], "TYPE", string(part.Type)),
+		Help:    `Start a script with a line such as "#!/bin/sh", and cloud-config with "#cloud-config".`,
+		Related: []finding.Related{content, related(part.Image, "the image")}, Fix: refactor.LetFirstLineDecide(part),
 	}
 	if part.TypeArgument != nil {
 		f.Range, f.Label = part.TypeArgument.Range(), "the type"
-	}
-	if part.Marker == cloudinit.NoMarker {
-		f.Related[0].Message = "its first line names no format"
+	} else if part.Content == nil {
+		f.Label = "the user data"
 	}
 	if part.RightType != "" {
 		f.Help = fmt.Sprintf("Set content_type = %q, or leave it out and let the first line decide. %s",

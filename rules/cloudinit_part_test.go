@@ -73,3 +73,46 @@ func TestCloudinitPart(t *testing.T) {
 		{name: "part handler by its first line", files: withParts(part("text/mine", `"#!/bin/sh"`) + part("", `"#part-handler\n"`))},
 	})
 }
+
+func TestUserDataThatGoesThroughNoConfig(t *testing.T) {
+	direct := func(value string) string { return resource("aws_instance", "user_data = "+value) }
+	const drops = "main.tf:2: cloud-init drops this user data"
+	play(t, partRule, []scenario{
+		{name: "comment above the marker", files: direct(`"# Sets up.\n#!/bin/sh\ntrue"`), want: drops},
+		{name: "misspelt marker", files: direct(`"# cloud-config\nusers: []"`), want: drops},
+		{name: "no marker", files: direct(`templatefile("a.yaml", var.a)`) + "-- a.yaml --\nruncmd:\n  - ${a}\n", want: drops},
+		{name: "yamlencode", files: direct(`base64encode(yamlencode({ packages = var.a }))`), want: drops},
+		{name: "commands", files: direct(`filebase64("a.sh")`) + "-- a.sh --\nsudo apt-get update\n", want: drops},
+		{name: "template_file", files: direct("data.template_file.a.rendered") + `data "template_file" "a" { template = "runcmd: [$${a}]" }`, want: drops},
+		{name: "from a caller", files: "module \"a\" {\n  boot = \"runcmd: []\"\n  source = \"./a\"\n}\n-- a/main.tf --\n" + direct("var.boot"), want: drops},
+
+		{name: "marker", files: direct(`"\n#cloud-config\nruncmd: []"`)},
+		{name: "unknown start", files: direct(`"${var.a}\nruncmd: []"`)},
+		{name: "variables for the image", files: direct(`"ROLE=web\n"`)},
+		{name: "MIME", files: direct(`"From nobody\nMIME-Version: 1.0\n\nruncmd: []"`)},
+		{name: "k3OS", files: direct(`"write_files: []\nk3os: {}\n"`)},
+		{name: "script within another format", files: direct(`"files:\n  - content: |\n      #!/bin/sh\n"`)},
+		{name: "no instance", files: resource("aws_instance", "for_each = {}\n  user_data = \"runcmd: []\"")},
+	})
+}
+
+func TestScriptNeedsItsInterpreterLineOnlyOnUbuntuAndDebian(t *testing.T) {
+	on := func(image, content string) string {
+		return withParts(part("text/x-shellscript", content)) + resource("aws_instance", "ami = "+image+"\n  user_data = "+rendered)
+	}
+	lookUp := func(name string) string {
+		return fmt.Sprintf("data \"aws_ami\" \"ubuntu\" {\n  filter {\n    values = [%q]\n  }\n}\n", name)
+	}
+	const fails, found = "main.tf:3: this script fails at boot", "data.aws_ami.ubuntu.id"
+	gce := "boot_disk {\n    initialize_params { image = \"ubuntu-os-cloud/ubuntu-2404-lts\" }\n  }\n  metadata = { user-data = \" #!/bin/sh\" }"
+	play(t, partRule, []scenario{
+		{name: "data source", files: on(found, `"true"`) + lookUp("debian-12-*"), want: fails},
+		{name: "space before the line", files: on("local.a", `"\n#!/bin/sh"`) + lookUp("ubuntu/*") + "locals { a = " + found + " }", want: fails},
+		{name: "no config", files: resource("google_compute_instance", gce), want: "fails at boot"},
+
+		{name: "with the line", files: on(found, `"#!/bin/sh"`) + lookUp("ubuntu/*")},
+		{name: "only the label", files: on(found, `"true"`) + lookUp("amzn2-*")},
+		{name: "variable", files: on("var.a", `"true"`) + `variable "a" { default = "ubuntu" }`},
+		{name: "another machine", files: on("var.a", `"true"`) + `resource "aws_instance" "b" { ami = "ubuntu" }`},
+	})
+}

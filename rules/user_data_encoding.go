@@ -11,7 +11,7 @@ import (
 
 var _ = register(&Rule{
 	Name:    "tfwire_user_data_encoding",
-	Summary: "Rendered cloud-init data arrives in an encoding that will not be read",
+	Summary: "User data arrives in an encoding that will not be read",
 	Gravest: finding.Warning,
 	Fixable: true,
 	Check:   checkUserDataEncoding,
@@ -58,7 +58,11 @@ func describeMisdelivery(d cloudinit.Delivery) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning, Subject: target, Range: d.Given.Range, Label: "the user data",
 		Help: fmt.Sprintf("The argument reads %s.", wanted), Fix: refactor.CorrectEncoding(d),
-		Related: []finding.Related{related(d.Config.Block.Header, "this renders %s", d.Config.Encoding())},
+	}
+	if origin := d.Origin; origin.Config != nil {
+		f.Related = []finding.Related{related(origin.Range, "this renders %s", origin.Encoding)}
+	} else if !d.Given.Range.Contains(origin.Range) {
+		f.Related = []finding.Related{related(origin.Range, "this is %s", origin.Encoding)}
 	}
 	if key := d.Argument.EncodingKey; key != "" {
 		f.Help = fmt.Sprintf("The key %q must name the encoding. As the map stands, it reads %s.", key, wanted)

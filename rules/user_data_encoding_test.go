@@ -235,3 +235,30 @@ func TestFixedUserDataDecodesWithTheRealProvider(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodingOfUserDataThatGoesThroughNoConfig(t *testing.T) {
+	template := func(value string) string { return resource("aws_launch_template", "user_data = "+value) }
+	gce := func(value string) string {
+		return resource("google_compute_instance", "metadata = { user-data = "+value+" }")
+	}
+	call := func(count string) string {
+		return "module \"a\" {\n  source = \"./a\"\n  count = " + count + "\n  boot = \"#!/bin/sh\"\n}\n-- a/main.tf --\n"
+	}
+	const refused, script = "gets plain text, which the API refuses", "-- a.sh --\n#!/bin/sh\necho ${a}\n"
+	play(t, userDataRule, []scenario{
+		{"heredoc", template("<<-END\n    #!/bin/sh\n  END"), refused, "base64encode(<<-END | END\n  )", true},
+		{"template", template(`templatefile("a.sh", var.a)`) + script, refused, "base64encode(templatefile(", true},
+		{"for Windows", template(`"<powershell>${var.a}</powershell>"`), refused, `base64encode("<powershell>`, true},
+		{"template_file", template("data.template_file.a.rendered") + `data "template_file" "a" { template = file("a.sh") }` + "\n" + script, refused, "base64encode(data", true},
+		{"from a caller", call("1") + template("var.boot"), refused, `base64encode("#!`, false},
+		{"twice", template(`base64encode(filebase64("a.sh"))`) + script, "twice over", `user_data = filebase64("a.sh")`, false},
+		{"stored encoded", template(`base64encode(file("a"))`) + "-- a --\nIyEvYmluL3NoCnRydWUK\n", "twice over", `user_data = file("a")`, false},
+		{"without its label", gce(`filebase64("a.sh")`) + script, "ignores at boot", "user-data-encoding", false},
+		{name: "JSON", files: "-- main.tf.json --\n" + `{"resource": {"aws_launch_template": {"a": {"user_data": "#!/bin/sh ${var.a}"}}}}`, want: refused},
+
+		{name: "may be base64", files: template(`"IyEv${var.a}"`)},
+		{name: "missing file", files: template(`file("gone")`)},
+		{name: "another reader", files: gce(`base64encode(jsonencode({ ignition = {} }))`)},
+		{name: "call with no instance", files: call("0") + template("var.boot") + resource("aws_instance", `user_data_base64 = "#!/bin/sh"`)},
+	})
+}

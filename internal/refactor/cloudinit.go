@@ -47,7 +47,7 @@ func CorrectEncoding(d cloudinit.Delivery) *finding.Fix {
 	}
 	if remedy.Flags != cloudinit.Unknown {
 		base64 := strconv.FormatBool(remedy.Flags == cloudinit.Base64)
-		p.SetArguments(d.Config.Block,
+		p.SetArguments(d.Origin.Config.Block,
 			rewrite.Item{Key: cloudinit.GzipFlag, Value: rewrite.Literal("false")},
 			rewrite.Item{Key: cloudinit.Base64Flag, Value: rewrite.Literal(base64)})
 		titles = append(titles, "set gzip = false and base64_encode = "+base64)

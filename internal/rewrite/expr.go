@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -57,6 +58,13 @@ var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 // AddCall is WrapInCall inside any interpolation or parentheses: "${x}" becomes "${f(x)}".
 func (p *Plan) AddCall(expr *syntax.Expr, function string) *Plan {
 	inner := eval.Inner(expr).Range
+	if bytes.HasPrefix(inner.Bytes(), []byte("<<")) { // the closing word of a heredoc needs a line of its own
+		end := inner.File.Line(inner.EndPosition().Line).Tail()
+		return p.Add(text.Replace(inner.Head(), function+"("), text.Replace(end, inner.File.LineEnd()+")"))
+	}
+	if _, hasParts := eval.Inner(expr).Node().(*hclsyntax.TemplateExpr); hasParts && expr.IsJSON() {
+		return p.Abandon()
+	}
 	if expr.IsJSON() {
 		// Escapes shift the offsets within a JSON string, so the braces are found in its text.
 		if code := expr.Range.Text(); !strings.HasPrefix(code, `"${`) || !strings.HasSuffix(code, `}"`) {

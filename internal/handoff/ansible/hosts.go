@@ -11,13 +11,22 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
+// resourcesOfType returns a module's resources of one type of the Ansible provider.
+func resourcesOfType(m *wiring.Module, resourceType string) []*wiring.Resource {
+	var found []*wiring.Resource
+	for _, c := range m.Resources {
+		if r := c.Config; r != nil && r.Type == resourceType && r.Mode == configs.Managed &&
+			(catalog.Current(c.ProviderKey.Provider) == "ansible/ansible" || catalog.Missing(c.ProviderKey.Provider)) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
 // firstHost returns the first ansible_host of a module, or nil.
 func firstHost(m *wiring.Module) *wiring.Resource {
-	for _, c := range m.Resources {
-		if r := c.Config; r != nil && r.Type == "ansible_host" && r.Mode == configs.Managed &&
-			(catalog.Current(c.ProviderKey.Provider) == "ansible/ansible" || catalog.Missing(c.ProviderKey.Provider)) {
-			return c
-		}
+	if hosts := resourcesOfType(m, "ansible_host"); len(hosts) > 0 {
+		return hosts[0]
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 // maxYAMLSize is far above any inventory or requirements file. A larger file is not parsed.
 const maxYAMLSize = 1 << 20
 
-// A document is a YAML file that is one mapping. Its aliases are never expanded.
+// A document is a mapping in a YAML file: all of it, or one play. Its aliases are never expanded.
 type document struct {
 	file    *text.File
 	mapping *yaml.Node
@@ -27,6 +27,14 @@ type pair struct{ key, value *yaml.Node }
 
 // parseYAML returns nil for a file that is broken, past a limit or anything but one mapping.
 func parseYAML(file *text.File) *document {
+	if node := parseNode(file); node != nil && node.Kind == yaml.MappingNode {
+		return &document{file, node}
+	}
+	return nil
+}
+
+// parseNode returns nil for a file that is broken, past a limit or anything but one value.
+func parseNode(file *text.File) *yaml.Node {
 	if len(file.Bytes) > maxYAMLSize || !utf8.Valid(file.Bytes) || hasRareLineEnd(file) {
 		return nil
 	}
@@ -35,11 +43,10 @@ func parseYAML(file *text.File) *document {
 	if decoder.Decode(&first) != nil || !errors.Is(decoder.Decode(&second), io.EOF) {
 		return nil
 	}
-	isMapping := len(first.Content) == 1 && first.Content[0].Kind == yaml.MappingNode
-	if !isMapping || deeperThan(first.Content[0], syntax.MaxNesting) {
+	if len(first.Content) != 1 || deeperThan(first.Content[0], syntax.MaxNesting) {
 		return nil
 	}
-	return &document{file, first.Content[0]}
+	return first.Content[0]
 }
 
 // hasRareLineEnd reports whether the parser would count lines otherwise than the rest of tfwire.

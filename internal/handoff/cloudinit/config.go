@@ -1,5 +1,5 @@
-// Package cloudinit knows what cloud-init does with a cloudinit_config: with each of its parts, and with
-// its rendered value when a resource passes that to a machine as user data.
+// Package cloudinit knows what cloud-init does with the user data that a resource passes to a machine:
+// with its encoding, and with each part of a cloudinit_config.
 package cloudinit
 
 import (
@@ -95,7 +95,7 @@ const (
 	Decode Function = "base64decode"
 )
 
-// A Conversion is one call of a Function between a config and a resource.
+// A Conversion is one call of a Function between an origin and a resource.
 type Conversion struct {
 	Function Function
 	Module   *wiring.Module

@@ -11,13 +11,13 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A Delivery is the rendered value of a config as it arrives at a resource.
+// A Delivery is user data as it arrives at a resource.
 type Delivery struct {
 	*Route
 	Destination
 	Encoding Encoding
 	Outcome  Outcome
-	// shared is set when another delivery of the config works, or may, so that the config must not change.
+	// shared is set when another delivery from the origin works, or may, so that the origin must not change.
 	shared bool
 }
 
@@ -33,30 +33,38 @@ type Destination struct {
 	DeclaredBy *syntax.Expr
 }
 
-// Misdeliveries returns each value of the configs that reaches a resource in an encoding that will not be read.
-func Misdeliveries(g *wiring.Graph, configs []Config) []Delivery {
-	if len(configs) == 0 {
-		return nil
-	}
+// deliveries returns the user data that can be followed from an origin to a resource.
+func deliveries(g *wiring.Graph, configs []Config) []Delivery {
 	t := tracer{configs: configs, traced: map[definition]*Route{}, inputs: map[input][]*Route{}}
-	var faulty, working []Delivery
+	var all []Delivery
 	for _, m := range g.Modules {
 		for _, to := range destinations(m) {
 			for _, route := range t.routes(m, to.Value, nil) {
-				encoding := route.Config.Encoding().after(route.Conversions)
+				encoding := route.Origin.Encoding.after(route.Conversions)
 				outcome := to.Argument.outcome(encoding, to.Declared)
-				d := Delivery{Route: route, Destination: to, Encoding: encoding, Outcome: outcome}
-				if outcome == Read || outcome == "" {
-					working = append(working, d)
-				} else {
-					faulty = append(faulty, d)
+				if outcome != Read && outcome.Deploys() && !route.Origin.forCloudInit() {
+					outcome = ""
 				}
+				all = append(all, Delivery{Route: route, Destination: to, Encoding: encoding, Outcome: outcome})
 			}
 		}
 	}
+	return all
+}
+
+// Misdeliveries returns the user data that reaches a resource in an encoding that will not be read.
+func Misdeliveries(g *wiring.Graph, configs []Config) []Delivery {
+	var faulty, working []Delivery
+	for _, d := range deliveries(g, configs) {
+		if d.Outcome == Read || d.Outcome == "" {
+			working = append(working, d)
+		} else {
+			faulty = append(faulty, d)
+		}
+	}
 	for i, d := range faulty {
-		sameConfig := func(other Delivery) bool { return other.Config.Block == d.Config.Block }
-		faulty[i].shared = slices.ContainsFunc(working, sameConfig)
+		sameOrigin := func(other Delivery) bool { return other.Origin.Range == d.Origin.Range }
+		faulty[i].shared = slices.ContainsFunc(working, sameOrigin)
 	}
 	return slices.DeleteFunc(faulty, func(d Delivery) bool { return slices.ContainsFunc(working, d.isAlternativeTo) })
 }
@@ -82,7 +90,7 @@ func destinations(m *wiring.Module) []Destination {
 			continue
 		}
 		for _, argument := range userDataArguments()[c.Config.Type] {
-			if !slices.Contains(argument.sources, catalog.Current(c.ProviderKey.Provider)) {
+			if !slices.Contains(argument.sources, catalog.Current(c.ProviderKey.Provider)) || isSwitchedOff(c) {
 				continue
 			}
 			blocks := []*syntax.Block{c.Config.Block}
@@ -97,6 +105,14 @@ func destinations(m *wiring.Module) []Destination {
 		}
 	}
 	return found
+}
+
+// isSwitchedOff reports whether the files show that a resource, or every call of its module, has no instance.
+func isSwitchedOff(resource *wiring.Resource) bool {
+	m := resource.Module
+	mayRun := func(call *wiring.Call) bool { return !eval.HasNoInstance(call.From.Scope(), call.Block) }
+	return eval.HasNoInstance(m.Scope(), resource.Config.Block) ||
+		len(m.RootOf) == 0 && len(m.Callers) > 0 && !slices.ContainsFunc(m.Callers, mayRun)
 }
 
 // destinationIn returns the user data in one block of a resource, if the block has any that can be followed.

@@ -44,7 +44,7 @@ func (d Delivery) candidates() []Remedy {
 	var droppable []Conversion
 	for _, c := range slices.Backward(d.Conversions) {
 		// A call in a module that the value only passes through serves that module's other callers too.
-		atEitherEnd := c.Module == d.GivenIn || c.Module == d.Config.Module
+		atEitherEnd := c.Module == d.GivenIn || c.Module == d.Origin.Module
 		if !d.overridable && (d.Given.Range.Contains(c.Call.Range) || atEitherEnd && !d.shared) {
 			droppable = append(droppable, c)
 			remedies = append(remedies, Remedy{Drop: []Conversion{c}})
@@ -53,10 +53,11 @@ func (d Delivery) candidates() []Remedy {
 	if !d.mayBeNoString {
 		remedies = append(remedies, Remedy{Wrap: Encode})
 	}
-	if !d.shared {
+	maySetFlags := d.Origin.Config != nil && !d.shared
+	if maySetFlags {
 		remedies = append(remedies, Remedy{Flags: Plain}, Remedy{Flags: Base64})
 	}
-	if !d.shared && len(droppable) == 1 {
+	if maySetFlags && len(droppable) == 1 {
 		remedies = append(remedies, Remedy{Flags: Plain, Drop: droppable})
 	}
 	if !d.mayBeNoString {
@@ -71,7 +72,7 @@ func (d Delivery) encodingWith(r Remedy) Encoding {
 		conversions = slices.Insert(conversions, d.conversionsAtGiven, Conversion{Function: r.Wrap})
 	}
 	conversions = slices.DeleteFunc(conversions, func(c Conversion) bool { return slices.Contains(r.Drop, c) })
-	return cmp.Or(r.Flags, d.Config.Encoding()).after(conversions)
+	return cmp.Or(r.Flags, d.Origin.Encoding).after(conversions)
 }
 
 // Wanted returns the encodings that would be read, if the declared encoding stays as it is.

@@ -14,9 +14,9 @@ import (
 // mostConversions limits the length of a route, so that a module with many callers still has few distinct routes.
 const mostConversions = 4
 
-// A Route is the way that a rendered value takes from its config to an expression.
+// A Route is the way that user data takes from its origin to an expression.
 type Route struct {
-	Config      Config
+	Origin      *Origin
 	Conversions []Conversion
 	// Given is the expression that picks this value, in the module GivenIn.
 	// It is an argument of Call, or the resource's own argument if Call is nil.
@@ -26,7 +26,7 @@ type Route struct {
 
 	// conversionsAtGiven counts the conversions up to and including those in Given.
 	conversionsAtGiven int
-	// variable is set, and Config is not, while the route is traced back only as far as an input variable.
+	// variable is set, and Origin is not, while the route is traced back only as far as an input variable.
 	variable string
 	// mayBeNoString is set when the value may be null or a list on its way, so that no function can be put round it.
 	mayBeNoString bool
@@ -46,14 +46,14 @@ func (r *Route) then(later *Route) *Route {
 	return &joined
 }
 
-// isLike reports whether two routes take one config through the same functions from the same expression.
+// isLike reports whether two routes take one origin through the same functions from the same expression.
 func (r *Route) isLike(other *Route) bool {
 	sameFunction := func(a, b Conversion) bool { return a.Function == b.Function }
-	return r.Given == other.Given && r.Config == other.Config &&
+	return r.Given == other.Given && r.Origin.is(other.Origin) &&
 		slices.EqualFunc(r.Conversions, other.Conversions, sameFunction)
 }
 
-// A tracer follows values back to their configs. It looks at each local, output and input variable once.
+// A tracer follows values back to their origins. It looks at each local, output and input variable once.
 type tracer struct {
 	configs []Config
 	traced  map[definition]*Route
@@ -91,7 +91,7 @@ func (t *tracer) routes(m *wiring.Module, expr *syntax.Expr, call *wiring.Call) 
 	return routes
 }
 
-// routesToInput returns the distinct routes by which callers give a config's value to an input variable.
+// routesToInput returns the distinct routes by which callers give user data to an input variable.
 func (t *tracer) routesToInput(in input) []*Route {
 	if routes, seen := t.inputs[in]; seen {
 		return routes
@@ -99,7 +99,7 @@ func (t *tracer) routesToInput(in input) []*Route {
 	var routes []*Route
 	for _, call := range in.module.Callers {
 		argument := call.Block.Attribute(in.name)
-		if argument == nil {
+		if argument == nil || eval.HasNoInstance(call.From.Scope(), call.Block) {
 			continue
 		}
 		for _, route := range t.routes(call.From, &argument.Value, call) {
@@ -112,7 +112,7 @@ func (t *tracer) routesToInput(in input) []*Route {
 	return routes
 }
 
-// trace returns the route to an expression from a config or from an input of its module, or nil.
+// trace returns the route to an expression from an origin or from an input of its module, or nil.
 func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 	t.depth++
 	defer func() { t.depth-- }()
@@ -122,6 +122,9 @@ func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 	expr = eval.Inner(expr)
 	if choice, ok := expr.Node().(*hclsyntax.ConditionalExpr); ok {
 		return t.traceConditional(m, expr, choice)
+	}
+	if origin := contentOrigin(m, expr); origin != nil {
+		return &Route{Origin: origin}
 	}
 	if name, arguments := eval.Call(expr); name != "" {
 		return t.traceCall(m, expr, name, arguments)
@@ -135,7 +138,7 @@ func (t *tracer) trace(m *wiring.Module, expr *syntax.Expr) *Route {
 }
 
 // traceConditional follows the result that a known condition picks. An unknown condition is followed only if it
-// chooses between a config and null, "" or a variable: any other may be how a caller says which encoding it wants.
+// chooses between user data and null, "" or a variable: any other may be how a caller says which encoding it wants.
 func (t *tracer) traceConditional(m *wiring.Module, expr *syntax.Expr, choice *hclsyntax.ConditionalExpr) *Route {
 	yes, no := expr.Part(choice.TrueResult), expr.Part(choice.FalseResult)
 	isTrue, known := m.Scope().Bool(expr.Part(choice.Condition))
@@ -154,7 +157,7 @@ func (t *tracer) traceConditional(m *wiring.Module, expr *syntax.Expr, choice *h
 	return nil
 }
 
-// traceFallback follows the config that serves when a variable gives no user data.
+// traceFallback follows the value that serves when a variable gives no user data.
 func (t *tracer) traceFallback(m *wiring.Module, expr *syntax.Expr) *Route {
 	if route := t.trace(m, expr); route != nil && route.variable == "" {
 		return route.then(&Route{mayBeNoString: true, overridable: true})
@@ -221,10 +224,21 @@ func (t *tracer) traceReference(m *wiring.Module, steps []string) *Route {
 		if root == "data" && len(rest) > 0 {
 			root, name, rest = "data."+name, rest[0], rest[1:]
 		}
-		for _, c := range t.configs {
-			if c.Module == m && c.Address() == root+"."+name && slices.Contains(rest, "rendered") {
-				return &Route{Config: c}
-			}
+		if origin := t.renderedBy(m, root, name); origin != nil && slices.Contains(rest, "rendered") {
+			return &Route{Origin: origin}
+		}
+	}
+	return nil
+}
+
+// renderedBy returns the origin for a config or a template_file, or nil.
+func (t *tracer) renderedBy(m *wiring.Module, blockType, name string) *Origin {
+	if blockType == "data.template_file" {
+		return templateOrigin(m, name)
+	}
+	for _, c := range t.configs {
+		if c.Module == m && c.Address() == blockType+"."+name {
+			return c.origin()
 		}
 	}
 	return nil

@@ -56,6 +56,12 @@ func Instances(scope *Scope, block *syntax.Block) ([]Instance, error) {
 	return instances, nil
 }
 
+// HasNoInstance reports whether the files show a block's count to be 0, or its for_each to be empty.
+func HasNoInstance(scope *Scope, block *syntax.Block) bool {
+	instances, err := Instances(scope, block)
+	return err == nil && len(instances) == 0
+}
+
 func whyUnknown(scope *Scope, argument *syntax.Attribute) error {
 	if scope.Value(&argument.Value).IsWhollyKnown() {
 		return fmt.Errorf("%s has a value of the wrong type", argument.Name)
