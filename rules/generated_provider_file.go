@@ -7,6 +7,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/handoff/generator"
+	"github.com/tfwire/tfwire/internal/handoff/secret"
 	"github.com/tfwire/tfwire/internal/refactor"
 )
 
@@ -22,6 +23,7 @@ func checkGeneratedProviderFile(p *Pass) {
 	for _, m := range p.Modules {
 		for _, g := range generator.In(m) {
 			file, roots := g.WiringFile()
+			p.Conceal(secret.InRendered(file.Content.Value)...)
 			f := finding.Finding{
 				Severity: finding.Notice, Subject: g.Resource.Address(), Range: file.Range,
 				Message: fmt.Sprintf("%s writes %s into %s", g.Resource.Address(), file.Wiring, file.Pattern()),

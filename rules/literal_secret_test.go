@@ -65,10 +65,11 @@ func TestPlaceholdersAndPathsAreNoCredentials(t *testing.T) {
 		"wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "...", "xxx", "00000000-0000-0000", "ghp_xxxxxxxx", "Dummy1", "SAMPLE", "placeholder", "CHANGE_ME",
 		"replace-this", "REDACTED", "yourtoken", "token", "VAULT_TOKEN", "$VAULT_TOKEN", "anonymous", "~/.token", "./token", "/run/secrets/a", `C:\token`, "key.pem",
 		"not-yet-created", "undefined", "set-in-terraform-cloud", "TF_VAR_token", "my-vault-token-here", "service_principal_password",
+		"SEA_TOKEN", "my_team_token", "Team API key",
 	} {
 		silent += provider("vault", fmt.Sprintf("alias = \"a%d\"\n  token = %q", i, value))
 	}
-	for i, value := range []string{credential, "hunter2", "P@ssw0rd!", "/K7mQ/9zRfiC+Lp2", "a<b>c$D9", "admin:s3cr3t"} {
+	for i, value := range []string{credential, "hunter2", "P@ssw0rd!", "/K7mQ/9zRfiC+Lp2", "a<b>c$D9", "admin:s3cr3t", "q7Vn2xLp9Rk4_token", "Q7VN2XLP_KEY"} {
 		flagged += provider("vault", fmt.Sprintf("alias = \"b%d\"\n  token = %s", i, strconv.Quote(value)))
 		want += fmt.Sprintf("vault.b%d | ", i)
 	}

@@ -39,13 +39,14 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 	}
 	a := &analysis{graph: wiring.Build(loaded), comments: map[*text.File][]finding.IgnoreComment{}}
 	a.outcome = rules.Run(a.graph, s.rules)
+	mask := finding.NewMask(a.outcome.Secrets)
 	severities := map[finding.Occurrence]finding.Severity{}
 	for _, verdict := range a.outcome.Verdicts {
 		f, severity := verdict.Finding, a.shownSeverity(verdict)
 		if severity == 0 {
 			continue
 		}
-		if f.Fix != nil && (!a.mayApply(f.Fix) || a.fixesSnippets(f)) {
+		if f.Fix != nil && (!a.mayApply(f.Fix) || a.fixesSnippets(f) || mask.Spreads(f.Fix)) {
 			f.Fix = nil
 		}
 		a.shown = append(a.shown, f)

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -40,5 +41,24 @@ func TestAResultIsMaskedBeforeAFrontEndGetsIt(t *testing.T) {
 	}
 	if !f.Fix.Masked {
 		t.Error("the fix does not say that its edits are masked")
+	}
+}
+
+func TestNoFixCopiesACredentialIntoAnotherFile(t *testing.T) {
+	for line, offered := range map[string]bool{`# token = "reed-7-moss-8"`: false, `# region = "eu-west-1"`: true} {
+		c := openArchive(t, "-- main.tf --\n"+line+"\n")
+		c.Unverified = true
+		copying := &rules.Rule{Name: "tfwire_copying", Gravest: finding.Error, Fixable: true, Check: func(p *rules.Pass) {
+			m := p.Modules[0]
+			fix := &finding.Fix{Edits: []text.Edit{text.CreateFile(filepath.Join(m.Dir, "new.tf"), line)}}
+			p.Report(m, finding.Finding{Severity: finding.Error, Range: m.Files[0].Doc.File.Range(0, 0), Fix: fix})
+		}}
+		result, err := check.NewSession(copying).Check(c.Request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if fix := result.Findings[0].Fix; (fix != nil) != offered {
+			t.Errorf("%s: the fix is %+v", line, fix)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
@@ -60,7 +61,7 @@ func printError(w io.Writer, err error) {
 	if dir, err := workDir(); err == nil {
 		message = report.Paths{WorkDir: dir}.Shorten(message)
 	}
-	_, _ = fmt.Fprintln(w, project.Name+": "+report.Escape(message))
+	_, _ = fmt.Fprintln(w, project.Name+": "+report.Escape(finding.Mask{}.Text(message)))
 }
 
 // workDir returns the working directory with its links resolved, as the paths of findings are.

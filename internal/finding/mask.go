@@ -6,30 +6,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 
+	"github.com/tfwire/tfwire/internal/credential"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
 // Stars is shown instead of a credential of any length.
 const Stars = "********"
 
-// A Mask hides credentials, both where they are written and wherever their text is repeated.
-// The zero Mask hides nothing.
+// A Mask hides whatever looks like a credential. It also hides those that it is made from, both where they
+// are written and wherever their text is repeated. The zero Mask is ready for use.
 type Mask struct {
 	secrets   []text.Range
 	spellings []spelling
+	// scanned keeps a *scannedFile for each *text.File. It is nil in the zero Mask.
+	scanned *sync.Map
 }
-
-// A spelling is a credential's value, with the text that must surround it for it to count as that credential.
-type spelling struct{ before, value, after string }
-
-// A Span is the bytes of a text from Start up to End.
-type Span struct{ Start, End int }
 
 // NewMask returns a mask for the credentials in the ranges.
 func NewMask(secrets []text.Range) Mask {
-	var m Mask
+	m := Mask{scanned: new(sync.Map)}
 	seen := map[text.Range]bool{}
 	for _, secret := range secrets {
 		if !secret.IsZero() && !seen[secret] {
@@ -55,104 +52,109 @@ func unquoted(r text.Range) text.Range {
 	return r
 }
 
-// spellingsOf splits a heredoc into its lines, since a copy may be indented differently.
-// A short or plain word such as "admin" counts only as an assigned string: masking it
-// in every name and sentence would garble them, and so give the word away.
-func spellingsOf(secret string) []spelling {
-	const shortestMixed, shortestWord = 6, 16
-	var spellings []spelling
-	for line := range strings.Lines(secret) {
-		value := strings.TrimSpace(line)
-		plain := !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) })
-		switch {
-		case value == "" || strings.HasPrefix(value, "<<") && line != secret:
-		case len(value) >= shortestWord || len(value) >= shortestMixed && !plain:
-			spellings = append(spellings, spelling{value: value})
-		default:
-			for _, before := range []string{`= "`, `="`, `: "`, `:"`} {
-				spellings = append(spellings, spelling{before, value, `"`})
-			}
-		}
-	}
-	return spellings
-}
+// Text returns a message with stars for each credential in it.
+func (m Mask) Text(s string) string { return withStars(s, m.InText(s)) }
 
-// Text returns s with stars for each credential in it.
-func (m Mask) Text(s string) string {
-	for _, span := range slices.Backward(m.InText(s)) {
-		s = s[:span.Start] + Stars + s[span.End:]
+func withStars(s string, spans []credential.Span) string {
+	var masked strings.Builder
+	done := 0
+	for _, span := range spans {
+		masked.WriteString(s[done:span.Start] + Stars)
+		done = span.End
 	}
-	return s
+	return masked.String() + s[done:]
 }
 
 // Finding returns a copy of a finding in which every text that an output shows is masked.
 func (m Mask) Finding(f Finding) Finding {
-	f.Message, f.Help, f.Label = m.Text(f.Message), m.Text(f.Help), m.Text(f.Label)
+	mask := m.near(f)
+	f.Message, f.Help, f.Label = mask(f.Message), mask(f.Help), mask(f.Label)
 	f.Related = slices.Clone(f.Related)
 	for i, related := range f.Related {
-		f.Related[i].Message = m.Text(related.Message)
+		f.Related[i].Message = mask(related.Message)
 	}
-	if original := f.Fix; original != nil {
-		f.Fix = &Fix{Title: m.Text(original.Title), Safe: original.Safe, Edits: slices.Clone(original.Edits)}
-		f.Fix.ByHand = m.Tasks(original.ByHand)
-		for i, e := range original.Edits {
-			f.Fix.Edits[i].Text = m.Text(e.Text)
-			f.Fix.Masked = f.Fix.Masked || f.Fix.Edits[i].Text != e.Text
+	if f.Fix != nil {
+		fix := *f.Fix
+		fix.Title, fix.Edits = mask(fix.Title), slices.Clone(fix.Edits)
+		for i, e := range f.Fix.Edits {
+			fix.Edits[i].Text = withStars(e.Text, m.InEdit(e))
+			fix.Masked = fix.Masked || fix.Edits[i].Text != e.Text
 		}
+		f.Fix = &fix
 	}
 	return f
 }
 
-// InText returns where s repeats a credential, in order.
-func (m Mask) InText(s string) []Span {
-	var found []Span
-	for _, spelt := range m.spellings {
-		needle := spelt.before + spelt.value + spelt.after
-		for from := 0; strings.Contains(s[from:], needle); {
-			start := from + strings.Index(s[from:], needle) + len(spelt.before)
-			from = start + len(spelt.value)
-			found = append(found, Span{start, from})
-		}
+var quotedWord = regexp.MustCompile(`"([^"\s]*\w\w[^"\s]*)"`)
+
+// near returns the function that masks the texts of a finding. They may repeat a credential that lies in
+// its range, and a parser may quote just the piece of one at which it stopped.
+func (m Mask) near(f Finding) func(string) string {
+	if f.Range.IsZero() {
+		return m.Text
 	}
-	return joinOverlapping(found)
+	file := m.scan(f.Range.File)
+	touched := file.touching(f.Range)
+	spellings, startsInside := file.spellingsIn(touched), len(touched) > 0 && touched[0].Start <= f.Range.Start
+	return func(s string) string {
+		found := slices.Concat(m.InText(s), repeated(spellings, s))
+		if startsInside {
+			for _, at := range quotedWord.FindAllStringSubmatchIndex(s, -1) {
+				if strings.Contains(file.value(touched[0]), s[at[2]:at[3]]) {
+					found = append(found, credential.Span{Start: at[2], End: at[3]})
+				}
+			}
+		}
+		return withStars(s, credential.Join(found))
+	}
+}
+
+// InText returns the credentials of a message, in order.
+func (m Mask) InText(s string) []credential.Span {
+	return credential.Join(slices.Concat(repeated(m.spellings, s), credential.InMessage(s)))
 }
 
 // InRange returns the parts of r that are a credential or repeat one, in order, as offsets into r.
-func (m Mask) InRange(r text.Range) []Span {
-	found := m.InText(r.Text())
-	for _, secret := range m.secrets {
-		written := unquoted(secret.Written())
-		start, end := max(written.Start, r.Start), min(written.End, r.End)
-		// The offsets of a credential mean nothing in another version of its file.
-		if start < end && written.File.Path == r.File.Path && bytes.Equal(written.File.Bytes, r.File.Bytes) {
-			found = append(found, Span{start - r.Start, end - r.Start})
-		}
-	}
-	return joinOverlapping(found)
+func (m Mask) InRange(r text.Range) []credential.Span {
+	file := m.scan(r.File)
+	found := slices.Concat(repeated(m.spellings, r.Text()), repeated(file.spellings, r.Text()))
+	return credential.Join(append(found, within(file.touching(r), r.Start, r.End)...))
 }
 
-var assignedSecret = regexp.MustCompile(
-	`(?i)(?:password|secret|token|(?:secret|access|api)_?key)"?\s*[=:]\s*"((?:[^"\\$]|\\.|\$[^{"])+)`)
-
-// InExcerpt is InRange for a line that is quoted beside a finding. It also hides any string that is assigned
-// to a name such as "password", because no rule finds the credentials of a file that does not parse.
-func (m Mask) InExcerpt(line text.Range) []Span {
-	found := m.InRange(line)
-	for _, at := range assignedSecret.FindAllSubmatchIndex(line.Bytes(), -1) {
-		found = append(found, Span{at[2], at[3]})
-	}
-	return joinOverlapping(found)
+// InEdit returns the credentials in the new text of an edit, in order.
+func (m Mask) InEdit(e text.Edit) []credential.Span {
+	const context = 200 // bytes, since the edit may hold a value but not its name, or only a piece of an address
+	file, old := m.scan(e.Range.File), e.Range.File.Bytes
+	before := old[max(e.Range.Start-context, 0):e.Range.Start]
+	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	after, _, _ := bytes.Cut(old[e.Range.End:min(e.Range.End+context, len(old))], []byte("\n"))
+	inLine := credential.InCode(string(before) + e.Text + string(after))
+	return credential.Join(slices.Concat(
+		within(inLine, len(before), len(before)+len(e.Text)), repeated(m.spellings, e.Text),
+		repeated(file.spellings, e.Text), repeated(file.spellingsIn(file.touching(e.Range)), e.Text)))
 }
 
-func joinOverlapping(spans []Span) []Span {
-	slices.SortFunc(spans, func(a, b Span) int { return a.Start - b.Start })
-	var joined []Span
-	for _, next := range spans {
-		if last := len(joined) - 1; last >= 0 && next.Start <= joined[last].End {
-			joined[last].End = max(joined[last].End, next.End)
-		} else {
-			joined = append(joined, next)
+// Repeats reports whether s has a copy of one of a file's credentials.
+func (m Mask) Repeats(file *text.File, s string) bool {
+	return len(repeated(m.scan(file).spellings, s)) > 0
+}
+
+// Spreads reports whether a fix writes a credential into a file that does not have it yet.
+func (m Mask) Spreads(fix *Fix) bool {
+	return slices.ContainsFunc(fix.Edits, func(e text.Edit) bool {
+		isNew := func(span credential.Span) bool { return !e.Range.File.Contains(e.Text[span.Start:span.End]) }
+		return slices.ContainsFunc(slices.Concat(credential.InCode(e.Text), repeated(m.spellings, e.Text)), isNew)
+	})
+}
+
+// within returns the parts of the spans between two offsets, counted from the first.
+func within(spans []credential.Span, start, end int) []credential.Span {
+	var parts []credential.Span
+	for _, span := range spans {
+		part := credential.Span{Start: max(span.Start, start) - start, End: min(span.End, end) - start}
+		if part.Start < part.End {
+			parts = append(parts, part)
 		}
 	}
-	return joined
+	return parts
 }

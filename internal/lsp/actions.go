@@ -89,7 +89,7 @@ type offer struct {
 // add leaves out an action that changes nothing, or whose edits would carry a credential.
 func (o *offer) add(action codeAction, changes []text.Change) {
 	for _, change := range changes {
-		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return len(o.server.mask.InText(e.Text)) > 0 }) {
+		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return len(o.server.mask.InEdit(e)) > 0 }) {
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/credential"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/handoff/generator"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
@@ -136,6 +137,9 @@ func (p *Plan) writeOut(g *generator.Generator, path, content string) error {
 	graph, name := g.Module.Graph, filepath.Base(path)
 	if graph.GitIgnores(path, false) {
 		return fmt.Errorf("the path %s is Git-ignored", name)
+	}
+	if len(credential.InCode(content)) > 0 {
+		return fmt.Errorf("the text of %s seems to hold a credential", name)
 	}
 	written := configs.File{Name: name, Path: path, Source: vfs.NewFile(path, []byte(content))}.Parse()
 	if written.Fault != nil {

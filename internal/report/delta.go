@@ -23,7 +23,7 @@ func binaryPatch(change text.Change, mask finding.Mask) (string, bool) {
 	for _, e := range change.Edits {
 		instructions.copy(done, e.Range.Start)
 		inserted := 0
-		for _, secret := range mask.InText(e.Text) {
+		for _, secret := range mask.InEdit(e) {
 			at := bytes.Index(before, []byte(e.Text[secret.Start:secret.End]))
 			if at < 0 {
 				return "", false

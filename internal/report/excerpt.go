@@ -68,7 +68,7 @@ func newExcerpt(r text.Range, mask finding.Mask, room int) excerpt {
 func cellsOf(r text.Range, mask finding.Mask, room int) (cells []cell, first int) {
 	const bytesPerColumn = 16
 	line := r.File.Line(r.StartPosition().Line)
-	content, hidden := line.Text(), mask.InExcerpt(line)
+	content, hidden := line.Text(), mask.InRange(line)
 	start, end := r.Start-line.Start, r.End-line.Start
 	for at := max(start-room*bytesPerColumn, 0); at < len(content) && len(cells)-first < room*bytesPerColumn; {
 		for len(hidden) > 0 && hidden[0].End <= at {

@@ -65,24 +65,27 @@ func hunksOf(change text.Change, mask finding.Mask) ([]hunk, bool) {
 
 func linesOf(change text.Change, mask finding.Mask) []patchLine {
 	content := string(change.Before.Bytes)
+	changed := &text.File{Path: change.Path(), Bytes: change.After()}
 	var lines []patchLine
-	var offset, before, after int
+	var offset, changedOffset, before, after int
 	take := func(kind lineKind, block string) {
 		for line := range strings.Lines(block) {
 			next := patchLine{kind: kind, content: line, before: before, after: after, hidden: !printable(line)}
 			if kind == added {
-				next.hidden = next.hidden || len(mask.InText(line)) > 0
+				// The line may repeat a credential that only the old file shows to be one.
+				next.hidden = next.hidden || mask.Repeats(change.Before, line)
 			} else {
 				next.hidden = next.hidden || len(mask.InRange(change.Before.Range(offset, offset+len(line)))) > 0
 				offset, before = offset+len(line), before+1
 			}
 			if kind != removed {
-				after++
+				next.hidden = next.hidden || len(mask.InRange(changed.Range(changedOffset, changedOffset+len(line)))) > 0
+				changedOffset, after = changedOffset+len(line), after+1
 			}
 			lines = append(lines, next)
 		}
 	}
-	for _, e := range udiff.Lines(content, string(change.After())) {
+	for _, e := range udiff.Lines(content, string(changed.Bytes)) {
 		take(kept, content[offset:e.Start])
 		take(removed, content[e.Start:e.End])
 		take(added, e.New)

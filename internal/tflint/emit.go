@@ -79,7 +79,7 @@ func (i *inspection) locate(r text.Range, mask finding.Mask) hcl.Range {
 	for number := start.Line; shown && number <= end.Line; number++ {
 		line := r.File.Line(number)
 		plain := strings.ReplaceAll(line.Text(), "\t", " ")
-		shown = len(mask.InExcerpt(line)) == 0 && report.Escape(plain) == plain
+		shown = len(mask.InRange(line)) == 0 && report.Escape(plain) == plain
 	}
 	if !shown {
 		start.Byte, end.Byte = 0, 0

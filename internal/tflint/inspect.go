@@ -47,7 +47,7 @@ func (l location) name(path string) string {
 }
 
 // escaped makes an error that may quote a user's files safe to print.
-func escaped(err error) error { return errors.New(report.Escape(err.Error())) }
+func escaped(err error) error { return errors.New(report.Escape(finding.Mask{}.Text(err.Error()))) }
 
 func (r *ruleset) inspect(runner tflint.Runner) error {
 	i := &inspection{ruleset: r, runner: runner}

@@ -32,6 +32,8 @@ type search struct {
 	found   []literal
 	visited map[visit]bool
 	depth   int
+	// pieces makes the search enter every template and call, for the literals that a value is made of.
+	pieces bool
 }
 
 type visit struct {
@@ -66,6 +68,10 @@ func (s *search) follow(m *wiring.Module, expr *syntax.Expr, keys []string) {
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr:
 		if value, ok := constant(node); ok && len(keys) == 0 {
 			s.found = append(s.found, literal{value, expr.Range})
+		} else if template, ok := node.(*hclsyntax.TemplateExpr); ok && s.pieces {
+			for _, part := range template.Parts {
+				s.follow(m, expr.Part(part), nil)
+			}
 		}
 	case *hclsyntax.ConditionalExpr:
 		s.follow(m, expr.Part(node.TrueResult), keys)
@@ -129,6 +135,12 @@ func (s *search) followCall(m *wiring.Module, call *syntax.Expr, keys []string) 
 	case "jsonencode":
 		for _, field := range keyFileFields {
 			s.follow(m, arguments[0], []string{field})
+		}
+	default:
+		if s.pieces && !strings.Contains(name, "file") {
+			for _, argument := range arguments {
+				s.follow(m, argument, nil)
+			}
 		}
 	}
 }

@@ -27,7 +27,10 @@ var (
 		`principal|account|xyz|abc)+$`)
 	filePath = lazyRegexp(`^(~|\.\.?|[A-Za-z]:)[/\\]|^(/[a-z0-9_.-]+){2,}$|^/(home|Users|etc|run|var|opt|mnt|tmp)/|` +
 		`^[\w./\\ -]+\.(pem|key|json|crt|pfx|p12|p8|txt|ya?ml)$`)
-	pemBoundary = lazyRegexp(`-----(BEGIN|END) [A-Z ]+-----`)
+	// variableName matches the name of an environment variable for a credential, and phrase plain words that end so.
+	variableName = lazyRegexp(`^([A-Z]+[0-9]?_)+(TOKEN|SECRET|PASSWORD|KEY|PAT)$`)
+	phrase       = lazyRegexp(`^((?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12})[ _-])+(?i:token|secret|password|key)([ _-](?i:here))?$`)
+	pemBoundary  = lazyRegexp(`-----(BEGIN|END) [A-Z ]+-----`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -57,7 +60,8 @@ func isPlaceholder(value string) bool {
 	if plain == "" || strings.Trim(plain, string([]rune(plain)[0])) == "" {
 		return true // at most one character, repeated
 	}
-	return toFillIn().MatchString(value) || fakeWord().MatchString(value) || onlyCommonWords().MatchString(plain)
+	return toFillIn().MatchString(value) || fakeWord().MatchString(value) || onlyCommonWords().MatchString(plain) ||
+		variableName().MatchString(value) || phrase().MatchString(value)
 }
 
 // isNamedBy reports whether a value only names the argument, its environment variable or its provider.

@@ -52,6 +52,7 @@ func In(m *wiring.Module) (all []text.Range, leaks []Leak) {
 				}
 			}
 		}
+		all = append(all, suspectsIn(m, c.Block)...)
 		if len(leak.Credentials) > 0 {
 			leaks = append(leaks, leak)
 		}

@@ -1,0 +1,56 @@
+package credential
+
+import (
+	"strings"
+	"unicode"
+)
+
+// The groups of these patterns are a user and a password. Parameters of a query are found by their names.
+var addresses = []struct {
+	// mark is a part of every match, and is much quicker to look for.
+	mark    string
+	pattern lazyPattern
+}{
+	// The password may have a slash or an "@", but does not start as a port does.
+	{"@", lazyRegexp(`://([^/:@]*):([^/]*|\d*[^\d/].*)@`)},
+	{"@", lazyRegexp(`(?:https?|git)://([^/:@]+)()@`)},
+	// Without a scheme, what follows the host tells an address from user:jane@example.com.
+	{"@", lazyRegexp(`(?:^|::|=)([\w.-]+):([^/:][^/]*)@[\w.-]+[/(]`)},
+	// A message may cut an address short before its "@".
+	{"://", lazyRegexp(`://([^/:@]*):(\d*[^\d/@$%\]][^/@$]{11,})$`)},
+	{"hooks.slack.com", lazyRegexp(`hooks\.slack\.com/services/()([\w/]+)`)},
+}
+
+// scanAddresses hides the passwords in addresses, and the tokens that stand where a user's name would.
+func (s *scanner) scanAddresses() {
+	isBoundary := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`\\", r) }
+	at := 0
+	for word := range strings.FieldsFuncSeq(s.text, isBoundary) {
+		at += strings.Index(s.text[at:], word)
+		for _, address := range addresses {
+			if !strings.Contains(word, address.mark) {
+				continue
+			}
+			for _, match := range address.pattern().FindAllStringSubmatchIndex(word, -1) {
+				if isToken(word[match[2]:match[3]]) {
+					s.hideLiterals(at+match[2], at+match[3])
+				}
+				s.hideLiterals(at+match[4], at+match[5])
+			}
+		}
+		at += len(word)
+	}
+}
+
+// isToken reports whether the user of an address is unlike a name such as git, oauth2 or x-access-token.
+func isToken(user string) bool {
+	const shortestMixed, shortest = 8, 16
+	return len(user) >= shortest || len(user) >= shortestMixed && strings.ContainsFunc(user, unicode.IsDigit)
+}
+
+// hideLiterals hides a span but for its interpolations.
+func (s *scanner) hideLiterals(start, end int) {
+	part := scanner{text: s.text[:end], at: start}
+	part.scanTemplate()
+	s.found = append(s.found, part.found...)
+}
