@@ -40,9 +40,9 @@ func TestNoRuleUsesAnother(t *testing.T) {
 		files[name] = file
 	}
 	for name, file := range files {
-		for _, ident := range file.Unresolved { //nolint:staticcheck // the parser's own resolution is enough for top-level names
+		for _, ident := range file.Unresolved {
 			for otherName, other := range files {
-				if other.Scope.Lookup(ident.Name) != nil { //nolint:staticcheck // as above
+				if other.Scope.Lookup(ident.Name) != nil {
 					t.Errorf("%s uses %s of %s", name, ident.Name, otherName)
 				}
 			}

@@ -23,7 +23,7 @@ func (l *loader) mayGainOverrides(set *fileSet) bool {
 	dir := set.moduleDir
 	mayUseDir := func(unit *terragrunt.Unit) bool { return unit.MaySource(dir) }
 	switch {
-	case set.unit != nil && set.unit.Partial, len(set.awaitedLinks) > 0:
+	case set.unit != nil && set.unit.Partial, len(set.awaitedLinks) > 0, set.purpose == linkedElsewhere:
 		return true
 	case set.unit == nil && slices.ContainsFunc(l.partialUnits, mayUseDir): // a unit's copy gains nothing from others
 		return true
@@ -37,6 +37,9 @@ func (l *loader) mayGainOverrides(set *fileSet) bool {
 func (l *loader) whyIncomplete(dir string) string {
 	if name := l.providerTemplate(l.fileSet(dir)); name != "" {
 		return "the template " + name + " may add provider blocks to it"
+	}
+	if l.fileSet(dir).purpose == linkedElsewhere {
+		return "its files are judged in the directories that link to them"
 	}
 	return "Terragrunt, Terramate or Atmos may add files to it"
 }

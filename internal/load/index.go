@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -15,6 +16,8 @@ type index struct {
 	dirs []string
 	// templates holds the directories that a scaffolding tool fills in. They are not entered.
 	templates []string
+	// linkedTo holds the configuration files that a link in another directory leads to. It is sorted.
+	linkedTo []string
 }
 
 func (x *index) has(dir string) bool {
@@ -34,7 +37,8 @@ func (x *index) withPrefix(prefix string) []string {
 
 func (x *index) with(other *index) *index {
 	dirs := slices.Sorted(slices.Values(slices.Concat(x.dirs, other.dirs)))
-	return &index{dirs: slices.Compact(dirs), templates: slices.Concat(x.templates, other.templates)}
+	linkedTo := slices.Sorted(slices.Values(slices.Concat(x.linkedTo, other.linkedTo)))
+	return &index{dirs: slices.Compact(dirs), templates: slices.Concat(x.templates, other.templates), linkedTo: linkedTo}
 }
 
 // SkipsDir reports whether a walk leaves out every directory of this name.
@@ -56,6 +60,8 @@ func walk(store *vfs.Store, top string) *index {
 			entries, _ := store.List(ignore.Dir)
 			for _, entry := range entries {
 				switch {
+				case entry.Link && configs.IsConfigFile(entry.Name):
+					found.addLink(store, filepath.Join(ignore.Dir, entry.Name))
 				case !entry.Dir || SkipsDir(entry.Name) || ignore.Ignores(entry.Name, true):
 				case strings.Contains(entry.Name, "{{"):
 					found.templates = append(found.templates, filepath.Join(ignore.Dir, entry.Name))
@@ -67,5 +73,23 @@ func walk(store *vfs.Store, top string) *index {
 		level = parallel.Map(next, func(s subdirectory) vfs.GitIgnore { return s.parent.Enter(s.name) })
 	}
 	slices.Sort(found.dirs)
+	slices.Sort(found.linkedTo)
 	return found
+}
+
+func (x *index) addLink(store *vfs.Store, link string) {
+	if target, err := store.Resolve(link); err == nil && filepath.Dir(target) != filepath.Dir(link) {
+		x.linkedTo = append(x.linkedTo, target)
+	}
+}
+
+// linksToMostOf reports whether other directories link to at least half of the files.
+func (x *index) linksToMostOf(files []configs.File) bool {
+	linked := 0
+	for _, file := range files {
+		if _, found := slices.BinarySearch(x.linkedTo, file.Path); found {
+			linked++
+		}
+	}
+	return linked > 0 && 2*linked >= len(files)
 }

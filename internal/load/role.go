@@ -48,6 +48,7 @@ var (
 	calledByTest    = Purpose{ModuleRole, "a test runs it"}
 	mayBeCalled     = Purpose{ModuleRole, "a computed source may name it"}
 	notListedAsRoot = Purpose{ModuleRole, "the setting roots does not list it"}
+	linkedElsewhere = Purpose{ModuleRole, "other directories link to its files"}
 	expectsAliases  = Purpose{ModuleRole, "it has configuration_aliases"}
 	underModules    = Purpose{ModuleRole, "it lies under modules/"}
 	calledInReadme  = Purpose{ModuleRole, "its README calls it"}
@@ -91,6 +92,8 @@ func (l *loader) purposeOf(set *fileSet, called Purpose) Purpose {
 	switch {
 	case called.Role != "" && set.unit == nil:
 		return called
+	case l.index.linksToMostOf(set.files):
+		return linkedElsewhere
 	case len(l.Settings.For(set.dir).Roots) > 0:
 		return notListedAsRoot
 	case slices.ContainsFunc(set.modules, expectsCaller):
