@@ -1,6 +1,7 @@
 package tflint_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -47,7 +48,10 @@ func TestChildrenAreReportedAndInitPassesOnceTheyAreFixed(t *testing.T) {
 			if output, status := session.Try("init"); status == 0 || !strings.Contains(output, "hashicorp/openstack") {
 				t.Fatalf("init ends with status %d before the fix:\n%s", status, output)
 			}
-			if _, stderr, status := c.run(tools.Tfwire(t), "check", "--fix"); status != 0 {
+			// OpenTofu's init leaves a sign of that engine. Its real registry serves hashicorp/openstack,
+			// so a state may use that, and the fix is then unsafe.
+			unsafe := fmt.Sprintf("--unsafe-fixes=%t", engine == cases.OpenTofu)
+			if _, stderr, status := c.run(tools.Tfwire(t), "check", "--fix", unsafe); status != 0 {
 				t.Fatal(stderr)
 			}
 			session.Run("init")
