@@ -37,6 +37,8 @@ type reader struct {
 	files    cache[*File]
 	listings cache[[]DirEntry]
 	resolved cache[string]
+	// twin, if set, has another version of the same files.
+	twin *Store
 	// byContent maps a hash of a content to the first *File that had it.
 	// Large repositories copy files such as context.tf into hundreds of modules.
 	byContent sync.Map
@@ -78,6 +80,11 @@ func (r *reader) readFile(path string) (*File, stamp, error) {
 	count, err := io.ReadFull(handle, content)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return nil, stamp, err
+	}
+	if r.twin != nil {
+		if same, err := r.twin.Read(path); err == nil && same.Path == path && bytes.Equal(same.Bytes, content[:count]) {
+			return same, stamp, nil
+		}
 	}
 	file := NewFile(path, content[:count])
 	first, seen := r.byContent.LoadOrStore(maphash.Bytes(contentSeed, file.Bytes), file)

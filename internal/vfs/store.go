@@ -29,6 +29,12 @@ func NewStore() *Store { return NewStoreOf(disk{}) }
 // NewStoreOf returns a view of any file system.
 func NewStoreOf(system FileSystem) *Store { return &Store{base: &reader{system: system}} }
 
+// Beside returns a view of another version of this one's files. A file that is the same in both is the same *File.
+func (s *Store) Beside(system FileSystem) *Store { return &Store{base: &reader{system: system, twin: s}} }
+
+// FileSystem returns what the store reads from, without its cache and overlay.
+func (s *Store) FileSystem() FileSystem { return s.base.system }
+
 // With returns this view under a further overlay. Both share what is read from the file system.
 func (s *Store) With(overlay Overlay) *Store {
 	next := &Store{base: s.base, overlay: Overlay{}, overlaid: map[string][]DirEntry{}, addedDirs: map[string]bool{}}
