@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +25,8 @@ var update = flag.Bool("update", false, "write what the examples print into thei
 var (
 	// An example's file is a code block after a line that holds only its name.
 	exampleFile = regexp.MustCompile("(?ms)^`([^`\n]+)`\n\n```\\w*\n(.*?)^```$")
+	// committedFile is an example's file as it was before a change.
+	committedFile = regexp.MustCompile("(?ms)^`([^`\n]+)` in the last commit\n\n```\\w*\n(.*?)^```$")
 	// A transcript is a console block that starts with a command, or a picture after a comment that names one.
 	transcript = regexp.MustCompile("(?ms)^(?:```console\n\\$ (?:tfwire|go run \\.) ([^\n]*)|<!-- tfwire ([^\n]*) -->\n```mermaid)\n(.*?)^```$")
 	link       = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
@@ -43,7 +46,15 @@ func unpackExample(t *testing.T, page string) string {
 	for _, file := range exampleFile.FindAllStringSubmatch(page, -1) {
 		tree[file[1]] = file[2]
 	}
-	return cases.Unpack(t, tree)
+	committed := committedFile.FindAllStringSubmatch(page, -1)
+	if committed == nil {
+		return cases.Unpack(t, tree)
+	}
+	before := maps.Clone(tree)
+	for _, file := range committed {
+		before[file[1]] = file[2]
+	}
+	return cases.UnpackChange(t, before, tree)
 }
 
 // replay runs each transcript of a page in dir, and returns all that the commands printed.

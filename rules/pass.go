@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/history"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
@@ -35,6 +36,8 @@ type Pass struct {
 	// Settings is that of the deepest directory that holds all that is checked. A module may have nearer ones.
 	Settings settings.Settings
 
+	// History is what has changed since the base, and what the states show.
+	History *history.Comparison
 	rule    *Rule
 	outcome *Outcome
 }
@@ -42,11 +45,16 @@ type Pass struct {
 // Run applies the rules. Those that the settings turn off run too, unless they give only notices:
 // a fix is judged by all errors, and a secret stays concealed.
 func Run(graph *wiring.Graph, rules []*Rule) Outcome {
+	return RunWithHistory(graph, &history.Comparison{}, rules)
+}
+
+// RunWithHistory is Run for a graph that was compared with its past.
+func RunWithHistory(graph *wiring.Graph, past *history.Comparison, rules []*Rule) Outcome {
 	var outcome Outcome
 	common := graph.Settings.For(graph.SelectedDir)
 	for _, last := range []bool{false, true} {
 		for _, rule := range rules {
-			p := &Pass{Graph: graph, Settings: common, rule: rule, outcome: &outcome}
+			p := &Pass{Graph: graph, Settings: common, History: past, rule: rule, outcome: &outcome}
 			if rule.last == last && (rule.Gravest > finding.Notice || p.WantsNotices()) {
 				p.run()
 			}

@@ -22,6 +22,8 @@ type Rule struct {
 
 	// last is set for unused_ignore, which needs the findings of all other rules.
 	last bool
+	// compares is set for a rule that needs a base or a state, and finds something only while a change is made.
+	compares bool
 }
 
 var registered []*Rule

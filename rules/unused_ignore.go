@@ -33,7 +33,7 @@ func checkUnusedIgnore(p *Pass) {
 			for _, comment := range finding.IgnoreComments(file.Doc.File) {
 				for _, rule := range comment.Rules {
 					// A rule that is off, in part or whole, has not looked.
-					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches)
+					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches) && !comparesWithPast(rule.Name)
 					if silent && strings.HasPrefix(string(rule.Name), project.Name+"_") && m.Settings().Shows(rule.Name, finding.Notice) {
 						p.Report(m, describeStale(comment, rule))
 					}
@@ -41,6 +41,11 @@ func checkUnusedIgnore(p *Pass) {
 			}
 		}
 	}
+}
+
+// comparesWithPast reports whether a rule may find with another base or state what it does not find now.
+func comparesWithPast(name finding.RuleName) bool {
+	return slices.ContainsFunc(registered, func(rule *Rule) bool { return rule.Name == name && rule.compares })
 }
 
 func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) finding.Finding {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/history"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
@@ -19,6 +20,7 @@ import (
 // An analysis is what the rules found in one version of the files.
 type analysis struct {
 	graph   *wiring.Graph
+	history *history.Comparison
 	outcome rules.Outcome
 	// shown has the findings that the request asks for. They are not yet masked, and their fixes not yet tried.
 	shown []finding.Finding
@@ -29,6 +31,7 @@ type analysis struct {
 
 // analyse checks what the request selects, and every root that reads one of the edited files.
 func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (*analysis, error) {
+	compare := s.startComparison(request)
 	loaded, err := load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: settings.NewTree(store, request.ReadSettings, request.Settings),
 		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
@@ -38,7 +41,11 @@ func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (
 		return nil, err
 	}
 	a := &analysis{graph: wiring.Build(loaded), comments: map[*text.File][]finding.IgnoreComment{}}
-	a.outcome = rules.Run(a.graph, s.rules)
+	a.history, err = compare(a.graph)
+	if err != nil {
+		return nil, err
+	}
+	a.outcome = rules.RunWithHistory(a.graph, a.history, s.rules)
 	mask := finding.NewMask(a.outcome.Secrets)
 	severities := map[finding.Occurrence]finding.Severity{}
 	for _, verdict := range a.outcome.Verdicts {

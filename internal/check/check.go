@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/history"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
@@ -20,6 +21,9 @@ type Session struct {
 	store *vfs.Store
 	cache load.Cache
 	rules []*rules.Rule
+
+	bases  bases
+	states history.Cache
 }
 
 // NewSession returns a session that has read nothing. It runs tfwire's rules and any others given.
@@ -31,7 +35,10 @@ func NewSessionOver(store *vfs.Store, others ...*rules.Rule) *Session {
 }
 
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
-func (s *Session) Refresh() bool { return s.store.Refresh() }
+func (s *Session) Refresh() bool {
+	changed := s.store.Refresh()
+	return s.bases.refresh(changed) || changed
+}
 
 // Store returns the session's view of the disk, so that a front end need not read or parse a file again.
 func (s *Session) Store() *vfs.Store { return s.store }
@@ -57,7 +64,15 @@ type Request struct {
 	Unverified bool
 	// Secrets lists credentials that are known from other runs, to be masked like those that this run finds.
 	Secrets []text.Range
+	// DefaultBase is the base if the settings name none.
+	DefaultBase string
+	// BaseOptional lists a base that cannot be read as not seen. Otherwise the run fails.
+	BaseOptional bool
+	// State is the state of the one root that is selected, or nil.
+	State *history.NamedState
 }
+
+func (r Request) selected() []string { return slices.Concat(r.Paths, r.Dirs) }
 
 // A Result is what a run found. Credentials are already masked in its findings, reasons and failures.
 type Result struct {
@@ -75,6 +90,8 @@ type Result struct {
 	// Modules counts the directories that were reported on, and Roots the roots that they were checked in.
 	Modules, Roots int
 	Graph          *wiring.Graph
+	// History is what has changed since the base, and what the states show. It is not masked.
+	History *history.Comparison
 }
 
 // AddFailures records rules that broke down.
@@ -86,7 +103,8 @@ func (r *Result) AddFailures(failures []string) {
 	}
 }
 
-// Check runs the rules. It fails only for a path that does not exist, and for a fault in a settings file.
+// Check runs the rules. It fails only for a path that does not exist, a fault in a settings file,
+// a base that cannot be read, and a state that belongs to no one root.
 func (s *Session) Check(request Request) (*Result, error) {
 	a, err := s.analyse(request, s.store.With(request.Overlay))
 	if err != nil {
@@ -104,7 +122,8 @@ func (s *Session) result(request Request, a *analysis, mask finding.Mask) *Resul
 	for i, f := range result.Findings {
 		result.Findings[i] = mask.Finding(f)
 	}
-	for _, skipped := range a.graph.Skipped {
+	result.History = a.history
+	for _, skipped := range slices.Concat(a.graph.Skipped, a.history.Skipped) {
 		skipped.Reason = mask.Text(skipped.Reason)
 		result.Skipped = append(result.Skipped, skipped)
 	}

@@ -19,7 +19,7 @@ type checkFlags struct {
 	settings          settingsFlags
 	outputs           outputs
 	format            report.Format
-	failOn            string
+	failOn, state     string
 	fix, unsafe, diff bool
 	preCommit         bool
 	otherRules        []*rules.Rule
@@ -39,6 +39,7 @@ The exit status is 0 if nothing at or above --fail-on remains, 1 if something
 does, and 2 if tfwire could not do its job.`,
 		Example: `  tfwire check                              all modules here and below
   tfwire check modules/net/main.tf          one module, in its context
+  tfwire check --base auto                  add what this branch would strand
   tfwire check --fix                        apply the safe fixes
   tfwire check --diff --unsafe-fixes        show every fix as a patch
   tfwire check --output sarif=tfwire.sarif  write a report file too`,
@@ -53,6 +54,8 @@ does, and 2 if tfwire could not do its job.`,
 	addChoice(command, &flags.format, "format", "how to print findings", report.Formats)
 	flags.outputs.add(command)
 	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", settings.SeverityNames())
+	flags.settings.addBase(command)
+	command.Flags().StringVar(&flags.state, "state", "", "check one root against the output of \"state pull\" in `FILE`, or - for the standard input")
 	flags.settings.addRules(command)
 	flags.settings.addReading(command)
 	command.Flags().BoolVar(&flags.preCommit, "pre-commit", false, "run as a hook: add the files that the commit deletes, and do nothing if there is no file")
@@ -77,6 +80,12 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	request.SkipSnippets = f.preCommit
+	if command.Flags().Changed("state") {
+		request.State, err = readState(f.state, command.InOrStdin())
+		if err != nil {
+			return err
+		}
+	}
 	result, repair, err := f.analyse(request)
 	if err != nil {
 		return err

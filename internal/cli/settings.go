@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/git"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/rules"
@@ -29,6 +30,15 @@ func (f *settingsFlags) addReading(command *cobra.Command) {
 	addChoice(command, &f.direct.Engine, "engine", "the engine to judge for", settings.Engines)
 	command.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the paths that match a `GLOB` (may be repeated)")
 	command.Flags().StringVar(&f.file, "config", "", "judge every module under `FILE`, not its nearest "+settings.FileName)
+}
+
+// addBase adds the flag that names the revision to compare with.
+func (f *settingsFlags) addBase(command *cobra.Command) {
+	command.Flags().Var(&parsedFlag{placeholder: "REV", set: func(revision string) (err error) {
+		f.direct.Base, err = settings.ParseBase(revision)
+		return err
+	}}, "base", `compare with the merge base of REV and HEAD; "auto" is the remote's default branch`)
+	completeFlag(command, "base", cobra.FixedCompletions([]string{git.Auto, settings.NoBase}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // addRules adds the flags that decide which findings are shown.

@@ -113,4 +113,7 @@ const (
 	SkippedTemplate SkipKind = "project template"
 	SkippedUnknown  SkipKind = "not known from the files"
 	SkippedFailure  SkipKind = "not checked, through a fault in tfwire"
+
+	// SkippedComparison is what could not be compared with a base or a state. Its reason has the remedy.
+	SkippedComparison SkipKind = "not compared"
 )

@@ -49,6 +49,9 @@ func (s Summary) skipped() (sentences []string) {
 			sentences = slices.Insert(sentences, 0, "Not seen: "+skipped.Reason)
 			continue
 		}
+		if skipped.Kind == finding.SkippedComparison {
+			continue
+		}
 		if reasons[skipped.Kind] == nil {
 			reasons[skipped.Kind] = map[string]string{}
 		}
@@ -80,4 +83,33 @@ func firstWithReason(reasons map[string]string) string {
 		path = "./"
 	}
 	return where + path + ": " + reasons[first]
+}
+
+// compared says what the base was, since "auto" and a merge base can both surprise, and which states were read.
+func (s Summary) compared() (sentences []string) {
+	past := s.Result.History
+	if past == nil {
+		return nil
+	}
+	if base := past.Base; base != nil {
+		sentences = append(sentences, fmt.Sprintf("Compared with %s (merge base %.7s).", base.Name, base.Commit))
+	}
+	if past.States > 0 {
+		sentences = append(sentences, "Checked against "+count(past.States, "state")+".")
+	}
+	return sentences
+}
+
+// notCompared gives the reasons for the first few paths, since each has a remedy of its own.
+func (s Summary) notCompared() (sentences []string) {
+	const most = 5
+	for _, skipped := range s.Result.Skipped {
+		if skipped.Kind == finding.SkippedComparison {
+			sentences = append(sentences, fmt.Sprintf("Not seen: %s is not compared: %s.", s.Relative(skipped.Path), skipped.Reason))
+		}
+	}
+	if len(sentences) > most+1 {
+		sentences = append(sentences[:most], fmt.Sprintf("Not seen: %d more; --format json lists all.", len(sentences)-most))
+	}
+	return sentences
 }

@@ -40,7 +40,7 @@ func (s Summary) Write(w io.Writer, style Style) error {
 		say(sentence)
 	}
 	say(s.counts(), color.Bold)
-	for _, sentence := range slices.Concat(s.fixesLeft(), s.roles(), s.skipped()) {
+	for _, sentence := range slices.Concat(s.compared(), s.fixesLeft(), s.roles(), s.notCompared(), s.skipped()) {
 		say(sentence)
 	}
 	s.writeTasks(&out, s.Result.ByHand, style)

@@ -64,11 +64,17 @@ func separatorLike(element text.Range) string {
 
 // AppendToFile adds a top-level block at the end of a native file, after a blank line.
 func (p *Plan) AppendToFile(file *text.File, block Item) *Plan {
+	return p.AppendCode(file, BlockText(file, block))
+}
+
+// AppendCode is AppendToFile for a block that is written already, with either kind of line end.
+func (p *Plan) AppendCode(file *text.File, code string) *Plan {
+	code = strings.NewReplacer("\r\n", file.LineEnd(), "\n", file.LineEnd()).Replace(code)
 	whole, gap := withoutBOM(file), ""
 	if content := trimmed(whole); content.Start < content.End {
 		gap = strings.Repeat(file.LineEnd(), max(2-bytes.Count(file.Bytes[content.End:], []byte("\n")), 0))
 	}
-	return p.Add(text.Replace(whole.Tail(), gap+BlockText(file, block)+file.LineEnd()))
+	return p.Add(text.Replace(whole.Tail(), gap+code+file.LineEnd()))
 }
 
 // A container is a block or an object, seen as a pair of braces that can take more lines.

@@ -16,7 +16,7 @@ import (
 const ruleBlock = "rule"
 
 // Arguments lists what a settings file may set beside its rule blocks.
-var Arguments = []string{"preset", "engine", "exclude", "roots", "sources", "mirrored"}
+var Arguments = []string{"preset", "engine", "base", "exclude", "roots", "sources", "mirrored"}
 
 // Parse reads the content of a settings file. Globs are relative to its directory. A fault is an *Error.
 func Parse(file *text.File, rules []finding.RuleName) (Settings, error) {
@@ -50,6 +50,8 @@ func (s *Settings) set(attribute *syntax.Attribute, dir string) (err error) {
 		s.Preset, err = parseString(attribute.Name, &attribute.Value, ParsePreset)
 	case "engine":
 		s.Engine, err = parseString(attribute.Name, &attribute.Value, ParseEngine)
+	case "base":
+		s.Base, err = parseString(attribute.Name, &attribute.Value, ParseBase)
 	case "exclude":
 		s.Exclude, err = parseList(attribute, func(glob string) (string, error) { return ParseGlob(dir, glob) })
 	case "roots":

@@ -28,6 +28,8 @@ const (
 type Settings struct {
 	Preset Preset
 	Engine addrs.Engine
+	// Base is the revision to compare with, "auto" or NoBase. It is "" if the front end decides.
+	Base string
 	// Exclude lists absolute globs with forward slashes.
 	Exclude []string
 	// Roots, if not empty, lists absolute globs of all the directories that are roots.
@@ -81,6 +83,7 @@ func (s Settings) ListsRoot(dir string) bool {
 func (s Settings) Merge(over Settings) Settings {
 	s.Preset = cmp.Or(over.Preset, s.Preset)
 	s.Engine = cmp.Or(over.Engine, s.Engine)
+	s.Base = cmp.Or(over.Base, s.Base)
 	s.Exclude = slices.Concat(s.Exclude, over.Exclude)
 	s.Roots = slices.Concat(s.Roots, over.Roots)
 	s.Mirrored = slices.Concat(s.Mirrored, over.Mirrored)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -28,6 +29,17 @@ func ParsePreset(word string) (Preset, error) { return text.ChooseWord("preset",
 // ParseEngine reads the name of an engine, or "auto".
 func ParseEngine(word string) (addrs.Engine, error) {
 	return text.ChooseWord("engine", word, Engines)
+}
+
+// NoBase is the base that turns the comparison off.
+const NoBase = "none"
+
+// ParseBase returns a revision, "auto" or NoBase, if Git could not mistake it for an option.
+func ParseBase(base string) (string, error) {
+	if base == "" || strings.HasPrefix(base, "-") || strings.ContainsFunc(base, unicode.IsControl) {
+		return "", fmt.Errorf(`%.80q is not a revision; name a branch, a tag or a commit, or "auto" or %q`, base, NoBase)
+	}
+	return base, nil
 }
 
 // SeverityNames lists the words that ParseSeverity takes, gravest first.

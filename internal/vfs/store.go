@@ -30,7 +30,9 @@ func NewStore() *Store { return NewStoreOf(disk{}) }
 func NewStoreOf(system FileSystem) *Store { return &Store{base: &reader{system: system}} }
 
 // Beside returns a view of another version of this one's files. A file that is the same in both is the same *File.
-func (s *Store) Beside(system FileSystem) *Store { return &Store{base: &reader{system: system, twin: s}} }
+func (s *Store) Beside(system FileSystem) *Store {
+	return &Store{base: &reader{system: system, twin: s}}
+}
 
 // FileSystem returns what the store reads from, without its cache and overlay.
 func (s *Store) FileSystem() FileSystem { return s.base.system }
