@@ -24,6 +24,14 @@ func KeyOf(value cty.Value) InstanceKey {
 	return ""
 }
 
+// Text returns the key without quotes.
+func (k InstanceKey) Text() string {
+	if text, err := strconv.Unquote(string(k)); err == nil {
+		return text
+	}
+	return string(k)
+}
+
 // String returns the key in brackets, or "".
 func (k InstanceKey) String() string {
 	if k == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -75,6 +76,9 @@ type Change struct {
 	Root *wiring.Root
 	// Before and After are the configurations. For stranded resources, After is what has the old address now, or nil.
 	Before, After *Config
+	// From and To are their places, and Places the verdict on the two. They are zero for stranded resources.
+	From, To place.Place
+	Places   place.Comparison
 	// Orphans is set if the resources have lost their blocks, or are instances that count or for_each has dropped.
 	Orphans bool
 	// State names the state that shows the change, or is "" if the base does.
@@ -211,10 +215,12 @@ type changeKey struct {
 	at            text.Range
 	module        *wiring.Module
 	open          [2]addrs.ProviderConfigKey
+	from, to      string
 }
 
 func (s *changeSet) add(c Change) {
-	key := changeKey{c.Effect, c.Loss, c.Orphans, c.Before.identity(), c.After.identity(), c.At, c.Module, c.open}
+	key := changeKey{c.Effect, c.Loss, c.Orphans, c.Before.identity(), c.After.identity(), c.At, c.Module, c.open, "", ""}
+	key.from, key.to = c.Places.Sides()
 	if c.byArgument {
 		key.at = text.Range{}
 	}

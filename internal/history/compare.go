@@ -41,7 +41,7 @@ func Compare(g *wiring.Graph, request Request) (*Comparison, error) {
 			return nil, err
 		}
 	}
-	all := indexes{}
+	shared := &run{indexes: indexes{}}
 	for _, root := range roots {
 		var states []NamedState
 		if root.Dir == stateDir {
@@ -52,17 +52,17 @@ func Compare(g *wiring.Graph, request Request) (*Comparison, error) {
 		result.States += len(states)
 		if len(states) > 0 || earlier[root] != nil {
 			result.noteUnparsed(root, "%s; mend it, and check again")
-			result.Roots = append(result.Roots, compareRoot(earlier[root], root, states, all))
+			result.Roots = append(result.Roots, shared.compare(earlier[root], root, states))
 		}
 	}
 	return result, nil
 }
 
-func compareRoot(before, after *wiring.Root, states []NamedState, all indexes) *Root {
+func (r *run) compare(before, after *wiring.Root, states []NamedState) *Root {
 	result := &Root{Before: before, After: after}
-	c := &comparer{now: rootInstance(after, all), fromState: len(states) > 0}
+	c := &comparer{now: r.rootInstance(after), fromState: len(states) > 0}
 	if before != nil {
-		c.old = rootInstance(before, all)
+		c.old = r.rootInstance(before)
 		var changes changeSet
 		for _, change := range c.module(c.old, c.now) {
 			if change.At.IsZero() || change.Module.Installed {

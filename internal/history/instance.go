@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -17,8 +18,8 @@ const everyInstance addrs.InstanceKey = "*"
 
 // An instance is a module as one path of calls reaches it. It works out only what it is asked for, and keeps that.
 type instance struct {
-	root    *wiring.Root
-	indexes indexes
+	*run
+	root *wiring.Root
 	// module is nil if it cannot be seen. Parent and call are nil for the root module.
 	module  *wiring.Module
 	parent  *instance
@@ -33,11 +34,18 @@ type instance struct {
 	children  map[addrs.Step]*instance
 	configs   map[addrs.ProviderConfigKey]*Config
 	variables map[string]cty.Value
-	evaluator *eval.Scope
+	names     *eval.Scope
+	placed    *place.Instance
 }
 
-func rootInstance(root *wiring.Root, all indexes) *instance {
-	return &instance{root: root, indexes: all, module: root.RootModule}
+// A run is what the comparisons of all roots share.
+type run struct {
+	indexes   indexes
+	evaluator place.Evaluator
+}
+
+func (r *run) rootInstance(root *wiring.Root) *instance {
+	return &instance{run: r, root: root, module: root.RootModule}
 }
 
 func (i *instance) depth() int    { return len(i.address) }
@@ -51,7 +59,7 @@ func (i *instance) enter(step addrs.Step) *instance {
 	}
 	if i.children[step] == nil {
 		child := &instance{
-			root: i.root, indexes: i.indexes, module: call.To, parent: i, call: call,
+			run: i.run, root: i.root, module: call.To, parent: i, call: call,
 			address: append(slices.Clip(i.address), step),
 		}
 		child.each, child.dropped = i.instanceOf(call.Block, step.Key)
@@ -160,7 +168,7 @@ func (i *instance) keysOf(block *syntax.Block, apart bool) []addrs.InstanceKey {
 }
 
 func (i *instance) scope() *eval.Scope {
-	if i.evaluator == nil {
+	if i.names == nil {
 		env := i.module.Env(i.root.RootModule.Dir)
 		env.Account = nil
 		env.Lookup = func(root, name string) cty.Value {
@@ -169,9 +177,9 @@ func (i *instance) scope() *eval.Scope {
 			}
 			return i.variable(name)
 		}
-		i.evaluator = eval.New(env)
+		i.names = eval.New(env)
 	}
-	return i.evaluator
+	return i.names
 }
 
 func (i *instance) variable(name string) cty.Value {
@@ -188,7 +196,12 @@ func (i *instance) argument(name string) cty.Value {
 	if declared == nil || i.blind {
 		return cty.DynamicVal
 	}
-	if i.call != nil && i.call.Block.Attribute(name) != nil {
+	if i.call == nil && i.root.Unit != nil {
+		return cty.DynamicVal // the unit's inputs may set it
+	} else if i.call == nil {
+		return i.places().Assumed(name)
+	}
+	if i.call.Block.Attribute(name) != nil {
 		return i.each.Bind(i.parent.scope()).Value(&i.call.Block.Attribute(name).Value)
 	}
 	if fallback := declared.Attribute("default"); fallback != nil {

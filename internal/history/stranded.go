@@ -21,7 +21,8 @@ type Restore struct {
 }
 
 // orphaned returns the change for a resource of the base that has lost its block.
-func (c *comparer) orphaned(before *Config, resourceType string) Change {
+func (c *comparer) orphaned(was served) Change {
+	before := was.config
 	after, loss := c.atAddress(before.owner.address, before)
 	if loss != 0 {
 		return c.stranded(loss, before, after)
@@ -29,8 +30,7 @@ func (c *comparer) orphaned(before *Config, resourceType string) Change {
 	if after == nil {
 		return Change{}
 	}
-	change := c.rebound(before, after.instance(before.InstanceKey), resourceType)
-	change.Orphans = true
+	change := c.rebound(was, served{config: after.instance(before.InstanceKey)}, true)
 	if change.Effect != 0 && change.At.IsZero() { // the provider block has given way to one that is passed
 		change.At, change.Module = c.nearestTo(before)
 	}
@@ -99,7 +99,7 @@ func (c *comparer) restore(before *Config) Restore {
 		return Restore{}
 	}
 	if owner.call != nil && !owner.parent.module.Installed {
-		if above := owner.parent.config(before.Key); above.known() && c.mayStandIn(before, above) {
+		if above := owner.parent.config(before.Key); above.known() && mayStandIn(before, above) {
 			return Restore{Call: owner.call, Module: owner.module}
 		}
 	}

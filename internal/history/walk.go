@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -20,14 +21,17 @@ type comparer struct {
 	// fromState is set if a state decides which resources are stranded.
 	fromState bool
 	done      map[pairKey][]comparedPair
+	// same has the results of samePlace.
+	same map[[2]*Config]bool
 }
 
 // A pairKey has what the comparison of a call depends on, apart from the configurations and variables that it gets.
 type pairKey struct {
 	old, now *wiring.Call
 	// deleted is the first call on the old path that is no longer there.
-	deleted *wiring.Call
-	dropped bool
+	deleted              *wiring.Call
+	dropped              bool
+	oldPlaces, nowPlaces *place.Instance
 }
 
 // A comparedPair is the changes in and below a call. Its instances hold all that they read from their callers.
@@ -99,8 +103,9 @@ func (c *comparer) once(old, now *instance) []*Change {
 		key.deleted = deleted.call
 	}
 	if now != nil {
-		key.now, key.dropped = now.call, now.dropped
+		key.now, key.dropped, key.nowPlaces = now.call, now.dropped, now.places()
 	}
+	key.oldPlaces = old.places()
 	if len(c.done[key]) >= mostVariants {
 		old.blind = true
 		if now != nil {
@@ -160,17 +165,17 @@ func (c *comparer) resource(changes *changeSet, old, moduleNow *instance, r *wir
 		step.Key = key
 		address[old.depth()] = step
 		each, _ := old.instanceOf(block, key)
-		before := old.selected(r.ProviderKey, r.ProviderRef, each)
+		before := old.serve(r, each)
 		to := c.now.follow(address)
 		stays, in, sure := c.now.resource(to.address)
 		var change Change
 		switch {
-		case !before.known():
+		case !before.config.known():
 		case stays != nil:
 			each, dropped := in.instanceOf(stays.Config.Block, to.address[len(to.address)-1].Key)
-			change = c.kept(before, in.selected(stays.ProviderKey, stays.ProviderRef, each), dropped, stays)
+			change = c.kept(before, in.serve(stays, each), dropped)
 		case sure:
-			change = c.orphaned(before, r.Config.Type)
+			change = c.orphaned(before)
 		}
 		if change.Effect == 0 || change.Effect == Stranded && c.fromState || old.hasNoInstance(block) {
 			continue
@@ -201,12 +206,12 @@ func (c *comparer) throughMap(old, now *instance) []*Change {
 		key := item.Parent.Key(item.InChild.Alias)
 		seen[key] = true
 		var change Change
-		switch before := old.config(key); {
-		case !before.known():
+		switch before := old.serveCall(key); {
+		case !before.config.known():
 		case now == nil:
-			change = c.orphaned(before, "")
+			change = c.orphaned(before)
 		default:
-			change = c.kept(before, now.config(key), now.dropped, nil)
+			change = c.kept(before, now.serveCall(key), now.dropped)
 			change.open = [2]addrs.ProviderConfigKey{key, key}
 		}
 		if change.Effect != 0 && (change.Effect != Stranded || !c.fromState) {
@@ -218,19 +223,15 @@ func (c *comparer) throughMap(old, now *instance) []*Change {
 
 // kept returns the change for an instance whose block stays. If it is dropped, the engine destroys it through
 // the configuration that the block names now, but with the instance key from the state.
-func (c *comparer) kept(before, after *Config, dropped bool, r *wiring.Resource) Change {
-	if dropped && after.lacksInstance(before) {
-		return c.stranded(InstanceGone, before, after)
+func (c *comparer) kept(before, after served, dropped bool) Change {
+	if dropped && after.config.lacksInstance(before.config) {
+		return c.stranded(InstanceGone, before.config, after.config)
 	}
 	if dropped {
-		after = after.instance(before.InstanceKey)
+		after = served{config: after.config.instance(before.config.InstanceKey)}
 	}
-	if !after.known() {
+	if !after.config.known() {
 		return Change{}
 	}
-	resourceType := ""
-	if r != nil {
-		resourceType = r.Config.Type
-	}
-	return c.rebound(before, after, resourceType)
+	return c.rebound(before, after, dropped)
 }

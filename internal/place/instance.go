@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
@@ -196,6 +198,11 @@ func (i *Instance) configuration(key addrs.ProviderConfigKey, instanceKey operan
 // Config returns the place of a configuration, as the module names it.
 func (i *Instance) Config(key addrs.ProviderConfigKey) Place {
 	return i.configuration(key, operand{}).place()
+}
+
+// ConfigAt is Config for one instance of a provider block with for_each.
+func (i *Instance) ConfigAt(key addrs.ProviderConfigKey, instanceKey string) Place {
+	return i.configuration(key, constant(cty.StringVal(instanceKey))).place()
 }
 
 // Passed returns the place that an item of a providers map hands over. It serves for a module that cannot be seen.

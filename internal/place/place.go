@@ -64,6 +64,11 @@ func (p Place) Only(aspects ...catalog.Aspect) Place {
 	return p.filter(func(v Value) bool { return slices.Contains(aspects, v.Aspect) })
 }
 
+// FromConfiguration returns a resource's place without what its state has: its own arguments, and what the provider stores.
+func (p Place) FromConfiguration() Place {
+	return p.filter(func(v Value) bool { return !v.Own && !v.stored })
+}
+
 func (p Place) filter(keep func(Value) bool) Place {
 	p.Values = slices.DeleteFunc(slices.Clone(p.Values), func(v Value) bool { return !keep(v) })
 	return p

@@ -133,6 +133,9 @@ func (i *Instance) variable(name string) operand {
 	})
 }
 
+// Assumed returns the value that a variable of the root module has unless a run sets it. It may be unknown.
+func (i *Instance) Assumed(variable string) cty.Value { return orNull(i.variable(variable).assumed) }
+
 // valueInFiles returns what a root's variable is unless a run sets it: its value in the files that the engine loads
 // unasked, or else its default. A file that Git ignores does not count, since other clones and revisions lack it.
 func (t *tree) valueInFiles(name string) *syntax.Attribute {
