@@ -45,7 +45,7 @@ func describeVersionInBlock(b wiring.ProviderBlock) finding.Finding {
 	case b.Test != nil:
 		f.Fix = plan.RemoveArgument(b.Version).Fix("drop it", false)
 	case !b.Override && !n.NeedsSource() && n.DuplicateOf() == nil: // a new entry must not spell out a wrong source
-		f.Fix = plan.DeclareVersion(n, b.Version.Text).RemoveArgument(b.Version).Fix("move it to required_providers", true)
+		f.Fix = plan.MoveVersionToEntry(n, b.ProviderConfig).Fix("move it to required_providers", true)
 	}
 	return f
 }

@@ -5,7 +5,9 @@ type Feature int
 
 // The features.
 const (
-	ConfigurationAliases Feature = iota
+	// ProviderSources is the source argument of an entry in required_providers.
+	ProviderSources Feature = iota
+	ConfigurationAliases
 	MovedBlocks
 	RemovedBlocks
 	// RemovedLifecycle is a lifecycle block inside removed. Before it, OpenTofu's removed never destroys.
@@ -27,6 +29,7 @@ const (
 
 // firstReleases holds the release of each engine that brought a feature, or "" if none has it.
 var firstReleases = map[Feature]struct{ terraform, openTofu string }{
+	ProviderSources:      {"0.13.0", "0.13.0"},
 	ConfigurationAliases: {"0.15.0", "0.15.0"},
 	MovedBlocks:          {"1.1.0", "1.1.0"},
 	RemovedBlocks:        {"1.7.0", "1.7.0"},
@@ -45,6 +48,9 @@ var firstReleases = map[Feature]struct{ terraform, openTofu string }{
 func (e Engine) FirstWith(f Feature) string {
 	return e.pick(firstReleases[f].terraform, firstReleases[f].openTofu)
 }
+
+// FirstRelease returns the oldest release of the engine that tfwire knows of.
+func (e Engine) FirstRelease() string { return e.pick("0.11.0", "1.6.0") }
 
 // Has reports whether any release of the engine has a feature.
 func (e Engine) Has(f Feature) bool { return e.FirstWith(f) != "" }

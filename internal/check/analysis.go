@@ -2,9 +2,7 @@ package check
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -24,23 +22,49 @@ type analysis struct {
 	outcome rules.Outcome
 	// shown has the findings that the request asks for. They are not yet masked, and their fixes not yet tried.
 	shown []finding.Finding
+	// readersOf is set, and sorted, if only the roots that read these paths are loaded.
+	readersOf []string
 
 	comments   map[*text.File][]finding.IgnoreComment
 	scopeFiles map[string]bool
+	index      *rootIndex
 }
 
-// analyse checks what the request selects, and every root that reads one of the edited files.
-func (s *Session) analyse(request Request, store *vfs.Store, edited ...string) (*analysis, error) {
-	compare := s.startComparison(request)
-	loaded, err := load.Load(load.Request{
+// analyse checks what the request selects.
+func (s *Session) analyse(request Request, store *vfs.Store) (*analysis, error) {
+	return s.analyseOnly(request, store, load.Readers{})
+}
+
+// analyseReaders checks only the roots that read some files.
+func (x *fixer) analyseReaders(store *vfs.Store, readers load.Readers) (*analysis, error) {
+	readers.Earlier = x.first.graph.Workspace
+	return x.session.analyseOnly(x.request, store, readers)
+}
+
+// hasReadersOf reports whether every root that reads one of the paths is loaded.
+func (a *analysis) hasReadersOf(paths []string) bool {
+	return a.graph.Whole || !slices.ContainsFunc(paths, func(path string) bool {
+		_, found := slices.BinarySearch(a.readersOf, path)
+		return !found
+	})
+}
+
+func (s *Session) load(request Request, store *vfs.Store, readers load.Readers) (*load.Workspace, error) {
+	readers.WithSelected = request.State != nil // the state is that of the selected root
+	return load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: settings.NewTree(store, request.ReadSettings, request.Settings),
-		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Edited: edited,
+		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Readers: readers,
 		SkipSnippets: request.SkipSnippets,
 	})
+}
+
+func (s *Session) analyseOnly(request Request, store *vfs.Store, readers load.Readers) (*analysis, error) {
+	compare := s.startComparison(request)
+	loaded, err := s.load(request, store, readers)
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{graph: wiring.Build(loaded), comments: map[*text.File][]finding.IgnoreComment{}}
+	a := &analysis{graph: wiring.Build(loaded), readersOf: readers.Of, comments: map[*text.File][]finding.IgnoreComment{}}
 	a.history, err = compare(a.graph)
 	if err != nil {
 		return nil, err
@@ -127,16 +151,11 @@ func (a *analysis) ignored(f finding.Finding) bool {
 	return false
 }
 
-// mayApply reports whether a fix is well formed, and edits only files that the repository's authors maintain.
+// mayApply reports whether a fix is well formed, and edits nothing that is generated or excluded.
 func (a *analysis) mayApply(fix *finding.Fix) bool {
 	for _, change := range text.Changes(fix.Edits) {
 		path := change.Path()
 		if !change.Valid() || configs.IsGenerated(change.Before) || a.graph.Settings.Excludes(path) {
-			return false
-		}
-		below := filepath.ToSlash(strings.TrimPrefix(path, a.graph.Repository))
-		ownedByTool := strings.Contains(below, "/.terraform/") || strings.Contains(below, "/.git/")
-		if ownedByTool || !vfs.Within(a.graph.Repository, path) {
 			return false
 		}
 	}
@@ -147,10 +166,7 @@ func (a *analysis) mayApply(fix *finding.Fix) bool {
 // The gravest wording stays. The fixes are joined, because x.tf and x.tofu, or modules that
 // share a file through a link, each need an edit of their own.
 func merge(findings []finding.Finding) []finding.Finding {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
-			cmp.Compare(b.Severity, a.Severity))
-	})
+	slices.SortStableFunc(findings, compareFindings)
 	merged := findings[:0]
 	for _, f := range findings {
 		if last := len(merged) - 1; last >= 0 && merged[last].Occurrence() == f.Occurrence() {
@@ -160,6 +176,11 @@ func merge(findings []finding.Finding) []finding.Finding {
 		}
 	}
 	return merged
+}
+
+func compareFindings(a, b finding.Finding) int {
+	return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
+		cmp.Compare(b.Severity, a.Severity))
 }
 
 func joinFixes(first, second *finding.Fix) *finding.Fix {

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // FixOptions chooses the fixes of a run.
@@ -15,8 +17,11 @@ type FixOptions struct {
 	// Only, if set, picks the findings to fix. Others are fixed only where these fixes need them.
 	Only func(finding.Finding) bool
 	// Writable, if set, says why a file cannot be written. No fix that edits it is applied.
-	Writable func(repository, path string) error
+	Writable func(w *load.Workspace, path string) error
 }
+
+// OnDisk is the FixOptions.Writable of a front end that gives the changes to vfs.Write.
+func OnDisk(w *load.Workspace, path string) error { return vfs.Writable(w.Repository, path) }
 
 // A Repair is the outcome of applying fixes until none is left. Nothing is written yet.
 type Repair struct {
@@ -37,23 +42,20 @@ type Refusal struct {
 	Reason  string
 }
 
-// Fix applies fixes in memory until only harmful ones are left. A fix is harmful if it leaves a root with more errors.
-// It does not count as safe if it changes a resource's provider configuration in a root that had no error.
+// Fix applies fixes in memory until only harmful ones are left. See comparison for what counts as harm.
 func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	first, err := s.analyse(request, s.store.With(request.Overlay))
 	if err != nil {
 		return nil, err
 	}
-	x, last := s.newFixer(request, options, first), first
-	if err := x.run(); err != nil {
-		return nil, err
+	x := s.newFixer(request, options, first)
+	last, err := x.runOnRequest(first)
+	if err == nil && options.Unsafe {
+		x.unsafe = true
+		last, err = x.runOnRequest(last)
 	}
-	if len(x.current.changes) > 0 {
-		// The fixer's own analysis may cover more roots than the request selects.
-		last, err = s.analyse(request, x.current.graph.Store)
-		if err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
 
 	mask := finding.NewMask(slices.Concat(request.Secrets, first.outcome.Secrets, last.outcome.Secrets))
@@ -63,15 +65,18 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	for _, path := range slices.Sorted(maps.Keys(x.current.changes)) {
 		repair.Changes = append(repair.Changes, x.current.changes[path])
 	}
-	byHand := tasksBetween(first, last)
+	var byHand []finding.Task
 	for _, f := range x.current.applied {
 		repair.Applied = append(repair.Applied, mask.Finding(f))
 		byHand = append(byHand, f.Fix.ByHand...)
 	}
 	repair.After.ByHand = mask.Tasks(finding.JoinTasks(byHand))
 	for _, f := range repair.After.Findings {
+		h, provedUnsafe := x.provedUnsafe[f.ID()]
 		if reason, refused := x.refused[f.ID()]; refused {
 			repair.Refused = append(repair.Refused, Refusal{f, mask.Text(reason)})
+		} else if provedUnsafe && f.Fix == nil {
+			repair.Refused = append(repair.Refused, Refusal{f, mask.Text(h.String())})
 		}
 		if f.Fix != nil && !f.Fix.Safe && !options.Unsafe {
 			repair.HeldBack++
@@ -80,39 +85,82 @@ func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
 	return repair, nil
 }
 
-// mostVerifyTrials bounds the analyses that a run which fixes nothing spends on trying fixes.
-const mostVerifyTrials = 40
+// runOnRequest is run until all that the request selects has no fix left, since a trial loads only some roots.
+// It takes and returns the analysis of the request.
+func (x *fixer) runOnRequest(whole *analysis) (*analysis, error) {
+	for {
+		applied := len(x.current.applied)
+		x.current.analysis, x.focus = whole, nil
+		err := x.focusOn(finding.Filter(whole.shown, x.wanted))
+		x.focus = nil
+		if err == nil {
+			err = x.run()
+		}
+		if err != nil || len(x.current.applied) == applied {
+			return whole, err
+		}
+		whole, err = x.session.analyse(x.request, x.current.graph.Store)
+		if err != nil {
+			return nil, err
+		}
+	}
+}
 
-// verify tries the fixes of the findings, so that they say what Fix would do. It drops the harmful ones,
-// marks as unsafe those that proved unsafe or could not be tried, and formats their edits.
+// verify tries the fixes of the findings as Fix would, and makes them say what it would do.
+// It drops the harmful ones, and formats the edits of the others. If it fails, no fix is left.
 func (s *Session) verify(request Request, a *analysis, findings []finding.Finding) {
 	if !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Fix != nil }) {
 		return
 	}
-	x := s.newFixer(request, FixOptions{Unsafe: true}, a)
-	x.trialsLeft = mostVerifyTrials
-	var err error
-	if x.addEditedFiles(findings) {
-		err = x.loadMoreRoots()
-	}
-	// With all callers of an edited module loaded, a rule may offer another fix, or none.
-	offered := map[finding.Occurrence]*finding.Fix{}
-	if err == nil {
-		for _, f := range x.current.shown {
-			offered[f.Occurrence()] = f.Fix
-		}
-		err = x.run()
+	x := s.newFixer(request, FixOptions{}, a)
+	offered, err := x.tryAll()
+	byHand := map[finding.ID][]finding.Task{}
+	for _, f := range x.current.applied {
+		byHand[f.ID()] = append(byHand[f.ID()], f.Fix.ByHand...)
 	}
 	for i, f := range findings {
 		id, fix := f.ID(), offered[f.Occurrence()]
-		if _, refused := x.refused[id]; refused || err != nil || f.Fix == nil || fix == nil {
-			findings[i].Fix = nil
+		findings[i].Fix = nil
+		if fix == nil || err != nil {
 			continue
 		}
-		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe && !x.provedUnsafe[id] && x.timesFixed[id] > 0}
-		findings[i].Fix.ByHand = fix.ByHand
+		if reason, refused := x.refused[id]; refused {
+			findings[i].FixNote = "There is no fix: " + reason + "."
+			continue
+		}
+		if h, provedUnsafe := x.provedUnsafe[id]; provedUnsafe {
+			findings[i].FixNote = "The fix is unsafe: " + h.String() + "."
+		}
+		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe, ByHand: finding.JoinTasks(fix.ByHand, byHand[id])}
 		for _, change := range tidy(a.graph.Store, fix.Edits) {
 			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
 		}
 	}
+}
+
+// tryAll applies the safe fixes and then the others. It returns each fix as its rule offers it with all callers
+// of the edited modules in view, and marked as safe if it was among the former.
+func (x *fixer) tryAll() (map[finding.Occurrence]*finding.Fix, error) {
+	if err := x.focusOn(finding.Filter(x.first.shown, x.wanted)); err != nil {
+		return nil, err
+	}
+	fixable := finding.Filter(x.current.shown, x.wanted)
+	x.focus = nil
+	if err := x.run(); err != nil {
+		return nil, err
+	}
+	offered, applied := map[finding.Occurrence]*finding.Fix{}, countByID(x.current.applied)
+	for _, f := range fixable {
+		id, fix := f.ID(), *f.Fix
+		_, provedUnsafe := x.provedUnsafe[id]
+		wasApplied, isGone := applied[id] > 0, x.timesFixed[id] > 0 // another fix may have done its work
+		fix.Safe = wasApplied && isGone || fix.Safe && !provedUnsafe && (wasApplied || isGone && !x.blamed[id])
+		offered[f.Occurrence()] = &fix
+	}
+	left := finding.Filter(fixable, func(f finding.Finding) bool { return x.timesFixed[f.ID()] == 0 })
+	x.unsafe, x.focus = true, nil
+	if err := x.focusOn(left); err != nil {
+		return nil, err
+	}
+	return offered, x.run()
 }

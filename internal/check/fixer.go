@@ -1,13 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
@@ -18,53 +19,77 @@ const (
 	mostRepeats = 2
 )
 
-// A fixer applies fixes in memory. It tries a batch of them, analyses the files again, and keeps the batch
-// if no root is harmed. Otherwise it splits the batch until it finds the fix to leave out.
+// A fixer applies fixes in memory. It tries a batch of them, analyses the roots that read the edited files again,
+// and keeps the batch if none is harmed. Otherwise it splits the batch until it finds the fix to leave out.
 type fixer struct {
 	session *Session
 	request Request
 	options FixOptions
+	// first is the analysis of the request, before any fix.
+	first   *analysis
 	current *draft
-	// edited lists the files of the fixes tried so far. Each root that reads one is analysed, even if not selected.
-	edited []string
-	// trialsLeft counts the analyses that may still be made.
-	trialsLeft int
-
 	// unsafe is set once no safe fix is left and the unsafe ones may follow.
 	unsafe bool
-	// provedUnsafe has the fixes that claim to be safe, but did harm when only safe fixes were allowed.
-	provedUnsafe map[finding.ID]bool
+
+	// focus holds the paths whose readers the next trial analyses, sorted.
+	focus []string
+	// onlyListedRead holds the paths that no root outside the walk of the repository reads.
+	onlyListedRead map[string]bool
+
+	// provedUnsafe has the fixes that claim to be safe, but did harm. blamed also has those that get another try.
+	provedUnsafe map[finding.ID]harm
+	blamed       map[finding.ID]bool
 	// refused says why a fix cannot be applied.
 	refused    map[finding.ID]string
 	timesFixed map[finding.ID]int
+	// sides says for each split that a fix had a part in whether it is in the second half. splits counts them.
+	sides  map[finding.ID]map[int]bool
+	splits int
 }
 
-func (s *Session) newFixer(request Request, options FixOptions, start *analysis) *fixer {
+func (s *Session) newFixer(request Request, options FixOptions, first *analysis) *fixer {
 	return &fixer{
-		session: s, request: request, options: options, trialsLeft: math.MaxInt,
-		current:      &draft{analysis: start, changes: map[string]text.Change{}},
-		provedUnsafe: map[finding.ID]bool{}, refused: map[finding.ID]string{}, timesFixed: map[finding.ID]int{},
+		session: s, request: request, options: options, first: first,
+		current:        &draft{analysis: first, changes: map[string]text.Change{}},
+		onlyListedRead: map[string]bool{}, provedUnsafe: map[finding.ID]harm{}, blamed: map[finding.ID]bool{},
+		refused: map[finding.ID]string{}, timesFixed: map[finding.ID]int{}, sides: map[finding.ID]map[int]bool{},
 	}
 }
 
+func (x *fixer) wanted(f finding.Finding) bool {
+	return f.Fix != nil && (x.options.Only == nil || x.options.Only(f))
+}
+
+// focusOn adds some findings to the focus, and analyses the files again unless all their readers are loaded.
+// With all callers of a module in view, a rule may offer another fix.
+func (x *fixer) focusOn(findings []finding.Finding) error {
+	paths := pathsOf(findings)
+	x.focus = slices.Compact(slices.Sorted(slices.Values(slices.Concat(x.focus, paths))))
+	if x.current.hasReadersOf(paths) {
+		return nil
+	}
+	return x.reload()
+}
+
+func (x *fixer) reload() (err error) {
+	x.current.analysis, err = x.analyseReaders(x.current.graph.Store, load.Readers{Of: x.focus})
+	return err
+}
+
+// run applies fixes until the loaded roots have none left that may be tried.
 func (x *fixer) run() error {
 	for {
-		batch := pickBatch(x.current.shown, func(f finding.Finding) bool {
-			return (x.options.Only == nil || x.options.Only(f)) && x.eligible(f)
-		})
-		switch {
-		case len(batch) > 0 && x.trialsLeft > 0:
-			err := x.try(batch)
-			if errors.Is(err, errMoreRoots) {
-				err = x.loadMoreRoots()
-			}
-			if err != nil {
-				return err
-			}
-		case x.options.Unsafe && !x.unsafe:
-			x.unsafe = true
-		default:
+		open := finding.Filter(x.current.shown, func(f finding.Finding) bool { return x.wanted(f) && x.eligible(f) })
+		if len(open) == 0 {
 			return nil
+		}
+		known := x.current.analysis
+		err := x.focusOn(open)
+		if err == nil && x.current.analysis == known {
+			err = x.try(x.nextBatch(open))
+		}
+		if err != nil && !errors.Is(err, errReloaded) {
+			return err
 		}
 	}
 }
@@ -72,7 +97,9 @@ func (x *fixer) run() error {
 // eligible reports whether a finding's fix may be tried now. If it never may, it records why.
 func (x *fixer) eligible(f finding.Finding) bool {
 	id := f.ID()
-	if _, refused := x.refused[id]; refused || !x.unsafe && (!f.Fix.Safe || x.provedUnsafe[id]) {
+	_, refused := x.refused[id]
+	_, provedUnsafe := x.provedUnsafe[id]
+	if refused || !x.unsafe && (!f.Fix.Safe || provedUnsafe) {
 		return false
 	}
 	if x.timesFixed[id] >= mostRepeats {
@@ -80,23 +107,37 @@ func (x *fixer) eligible(f finding.Finding) bool {
 		return false
 	}
 	for _, e := range f.Fix.Edits {
-		if _, changed := x.current.changes[e.Path()]; x.options.Writable != nil && !changed {
-			if err := x.options.Writable(x.current.graph.Repository, e.Path()); err != nil {
-				x.refused[id] = err.Error()
-				return false
-			}
+		if err := x.checkWrite(e.Path()); err != nil {
+			x.refused[id] = err.Error()
+			return false
 		}
 	}
 	return true
 }
 
-// try applies the batch, or a part of it, or rules out at least one of its fixes.
+func (x *fixer) checkWrite(path string) error {
+	if _, changed := x.current.changes[path]; changed {
+		return nil
+	}
+	if err := x.first.graph.CheckWrite(path); err != nil {
+		return fmt.Errorf("it would write %s, but %w", x.first.relative(path), err)
+	}
+	if x.options.Writable == nil {
+		return nil
+	}
+	return x.options.Writable(x.first.graph.Workspace, path)
+}
+
+// errReloaded ends a trial early: more roots had to be loaded, so its findings are out of date.
+var errReloaded = errors.New("the trial must start again")
+
+// try applies the batch, or rules out or keeps apart some of its fixes.
 func (x *fixer) try(batch []finding.Finding) error {
-	next, err := x.apply(x.current, batch)
-	if err != nil {
+	t := &trial{fixer: x, batch: batch, next: x.current}
+	if err := t.apply(batch); err != nil {
 		return err
 	}
-	before, after := countByID(x.current.shown), countByID(next.shown)
+	before, after := countByID(x.current.shown), countByID(t.next.shown)
 	useless := finding.Filter(batch, func(f finding.Finding) bool { return after[f.ID()] >= before[f.ID()] })
 	if len(useless) > 0 && len(batch) > 1 {
 		return x.try(useless[:1])
@@ -104,119 +145,103 @@ func (x *fixer) try(batch []finding.Finding) error {
 		x.refused[useless[0].ID()] = "it would not remove the fault"
 		return nil
 	}
-	next, harmed, err := x.followUp(next, before)
+	harms, err := t.followUp(before)
 	switch {
 	case err != nil:
 		return err
-	case len(harmed) == 0 && x.unsafe && len(batch) > 1 && hasNewError(x.current.analysis, next.analysis):
-		// One fix may have added this error while another removed one, which leaves the count as it was.
-		return x.try(batch[:(len(batch)+1)/2])
-	case len(harmed) == 0:
-		x.accept(next, before)
-	case !x.blame(batch, harmed):
-		return x.try(batch[:(len(batch)+1)/2])
+	case len(harms) > 0:
+		x.blame(harms)
+	default:
+		t.accept(before)
 	}
 	return nil
 }
 
-func countByID(findings []finding.Finding) map[finding.ID]int {
-	counts := map[finding.ID]int{}
-	for _, f := range findings {
-		counts[f.ID()]++
-	}
-	return counts
-}
-
-// followUp fixes the errors that a batch has caused, since only the end result counts. It returns the harm that stays.
-func (x *fixer) followUp(next *draft, before map[finding.ID]int) (*draft, []harm, error) {
-	for round := 0; ; round++ {
-		harmed := harms(x.current.analysis, next.analysis, !x.unsafe)
-		if !slices.ContainsFunc(harmed, func(h harm) bool { return h.moreErrors }) || round == mostFollowUps {
-			return next, harmed, nil
-		}
-		batch := pickBatch(next.shown, func(f finding.Finding) bool {
-			mayHelp := before[f.ID()] == 0 || f.Severity == finding.Error
-			editsRoot := func(h harm) bool { return reaches(h.root, f.Fix) }
-			return mayHelp && x.eligible(f) && slices.ContainsFunc(harmed, editsRoot)
-		})
-		if len(batch) == 0 {
-			return next, harmed, nil
-		}
-		var err error
-		next, err = x.apply(next, batch)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-}
-
-// errMoreRoots ends a trial early: it edits a file that may belong to roots which are not loaded yet.
-var errMoreRoots = errors.New("more roots must be loaded first")
-
-// addEditedFiles notes the files that the findings' fixes edit, and reports whether more roots must be loaded for them.
-func (x *fixer) addEditedFiles(findings []finding.Finding) bool {
-	if x.request.Alone || x.current.graph.Whole {
-		return false
-	}
-	known := len(x.edited)
-	for _, f := range findings {
-		if f.Fix != nil {
-			for _, e := range f.Fix.Edits {
-				x.edited = append(x.edited, e.Path())
-			}
-		}
-	}
-	slices.Sort(x.edited)
-	x.edited = slices.Compact(x.edited)
-	return len(x.edited) > known
-}
-
-func (x *fixer) loadMoreRoots() (err error) {
-	x.current.analysis, err = x.session.analyse(x.request, x.current.graph.Store, x.edited...)
+func (t *trial) apply(fixes []finding.Finding) error {
+	next, store := t.next.with(fixes)
+	var err error
+	next.analysis, err = t.analyseReaders(store, load.Readers{Of: t.focus})
+	t.next = next
 	return err
 }
 
-func (x *fixer) apply(from *draft, batch []finding.Finding) (*draft, error) {
-	if x.addEditedFiles(batch) {
-		return nil, errMoreRoots
-	}
-	x.trialsLeft--
-	next, store := from.with(batch)
-	var err error
-	next.analysis, err = x.session.analyse(x.request, store, x.edited...)
-	return next, err
-}
-
-func (x *fixer) accept(next *draft, before map[finding.ID]int) {
-	after := countByID(next.shown)
-	for id := range before {
-		if after[id] == 0 {
-			x.timesFixed[id]++
+// followUp fixes the errors that a batch has caused, since only the end result counts. It returns the harm that stays.
+func (t *trial) followUp(before map[finding.ID]int) ([]harm, error) {
+	for round := 0; ; round++ {
+		harms, err := t.harms()
+		hasErrors := map[rootKey]bool{}
+		for _, h := range harms {
+			hasErrors[h.root] = hasErrors[h.root] || h.causesErrors
+		}
+		// A verdict on a module may depend on which of its callers are loaded, so errors count only between equal loads.
+		if slices.Contains(slices.Collect(maps.Values(hasErrors)), true) && !slices.Equal(t.current.readersOf, t.focus) {
+			return nil, cmp.Or(err, t.reload(), errReloaded)
+		}
+		fixes := pickBatch(t.next.shown, func(f finding.Finding) bool {
+			mayHelp := len(harms) > 0 && (before[f.ID()] == 0 || f.Severity == finding.Error)
+			if !mayHelp {
+				return false
+			}
+			readers := slices.Collect(maps.Keys(t.next.roots().readers(f)))
+			return slices.ContainsFunc(readers, func(key rootKey) bool { return hasErrors[key] }) && t.eligible(f)
+		})
+		if err != nil || len(fixes) == 0 || round == mostFollowUps {
+			return harms, err
+		}
+		if !t.next.hasReadersOf(pathsOf(fixes)) {
+			return nil, cmp.Or(t.focusOn(fixes), errReloaded)
+		}
+		if err := t.apply(fixes); err != nil {
+			return nil, err
 		}
 	}
-	for i := len(x.current.applied); i < len(next.applied); i++ {
-		if f := &next.applied[i]; x.provedUnsafe[f.ID()] {
-			f.Fix = &finding.Fix{Title: f.Fix.Title, Edits: f.Fix.Edits, ByHand: f.Fix.ByHand}
-		}
-	}
-	x.current = next
 }
 
-// blame rules out each fix that is the only one of its batch to edit a harmed root, and reports whether there was one.
-func (x *fixer) blame(batch []finding.Finding, harmed []harm) bool {
-	blamed := false
-	for _, h := range harmed {
-		suspects := finding.Filter(batch, func(f finding.Finding) bool { return len(batch) == 1 || reaches(h.root, f.Fix) })
-		if len(suspects) != 1 {
+func (t *trial) accept(before map[finding.ID]int) {
+	after := countByID(t.next.shown)
+	for _, f := range t.current.shown {
+		// The later analysis lacks the findings outside the focus too.
+		if before[f.ID()] > 0 && after[f.ID()] == 0 && t.next.hasReadersOf([]string{f.Dir}) {
+			t.timesFixed[f.ID()]++
+			delete(before, f.ID())
+		}
+	}
+	applied := t.applied()
+	for i, f := range applied {
+		fix := *f.Fix
+		fix.Safe = fix.Safe && (!t.unsafe || !t.blamed[f.ID()])
+		applied[i].Fix = &fix
+	}
+	t.addTasks()
+
+	// A fix that harmed a root may be harmless now that the root has changed. A second run would find that out.
+	for _, change := range t.actual.changes() {
+		if len(change.fixes) > 0 && !t.unsafe {
+			maps.DeleteFunc(t.provedUnsafe, func(_ finding.ID, h harm) bool { return h.root.dir == change.after.Dir })
+		}
+	}
+	t.current, t.focus = t.next, nil
+}
+
+// blame rules out each fix that is the only suspect of a harm, and splits the suspects of other harms.
+func (x *fixer) blame(harms []harm) {
+	handled := map[finding.ID]bool{}
+	slices.SortStableFunc(harms, func(a, b harm) int { return len(a.suspects) - len(b.suspects) })
+	for _, h := range harms {
+		ids := idsOf(h.suspects)
+		if slices.ContainsFunc(ids, func(id finding.ID) bool { return handled[id] }) {
 			continue
 		}
-		blamed = true
-		if id := suspects[0].ID(); x.unsafe {
-			dir, _ := filepath.Rel(x.current.graph.Repository, h.root.Dir)
-			x.refused[id] = fmt.Sprintf("it would leave the root %q with more errors", filepath.ToSlash(dir))
-		} else {
-			x.provedUnsafe[id] = true
+		for _, id := range ids {
+			handled[id] = true
+		}
+		switch {
+		case len(ids) > 1:
+			x.split(ids)
+		case x.unsafe:
+			x.refused[ids[0]] = h.String()
+		default:
+			x.provedUnsafe[ids[0]], x.blamed[ids[0]] = h, true
 		}
 	}
-	return blamed
 }

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -100,6 +101,12 @@ func (c *checkout) describe(f finding.Finding) string {
 	}
 	if f.Fix != nil {
 		fmt.Fprintf(&out, "  %s fix: %s\n", map[bool]string{true: "safe", false: "unsafe"}[f.Fix.Safe], f.Fix.Title)
+		for _, task := range f.Fix.ByHand {
+			fmt.Fprintf(&out, "  by hand in %s: %s\n", c.relative(task.Root), cmp.Or(strings.TrimPrefix(strings.TrimPrefix(task.Command, "tofu "), "terraform "), task.Reason))
+		}
+	}
+	if f.FixNote != "" {
+		fmt.Fprintf(&out, "  note: %s\n", f.FixNote)
 	}
 	return out.String()
 }

@@ -1,81 +1,123 @@
 package check
 
 import (
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
-	"github.com/tfwire/tfwire/rules"
 )
 
-// A rootKey finds the same root in two analyses.
-type rootKey struct {
-	dir    string
-	engine addrs.Engine
-}
-
-func rootKeyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} }
-
-// errorsByRoot returns every error of each root, also those that the request does not show.
-func (a *analysis) errorsByRoot() map[rootKey]map[finding.Occurrence]bool {
-	found := map[rootKey]map[finding.Occurrence]bool{}
-	for _, root := range a.graph.Roots {
-		found[rootKeyOf(root)] = map[finding.Occurrence]bool{}
-	}
-	for _, v := range a.outcome.Verdicts {
-		for _, root := range v.Roots {
-			if errors := found[rootKeyOf(root)]; errors != nil && v.Severity == finding.Error {
-				errors[v.Occurrence()] = true
-			}
-		}
-	}
-	return found
-}
-
-// hasNewError reports whether there is an error after a change that was not there before it.
-func hasNewError(before, after *analysis) bool {
-	had := map[finding.ID]bool{}
-	for _, v := range before.outcome.Verdicts {
-		had[v.ID()] = had[v.ID()] || v.Severity == finding.Error
-	}
-	return slices.ContainsFunc(after.outcome.Verdicts, func(v rules.Verdict) bool {
-		return v.Severity == finding.Error && !had[v.ID()]
-	})
-}
-
-// A harm is a root that a change has left worse off.
+// A harm is a root that a batch of fixes leaves worse off.
 type harm struct {
-	root *wiring.Root
-	// moreErrors is false if the only harm is that a resource gets another provider configuration.
-	moreErrors bool
+	root rootKey
+	// effect can follow "it would". condition, if any, can come before that.
+	condition, effect string
+	// causesErrors is false for a harm that an unsafe fix may do.
+	causesErrors bool
+	// suspects holds the fixes of the batch that may have done it.
+	suspects []finding.Finding
 }
 
-// harms compares two analyses. With keepConfigs, a root that had no error must also keep the provider
-// configuration of every resource.
-func harms(before, after *analysis, keepConfigs bool) []harm {
-	had, has := before.errorsByRoot(), after.errorsByRoot()
-	earlier := map[rootKey]*wiring.Root{}
-	for _, root := range before.graph.Roots {
-		earlier[rootKeyOf(root)] = root
+func (h harm) String() string { return h.condition + "it would " + h.effect }
+
+// A comparison judges a batch of fixes by the analyses before and after it.
+type comparison struct {
+	before, after *analysis
+	batch         []finding.Finding
+	// safe is set if the fixes must be safe. Otherwise only errors are harm.
+	safe     bool
+	bindings wiring.Comparison
+	// modules holds the modules of the earlier analysis.
+	modules map[rootKey]*wiring.Module
+}
+
+// A rootChange is one root in both analyses.
+type rootChange struct {
+	before, after *wiring.Root
+	// fixes holds those of the batch that edit a file of the root.
+	fixes []finding.Finding
+	// broken is set if the finding of each breaks the root.
+	broken bool
+}
+
+// changes returns the roots that both analyses have. One that the batch does not edit may be edited by a follow-up.
+func (c *comparison) changes() (changes []rootChange) {
+	fixes, works := map[rootKey][]finding.Finding{}, map[rootKey]bool{}
+	for _, f := range c.batch {
+		for key, broken := range c.before.roots().readers(f) {
+			fixes[key], works[key] = append(fixes[key], f), works[key] || !broken
+		}
 	}
-	var found []harm
-	for _, root := range after.graph.Roots {
-		switch key := rootKeyOf(root); {
-		case earlier[key] == nil:
-		case len(has[key]) > len(had[key]), unparsed(root) > unparsed(earlier[key]):
-			found = append(found, harm{root: root, moreErrors: true})
-		case keepConfigs && len(had[key]) == 0 && earlier[key].Fingerprint() != root.Fingerprint():
-			found = append(found, harm{root: root})
+	for _, root := range c.after.graph.Roots {
+		key := rootKeyOf(root)
+		if earlier := c.before.roots().byKey[key]; earlier != nil {
+			changes = append(changes, rootChange{earlier, root, fixes[key], len(fixes[key]) > 0 && !works[key]})
+		}
+	}
+	return changes
+}
+
+func (c *comparison) harms() (found []harm) {
+	for _, change := range c.changes() {
+		h := harm{root: rootKeyOf(change.after), effect: c.causedErrors(change), suspects: change.fixes}
+		h.causesErrors = h.effect != ""
+		if !h.causesErrors && c.safe {
+			h.effect = c.unsafeEffect(change)
+		}
+		if len(h.suspects) == 0 {
+			h.suspects = c.batch
+		}
+		if h.effect != "" {
+			found = append(found, h)
 		}
 	}
 	return found
+}
+
+// causedErrors names the new errors of a root. Where the one fix mends an error, another may come to light in its place.
+func (c *comparison) causedErrors(change rootChange) string {
+	const mostNamed = 3
+	key := rootKeyOf(change.after)
+	had, has := c.before.roots().errors[key], c.after.roots().errors[key]
+	added := addedErrors(had, has)
+	mayTakeItsPlace := change.broken && len(countByID(change.fixes)) == 1 && len(has) <= len(had)
+	if len(added) == 0 || mayTakeItsPlace && unparsed(change.after) <= unparsed(change.before) {
+		return ""
+	}
+	var named []string
+	for _, f := range added[:min(len(added), mostNamed)] {
+		named = append(named, fmt.Sprintf("%s: %s [%s]", c.after.relative(f.Range.File.Path), f.Message, f.Rule))
+	}
+	if len(added) > mostNamed {
+		named = append(named, fmt.Sprintf("and %d more", len(added)-mostNamed))
+	}
+	effect := fmt.Sprintf("cause errors in the root %q: %s", c.after.relative(key.dir), strings.Join(named, "; "))
+	return finding.NewMask(c.after.outcome.Secrets).Text(effect)
+}
+
+// addedErrors tells errors apart by rule and subject, since a fix may move one to another file.
+func addedErrors(had, has map[finding.Occurrence]*finding.Finding) (added []*finding.Finding) {
+	left := map[finding.ID]int{}
+	for _, f := range had {
+		left[finding.ID{Rule: f.Rule, Subject: f.Subject}]++
+	}
+	byPosition := func(a, b *finding.Finding) int { return compareFindings(*a, *b) }
+	for _, f := range slices.SortedFunc(maps.Values(has), byPosition) {
+		id := finding.ID{Rule: f.Rule, Subject: f.Subject}
+		left[id]--
+		if left[id] < 0 {
+			added = append(added, f)
+		}
+	}
+	return added
 }
 
 // unparsed counts the files of a root that do not parse. One of them can hide any number of errors.
-func unparsed(root *wiring.Root) int {
-	count := 0
+func unparsed(root *wiring.Root) (count int) {
 	for _, m := range root.Modules {
 		for _, file := range m.Files {
 			if file.Doc.Fault != nil {
@@ -86,28 +128,81 @@ func unparsed(root *wiring.Root) int {
 	return count
 }
 
-// reaches reports whether a root reads any file that a fix edits.
-func reaches(root *wiring.Root, fix *finding.Fix) bool {
-	for _, e := range fix.Edits {
-		dir := filepath.Dir(e.Path())
-		readByTerragrunt := root.Unit != nil && slices.Contains(root.Unit.Reads, e.Path())
-		if dir == root.Dir || dir == filepath.Join(root.Dir, "tests") || readByTerragrunt || holdsPath(root, e.Path()) {
-			return true
+// unsafeEffect returns the first thing that a safe fix must not do to a root, or "". In a root that its finding breaks,
+// a fix may serve what could not be served, correct a source and add constraints. In any other, nothing may differ.
+func (c *comparison) unsafeEffect(change rootChange) string {
+	root := c.after.relative(change.after.Dir)
+	for _, r := range c.bindings.Rebindings(change.before, change.after) {
+		if !change.broken || r.Worked() && !r.OnlyCorrectsSource() {
+			return fmt.Sprintf("give %s another provider configuration in the root %q", r.Address, root)
 		}
 	}
-	return false
+	for _, r := range change.after.RequirementsSince(change.before) {
+		switch source := r.Provider.Source(change.after.Engine()); {
+		case change.broken && !r.Loosens():
+		case r.Before == nil:
+			return fmt.Sprintf("add the provider %s to the root %q", source, root)
+		case r.After == nil:
+			return fmt.Sprintf("take the provider %s from the root %q", source, root)
+		default:
+			return fmt.Sprintf("change which versions of %s the root %q admits", source, root)
+		}
+	}
+	for _, m := range change.after.Modules {
+		if effect := c.effectOnModule(m, change.broken); effect != "" {
+			return effect
+		}
+	}
+	return ""
 }
 
-func holdsPath(root *wiring.Root, path string) bool {
-	for _, m := range root.Modules {
-		if m.Dir == filepath.Dir(path) {
-			return true
+// effectOnModule is unsafeEffect for the ways to run a module that no root shows: alone, and through an unseen caller.
+func (c *comparison) effectOnModule(after *wiring.Module, broken bool) string {
+	if c.modules == nil {
+		c.modules = map[rootKey]*wiring.Module{}
+		for _, m := range c.before.graph.Modules {
+			c.modules[rootKey{m.Dir, m.Engine}] = m
 		}
-		for _, file := range m.Files {
-			if file.Doc.File.Path == path {
-				return true
+	}
+	before := c.modules[rootKey{after.Dir, after.Engine}]
+	// Terragrunt makes several modules of one directory. Each is a root, and is judged as one.
+	if before == nil || after.Installed || before.RunByTerragrunt() || after.RunByTerragrunt() {
+		return ""
+	}
+	if !broken && c.bindings.StopsValidatingAlone(before, after) {
+		return fmt.Sprintf("make validate fail in the directory of the module %q", c.after.relative(after.Dir))
+	}
+	if c.before.graph.UnseenCallers[after.Dir] {
+		rebindings := c.bindings.RebindingsForAnyCaller(before, after)
+		if i := slices.IndexFunc(rebindings, wiring.Rebinding.Worked); i >= 0 {
+			return fmt.Sprintf("give %s another provider configuration for callers of %q that cannot be seen",
+				rebindings[i].Address, c.after.relative(after.Dir))
+		}
+	}
+	return ""
+}
+
+// oldReaders returns a harm for each fix that edits a file of a root from before Terraform 0.13, which is not judged.
+func (c *comparison) oldReaders(applied []finding.Finding) (found []harm) {
+	for i, f := range applied {
+		suspects := c.batch // of a follow-up
+		if i < len(c.batch) {
+			suspects = c.batch[i : i+1]
+		}
+		for _, e := range f.Fix.Edits {
+			for _, path := range []string{e.Path(), filepath.Dir(e.Path())} {
+				if dir, isRead := c.before.graph.OldReaders[path]; isRead && c.safe {
+					effect := fmt.Sprintf("edit a file of %q, which is written for Terraform before 0.13", c.before.relative(dir))
+					found = append(found, harm{root: rootKey{dir: dir}, effect: effect, suspects: suspects})
+				}
 			}
 		}
 	}
-	return false
+	return found
+}
+
+// relative returns a path as seen from the top of the repository.
+func (a *analysis) relative(path string) string {
+	below, _ := filepath.Rel(a.graph.Repository, path)
+	return filepath.ToSlash(below)
 }

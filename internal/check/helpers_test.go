@@ -48,7 +48,7 @@ func (c *checkout) check() *check.Result {
 // fix writes the fixed point to the disk.
 func (c *checkout) fix(unsafe bool) *check.Repair {
 	c.t.Helper()
-	repair, err := check.NewSession().Fix(c.Request, check.FixOptions{Unsafe: unsafe, Writable: vfs.Writable})
+	repair, err := check.NewSession().Fix(c.Request, check.FixOptions{Unsafe: unsafe, Writable: check.OnDisk})
 	if err == nil {
 		err = vfs.Write(c.dir, repair.Changes)
 	}

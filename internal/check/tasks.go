@@ -3,47 +3,70 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// tasksBetween returns what a change of the files leaves to do in the state and the lock file of each root.
-func tasksBetween(before, after *analysis) (tasks []finding.Task) {
-	earlier := map[rootKey]*wiring.Root{}
-	for _, root := range before.graph.Roots {
-		earlier[rootKeyOf(root)] = root
-	}
-	for _, root := range after.graph.Roots {
-		if old := earlier[rootKeyOf(root)]; old != nil {
-			tasks = append(tasks, tasksOf(old, root)...)
-		}
-	}
-	return tasks
+// A derivedTask is a task, and a word that the fix which brings it about is likely to write.
+type derivedTask struct {
+	finding.Task
+	word string
 }
 
-func tasksOf(before, after *wiring.Root) (tasks []finding.Task) {
-	if after.Kind != load.Deployable {
-		return nil
+// addTasks gives the fixes of a trial what their changes leave to do in each root.
+func (t *trial) addTasks() {
+	for _, change := range t.actual.changes() {
+		for _, task := range tasksOf(change.before, change.after) {
+			inRoot := finding.Filter(t.applied(), func(f finding.Finding) bool {
+				_, reads := t.actual.after.roots().readers(f)[rootKeyOf(change.after)]
+				return reads
+			})
+			causes := finding.Filter(inRoot, func(f finding.Finding) bool {
+				return slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return strings.Contains(e.Text, task.word) })
+			})
+			if len(causes) == 0 {
+				causes = inRoot
+			}
+			for _, f := range causes {
+				f.Fix.ByHand = append(slices.Clip(f.Fix.ByHand), task.Task)
+			}
+		}
 	}
-	program := after.Engine().Command()
+}
+
+func tasksOf(before, after *wiring.Root) (tasks []derivedTask) {
+	engine := after.Engine()
+	if construct, outgrown := after.OutgrowsRequiredVersion(before); outgrown {
+		reason := fmt.Sprintf("Raise required_version: %q needs %s %s or later",
+			construct.Keyword, engine.Title(), engine.FirstWith(construct.Feature))
+		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason}, construct.Keyword})
+	}
+	if after.Kind != load.Deployable {
+		return tasks
+	}
+	program := engine.Command()
 	if after.Unit != nil {
 		program = "terragrunt run --"
 	}
-	add := func(reason, arguments string) {
-		tasks = append(tasks, finding.Task{Root: after.Dir, Reason: reason, Command: program + " " + arguments})
+	add := func(reason, arguments, word string) {
+		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason, Command: program + " " + arguments}, word})
 	}
-	for _, replaced := range after.ReplacedSince(before) {
-		add("Move the resources of each state to their new provider", fmt.Sprintf("state replace-provider %s %s", replaced.Old, replaced.New))
+	for _, r := range after.ReplacedSince(before) {
+		add("If a state has resources of the old provider, move them", fmt.Sprintf("state replace-provider %s %s", r.Old, r.New), r.New.Type)
 	}
-	was, is := before.LockGaps(), after.LockGaps()
-	isNew := func(gap wiring.LockGap) bool { return !slices.Contains(was, gap) }
-	isNewAndLocked := func(gap wiring.LockGap) bool { return isNew(gap) && gap.Locked }
-	if slices.ContainsFunc(is, isNewAndLocked) {
-		add("Select versions that meet the new constraints", "init -upgrade")
-	} else if slices.ContainsFunc(is, isNew) {
-		add("Add the new provider to the lock file", "init")
+	known := before.LockGaps()
+	for _, gap := range after.LockGaps() {
+		switch {
+		case slices.Contains(known, gap):
+		case gap.Locked:
+			add("Select versions that meet the new constraints", "init -upgrade", "version")
+		default:
+			add("Add the new provider to the lock file", "init", gap.Provider.Type)
+		}
 	}
 	return tasks
 }

@@ -93,7 +93,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	result.Findings = slices.DeleteFunc(result.Findings, hook.isInOtherBatch)
 	paths := report.Paths{WorkDir: request.WorkDir, Repository: result.Repository}
 	summary := report.Summary{Report: report.Report{Paths: paths, Result: result}, Repair: repair, DryRun: f.diff}
-	if err := f.outputs.check(summary.Paths); err != nil {
+	if err := f.outputs.check(summary.Report, f.settings.file); err != nil {
 		return err
 	}
 	if err := f.deliver(command, summary); err != nil {
@@ -112,7 +112,7 @@ func (f *checkFlags) analyse(request check.Request) (*check.Result, *check.Repai
 		result, err := session.Check(request)
 		return result, nil, err
 	}
-	repair, err := session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: vfs.Writable})
+	repair, err := session.Fix(request, check.FixOptions{Unsafe: f.unsafe, Writable: check.OnDisk})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -137,6 +137,7 @@ func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) err
 		return f.outputs.write(unfixed)
 	}
 	if f.fix {
+		summary.Result.Graph.Store.ClearTemporaries(summary.Repository)
 		if err := vfs.Write(summary.Repository, summary.Repair.Changes); err != nil {
 			return err
 		}

@@ -108,7 +108,7 @@ func TestManualNamesEveryCommandAndEveryFlagOfCheck(t *testing.T) {
 }
 
 func TestARuleThatBreaksDownCostsNoOtherFindingAndFixesNothing(t *testing.T) {
-	tree := cases.Tree{"app/main.tf": declaresOpenStack + callsNet, "modules/net/main.tf": usesOpenStack}
+	tree := cases.Tree{"app/main.tf": declaresOpenStack + callsNet, "modules/net/main.tf": usesOpenStack, ".terraform-version": "1.15.5"}
 	t.Chdir(cases.Unpack(t, tree))
 	always := func(*rules.Pass) { panic("oops") }
 	onceFixed := func(p *rules.Pass) {

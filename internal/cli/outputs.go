@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -47,7 +49,8 @@ func (o *outputs) parse(value string) error {
 
 // check fails early, before any fix is written, if a report cannot be written. It also keeps a symbolic link
 // in an untrusted repository from redirecting a report onto a file elsewhere.
-func (o outputs) check(paths report.Paths) error {
+func (o outputs) check(r report.Report, settingsFile string) error {
+	paths := r.Paths
 	for _, out := range o {
 		path := vfs.Absolute(paths.WorkDir, out.file)
 		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
@@ -62,8 +65,20 @@ func (o outputs) check(paths report.Paths) error {
 		if vfs.Within(paths.Repository, path) && (linked || !vfs.Within(paths.Repository, dir)) {
 			return out.failure(errors.New("its path goes through a symbolic link in the repository"))
 		}
+		target := vfs.ResolveLinks(path)
+		isSettings := settingsFile != "" && target == vfs.ResolveLinks(vfs.Absolute(paths.WorkDir, settingsFile))
+		if isSettings || r.Result.Graph.Store.HasRead(target) || isInputName(path) || isInputName(target) {
+			return out.failure(errors.New("tfwire or the engine reads that file; choose another name"))
+		}
 	}
 	return nil
+}
+
+// isInputName reports whether the engines or Terragrunt would read a file of that name, if it were there.
+func isInputName(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return configs.IsConfigFile(name) || configs.IsTest(name) || slices.Contains([]string{".hcl", ".tfvars", ".tfstate"}, extension)
 }
 
 func (o outputs) write(r report.Report) error {

@@ -112,6 +112,7 @@ func TestRealPreCommit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newCheckout(t, env)
 			c.write(".pre-commit-config.yaml", fmt.Sprintf("repos:\n- repo: %s\n  rev: %s\n  hooks:\n  - id: %s\n", url, revision, hook))
+			c.write(".terraform-version", "latest")
 			c.write("app/main.tf", declaresOpenStack+callsNet)
 			c.write("modules/net/main.tf", usesOpenStack)
 			c.write("modules/net/versions.tf", declaresOpenStack)

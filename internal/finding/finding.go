@@ -23,6 +23,8 @@ type Finding struct {
 	Label   string
 	Related []Related
 	Fix     *Fix
+	// FixNote is a sentence that says why the trial dropped the fix or found it unsafe, or "".
+	FixNote string
 	// Subject names what is at fault, such as a local name. It is part of the ID, and is never shown.
 	Subject string
 	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.

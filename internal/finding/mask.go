@@ -69,6 +69,7 @@ func withStars(s string, spans []credential.Span) string {
 func (m Mask) Finding(f Finding) Finding {
 	mask := m.near(f)
 	f.Message, f.Help, f.Label = mask(f.Message), mask(f.Help), mask(f.Label)
+	f.FixNote = mask(f.FixNote)
 	f.Related = slices.Clone(f.Related)
 	for i, related := range f.Related {
 		f.Related[i].Message = mask(related.Message)
@@ -76,6 +77,7 @@ func (m Mask) Finding(f Finding) Finding {
 	if f.Fix != nil {
 		fix := *f.Fix
 		fix.Title, fix.Edits = mask(fix.Title), slices.Clone(fix.Edits)
+		fix.ByHand = m.Tasks(fix.ByHand)
 		for i, e := range f.Fix.Edits {
 			fix.Edits[i].Text = withStars(e.Text, m.InEdit(e))
 			fix.Masked = fix.Masked || fix.Edits[i].Text != e.Text

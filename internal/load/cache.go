@@ -12,7 +12,7 @@ import (
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions, stacks, codeSigns sync.Map
+	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted sync.Map
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -37,6 +37,11 @@ func (c *Cache) walk(store *vfs.Store, top string) *index {
 		return walk(store, top)
 	}
 	return remember(&c.indexes, top, version, equal, func() *index { return walk(store, top) })
+}
+
+func (c *Cache) checkout(store *vfs.Store, top string) *vfs.Checkout {
+	version, _ := store.TreeVersion()
+	return remember(&c.checkouts, top, version, equal, func() *vfs.Checkout { return store.CheckoutAt(top) })
 }
 
 // files is configs.ListFiles. The caller must not change the result.

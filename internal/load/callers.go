@@ -12,13 +12,15 @@ import (
 	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-// withCallers returns the directories to parse: the targets, the modules of the edited files, and all that call
-// either, directly or not. A module that has a symbolic link to a named file becomes a target.
+// withCallers returns the directories to parse: the targets, or else the modules of Readers.Of, and all that call
+// them, directly or not. A module that has a symbolic link to a named file becomes a target.
 func (l *loader) withCallers(targets map[string]bool) []string {
 	modules := slices.DeleteFunc(slices.Clone(l.index.dirs), func(dir string) bool { return !l.hasModule(dir) })
-	l.Whole = !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] })
+	of := l.request.Readers.Of
+	l.Whole = len(of) == 0 && !slices.ContainsFunc(modules, func(dir string) bool { return !targets[dir] })
 	if l.Whole {
 		return modules
 	}
@@ -30,11 +32,18 @@ func (l *loader) withCallers(targets map[string]bool) []string {
 			}
 		}
 	}
-	start := slices.Collect(maps.Keys(targets))
-	for _, file := range l.request.Edited {
-		start = slices.Concat(start, l.modulesOf(file), users[file])
+	var start []string
+	for _, path := range of {
+		start = append(start, path)
+		if !l.hasModule(path) {
+			start = append(start, l.modulesOf(path)...)
+		}
+	}
+	if len(of) == 0 || l.request.Readers.WithSelected {
+		start = slices.AppendSeq(start, maps.Keys(targets))
 	}
 	found := reachable(start, func(dir string) []string { return users[dir] })
+	l.FoundUnlisted = slices.ContainsFunc(l.unlisted, func(dir string) bool { return found[dir] })
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(dir string) bool { return !l.hasModule(dir) })
 }
 
@@ -62,7 +71,7 @@ func (l *loader) mayUse(dir string) []string {
 	set, tests := l.listDirectory(dir), configs.ListTestFiles(l.Store, dir)
 	paths := l.mayCall(set, tests)
 	for _, file := range slices.Concat(set.files, tests) {
-		if file.Source != nil && file.Source.Path != file.Path {
+		if file.Source != nil && (file.Source.Path != file.Path || !vfs.Within(dir, file.Path)) {
 			paths = append(paths, file.Source.Path)
 		}
 	}

@@ -63,7 +63,7 @@ func (l *loader) findCommonEngine() addrs.Engine {
 		return ""
 	}
 	request := l.request
-	request.Paths, request.Dirs, request.Edited, request.census = []string{l.Repository}, nil, nil, true
+	request.Paths, request.Dirs, request.Readers, request.census = []string{l.Repository}, nil, Readers{}, true
 	whole, err := Load(request)
 	if err != nil {
 		return ""

@@ -48,6 +48,10 @@ func SkipsDir(name string) bool {
 
 // walk lists the directories from top down, a level at a time. It follows no links and leaves out what Git ignores.
 func walk(store *vfs.Store, top string) *index {
+	return walkSkipping(store, top, func(_, name string) bool { return SkipsDir(name) })
+}
+
+func walkSkipping(store *vfs.Store, top string, skips func(dir, name string) bool) *index {
 	type subdirectory struct {
 		parent vfs.GitIgnore
 		name   string
@@ -62,7 +66,7 @@ func walk(store *vfs.Store, top string) *index {
 				switch {
 				case entry.Link && configs.IsConfigFile(entry.Name):
 					found.addLink(store, filepath.Join(ignore.Dir, entry.Name))
-				case !entry.Dir || SkipsDir(entry.Name) || ignore.Ignores(entry.Name, true):
+				case !entry.Dir || ignore.Ignores(entry.Name, true) || skips(ignore.Dir, entry.Name):
 				case strings.Contains(entry.Name, "{{"):
 					found.templates = append(found.templates, filepath.Join(ignore.Dir, entry.Name))
 				default:

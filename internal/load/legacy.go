@@ -56,12 +56,14 @@ func (l *loader) excludes013(constraints []string) bool {
 func (l *loader) skipLegacy(root *fileSet, reason string) {
 	l.skip(root.dir, finding.SkippedLegacy, reason)
 	l.covered[root.dir] = true
+	l.noteOldReader(root, root)
 	reachable(root.callees, func(dir string) []string {
 		set := l.fileSet(dir)
 		if l.legacyReason(set) == "" && slices.ContainsFunc(l.modulesBelow(set), (*configs.Module).Needs013) {
 			return nil
 		}
 		l.covered[dir] = true
+		l.noteOldReader(root, set)
 		return set.callees
 	})
 }

@@ -26,6 +26,9 @@ type loader struct {
 	// usedByTerragrunt holds the units and what they are made from. None of these is a root by itself.
 	usedByTerragrunt map[string]bool
 
+	// unlisted holds the directories that only Readers.Unlisted has put into the index.
+	unlisted []string
+
 	fileSets     map[string]*fileSet
 	unitFileSets []*fileSet
 	called       map[string]bool
@@ -61,7 +64,8 @@ func Load(request Request) (*Workspace, error) {
 		before013: map[string]bool{}, generatorInput: map[string]bool{},
 		pins: map[string][]VersionPin{}, runners: map[string]runnerEngines{},
 	}
-	l.commonEngine = sync.OnceValue(l.findCommonEngine)
+	l.cache, l.OldReaders = request.Cache, map[string]string{}
+	l.commonEngine = sync.OnceValue(l.keepCommonEngine)
 	selected, err := l.resolveSelection()
 	if err != nil {
 		return nil, err
@@ -69,10 +73,12 @@ func Load(request Request) (*Workspace, error) {
 	l.buildIndex(selected)
 	w := l.Workspace // the survey must not keep the loader in memory
 	l.survey = sync.OnceValue(func() survey { return w.takeSurvey(request) })
+	l.addUnlistedModules()
 	l.findUnits()
 	targets := l.targets(selected)
 	l.parseWithUnits(l.withCallers(targets))
 	l.findRoots()
+	l.findUnseenCallers()
 	l.linkRemoteCalls()
 	l.selectSnippets(selected, targets)
 	l.setScope(targets)
@@ -174,6 +180,9 @@ func (l *loader) setScope(targets map[string]bool) {
 		}
 	}
 	l.Scope = maps.Clone(targets)
+	if earlier := l.request.Readers.Earlier; earlier != nil {
+		maps.Copy(l.Scope, earlier.Scope)
+	}
 	for m := range withCallees(selected...) {
 		l.Scope[m.Dir] = true
 		if !l.request.Settings.Excludes(m.Dir) {

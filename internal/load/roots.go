@@ -60,7 +60,7 @@ func (l *loader) addRoots(set *fileSet, kind RootKind) {
 		l.skipLegacy(set, reason)
 		return
 	}
-	engines, guessed := l.engines(set)
+	engines, guessed := l.enginesToLoad(set)
 	for _, e := range engines {
 		root := &Root{Dir: set.dir, Kind: kind, Purpose: set.purpose, Module: l.link(set, e), Unit: set.unit}
 		root.EngineGuessed = guessed

@@ -2,6 +2,7 @@
 package load
 
 import (
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
@@ -23,8 +24,8 @@ type Request struct {
 	Alone bool
 	// SkipSnippets judges no snippets, since a tool has listed the paths and no person has named them.
 	SkipSnippets bool
-	// Edited holds files that a fix changes. Every root that reads one is loaded too, without being selected.
-	Edited []string
+	// Readers, if it has paths, says what to load in place of the selected modules. Those still make the scope.
+	Readers Readers
 
 	// census is set for the load that counts the roots of each engine. No root then follows the others.
 	census bool
@@ -50,7 +51,17 @@ type Workspace struct {
 	// Whole is set when every module of the repository is selected.
 	Whole bool
 
-	index  *index
+	// FoundUnlisted is set if Readers.Unlisted has found a reader.
+	FoundUnlisted bool
+	// OldReaders gives for a file or a directory a skipped root from before Terraform 0.13 that reads it.
+	OldReaders map[string]string
+	// UnseenCallers holds the directories of the modules that may have callers beyond those in the roots' trees.
+	UnseenCallers map[string]bool
+
+	index *index
+	cache *Cache
+	// common is the result of findCommonEngine, or nil if no root has needed it.
+	common *addrs.Engine
 	survey func() survey
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/project"
 )
 
@@ -87,7 +86,8 @@ type offer struct {
 }
 
 // add leaves out an action that changes nothing, or whose edits would carry a credential.
-func (o *offer) add(action codeAction, changes []text.Change) {
+func (o *offer) add(action codeAction, repair repaired) {
+	changes := repair.changes
 	for _, change := range changes {
 		if slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return len(o.server.mask.InEdit(e)) > 0 }) {
 			return
@@ -95,7 +95,7 @@ func (o *offer) add(action codeAction, changes []text.Change) {
 	}
 	if len(changes) > 0 {
 		action.Title = report.Escape(action.Title)
-		action.Edit, action.Command = o.server.deliver(o.run.result.Repository, changes)
+		action.Edit, action.Command = o.server.deliver(o.run.result.Repository, changes, repair.byHand)
 		o.actions = append(o.actions, action)
 	}
 }
@@ -107,11 +107,15 @@ func (o *offer) fix(f finding.Finding) {
 	only := func(other finding.Finding) bool { return other.Occurrence() == f.Occurrence() }
 	repair := o.repair(repairKey{finding: f.Occurrence()}, check.FixOptions{Unsafe: true, Only: only})
 	title := strings.ToUpper(f.Fix.Title[:1]) + f.Fix.Title[1:]
+	if len(repair.changes) == 0 && repair.refusal != "" && o.server.client.TextDocument.CodeAction.DisabledSupport {
+		why := &disabled{Reason: report.Escape(repair.refusal)}
+		o.actions = append(o.actions, codeAction{Title: report.Escape(title), Kind: quickFix, Disabled: why})
+	}
 	if !repair.safe {
 		title += " (unsafe: review it)"
 	}
 	fixes := []diagnostic{o.server.diagnostic(f)}
-	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: fixes}, repair.changes)
+	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: fixes}, repair)
 }
 
 // fixAll offers all safe fixes for one file, or for every file if the path is empty.
@@ -120,13 +124,13 @@ func (o *offer) fixAll(kind actionKind, title, path string) {
 	if path != "" {
 		options.Only = func(f finding.Finding) bool { return f.Range.File.Path == path }
 	}
-	o.add(codeAction{Title: title, Kind: kind}, o.repair(repairKey{path: path}, options).changes)
+	o.add(codeAction{Title: title, Kind: kind}, o.repair(repairKey{path: path}, options))
 }
 
 func (o *offer) ignore(doc *document, f finding.Finding) {
 	if change, ok := ignoring(doc, f); ok {
 		title, silences := "Ignore "+string(f.Rule)+" here", []diagnostic{o.server.diagnostic(f)}
-		o.add(codeAction{Title: title, Kind: quickFix, Diagnostics: silences}, []text.Change{change})
+		o.add(codeAction{Title: title, Kind: quickFix, Diagnostics: silences}, repaired{changes: []text.Change{change}})
 	}
 }
 
@@ -141,6 +145,8 @@ type repairKey struct {
 type repaired struct {
 	changes []text.Change
 	safe    bool
+	// byHand lists what is left to do, and refusal says why there are no changes.
+	byHand, refusal string
 }
 
 func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
@@ -149,12 +155,17 @@ func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	if done, tried := s.latest.repairs[key]; tried {
 		return done
 	}
-	options.Writable = vfs.Writable
+	options.Writable = check.OnDisk
 	var done repaired
 	if repair, err := s.session.Fix(o.run.request(s.files.overlay(), s.mask), options); err != nil {
 		s.showFailure(err.Error())
 	} else {
-		done = repaired{repair.Changes, countSafe(repair.Applied) == len(repair.Applied)}
+		paths := report.Paths{WorkDir: repair.After.Repository}
+		done.changes, done.safe = repair.Changes, countSafe(repair.Applied) == len(repair.Applied)
+		done.byHand = strings.TrimSpace(paths.Tasks(repair.After.ByHand, report.Style{}))
+		if len(repair.Refused) > 0 {
+			done.refusal = repair.Refused[0].Reason
+		}
 	}
 	s.latest.repairs[key] = done
 	return done

@@ -8,8 +8,19 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 )
 
+// pinsTerraform makes the fix of childsFault safe. OpenTofu accepts the files as they are.
+const pinsTerraform = "-- .terraform-version --\n1.15.5\n"
+
+func TestAQuickFixShowsWhatIsLeftToDoByHand(t *testing.T) {
+	e := start(t, undeclared+"-- .opentofu-version --\n1.11.5\n")
+	e.expect(childsFault)
+	e.choose(e.actions("modules/net/main.tf", "openstack", "quickfix"), "modules/net/versions.tf")
+	e.expect()
+	contains(t, e.log(), "tofu state replace-provider")
+}
+
 func TestAQuickFixCreatesAFileAndLeavesWritingToTheEditor(t *testing.T) {
-	e := start(t, undeclared)
+	e := start(t, undeclared+pinsTerraform)
 	e.expect(childsFault)
 	actions := e.actions("modules/net/main.tf", "openstack", "quickfix")
 	if _, err := os.Stat(e.path("modules/net/versions.tf")); err == nil {
@@ -72,7 +83,7 @@ resource "hcloud_server" "needs_a_review" {}
 
 func TestFixAllTakesOnlySafeFixesAndOnSavingOnlyThoseOfTheFile(t *testing.T) {
 	const unsafeOne = "quoted/main.tf:13 implicit_namespace"
-	e := start(t, quotedTwice+undeclared)
+	e := start(t, quotedTwice+undeclared+pinsTerraform)
 	e.expect(childsFault, "quoted/main.tf:6 quoted_reference", "quoted/main.tf:10 quoted_reference", unsafeOne)
 	onSave := e.actions("quoted/main.tf", "provider", "source.fixAll")
 	same(t, titles(onSave), "Apply all safe tfwire fixes for this file")

@@ -9,11 +9,12 @@ import (
 	"github.com/tfwire/tfwire/project"
 )
 
-// writeFilesCommand has the server create the files of an action, for a client that cannot.
+// writeFilesCommand has the server create the files of an action, for a client that cannot,
+// and show what the action leaves to do by hand.
 const writeFilesCommand = project.Name + ".writeFiles"
 
 // deliver turns changes into what the client can apply, and a command for the rest. Either may be nil.
-func (s *server) deliver(repository string, changes []text.Change) (*workspaceEdit, *command) {
+func (s *server) deliver(repository string, changes []text.Change, byHand string) (*workspaceEdit, *command) {
 	can := s.client.Workspace.WorkspaceEdit
 	canCreate := can.DocumentChanges && slices.Contains(can.ResourceOperations, "create")
 	edits := workspaceEdit{Changes: map[documentURI][]textEdit{}}
@@ -36,10 +37,10 @@ func (s *server) deliver(repository string, changes []text.Change) (*workspaceEd
 			edits.Changes[uri] = s.textEdits(change)
 		}
 	}
-	if len(rest) == 0 {
+	if len(rest) == 0 && byHand == "" {
 		return &edits, nil
 	}
-	write := s.offerWrite(offeredWrite{repository, rest})
+	write := s.offerWrite(offeredWrite{repository, rest, byHand})
 	if len(rest) == len(changes) {
 		return nil, write
 	}
@@ -57,6 +58,8 @@ func (s *server) textEdits(change text.Change) []textEdit {
 type offeredWrite struct {
 	repository string
 	changes    []text.Change
+	// byHand is shown once the fix is applied, unless it is "".
+	byHand string
 }
 
 // offerWrite returns the command for a write. The command has only a number, so a client can make
@@ -74,7 +77,11 @@ func (s *server) executeCommand(params command) (*struct{}, error) {
 		if write, offered := s.offered[number]; offered && params.Command == writeFilesCommand {
 			delete(s.offered, number)
 			defer s.lookAtDisk()
-			return nil, vfs.Write(write.repository, write.changes)
+			err := vfs.Write(write.repository, write.changes)
+			if err == nil && write.byHand != "" {
+				s.notify("window/showMessage", messageParams{messageWarning, write.byHand})
+			}
+			return nil, err
 		}
 	}
 	return nil, errors.New("this fix is not on offer; ask for the code actions again")

@@ -26,7 +26,7 @@ func TestRealNeovimAppliesTheFixThatCreatesAFile(t *testing.T) {
 	cases.WriteTree(t, home, cases.Tree{"init.lua": settings})
 
 	command := exec.Command(nvim, "--headless", "-u", filepath.Join(home, "init.lua"), "-l", filepath.Join(root, "internal", "lsp", "testdata", "neovim.lua"))
-	command.Dir = cases.Unpack(t, cases.ParseTree(undeclared))
+	command.Dir = cases.Unpack(t, cases.ParseTree(undeclared+pinsTerraform))
 	command.Env = append(os.Environ(), "PATH="+filepath.Dir(tools.Tfwire(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	for _, kind := range []string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		command.Env = append(command.Env, "XDG_"+kind+"_HOME="+home)

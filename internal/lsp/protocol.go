@@ -50,6 +50,9 @@ type clientCapabilities struct {
 		Hover struct {
 			ContentFormat []string `json:"contentFormat"`
 		} `json:"hover"`
+		CodeAction struct {
+			DisabledSupport bool `json:"disabledSupport"`
+		} `json:"codeAction"`
 	} `json:"textDocument"`
 }
 
@@ -115,8 +118,11 @@ type messageParams struct {
 	Message string `json:"message"`
 }
 
-// messageError is the MessageType of a failure.
-const messageError = 1
+// The MessageTypes of a failure, and of what is left to do.
+const (
+	messageError   = 1
+	messageWarning = 2
+)
 
 type actionKind string
 
@@ -139,6 +145,11 @@ type codeAction struct {
 	IsPreferred bool           `json:"isPreferred,omitempty"`
 	Edit        *workspaceEdit `json:"edit,omitempty"`
 	Command     *command       `json:"command,omitempty"`
+	Disabled    *disabled      `json:"disabled,omitempty"`
+}
+
+type disabled struct {
+	Reason string `json:"reason"`
 }
 
 type command struct {

@@ -39,6 +39,20 @@ func (p *Plan) MoveSourceToEntry(n *wiring.LocalName, argument *syntax.Attribute
 	return p.RemoveValue(argument.Range(), &argument.Value)
 }
 
+// MoveVersionToEntry moves the version argument of a provider block to the name's entry.
+// That is unsafe if a comment may explain the constraint, since the comment stays behind.
+func (p *Plan) MoveVersionToEntry(n *wiring.LocalName, c *configs.ProviderConfig) *rewrite.Plan {
+	isAlone := len(c.Block.Attributes)+len(c.Block.Blocks) == 1
+	if rewrite.HasCommentBeside(c.Version.Range) || !c.HasArguments() && rewrite.HasCommentBeside(c.Block.Header) {
+		p.MarkUnsafe()
+	}
+	p.DeclareVersion(n, c.Version.Text)
+	if isAlone && c.Block.Dialect == syntax.Native && len(rewrite.Comments(c.Block.Braces)) == 0 {
+		return p.Replace(c.Block.Braces, "{}")
+	}
+	return p.RemoveArgument(c.Version)
+}
+
 // ReplaceEmptyBlocks replaces a child's empty provider blocks with an entry and configuration_aliases.
 // That is unsafe if some call passes nothing for a block, since the child then starts to use its caller's configuration.
 func (p *Plan) ReplaceEmptyBlocks(n *wiring.LocalName, blocks []*wiring.ProviderConfig) *Plan {

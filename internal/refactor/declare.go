@@ -2,16 +2,13 @@ package refactor
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/rewrite"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -169,86 +166,4 @@ func entryItems(source, version string, aliases []string) []rewrite.Item {
 func (d *declaration) object(replaced string) rewrite.Value {
 	source := cmp.Or(d.source, d.name.Source())
 	return rewrite.Object(entryItems(source, joinConstraints(replaced, d.version), d.aliases)...)
-}
-
-// An entryLocation is where a module's new required_providers entries go. The zero value is nowhere.
-type entryLocation struct {
-	path string
-	// block is the required_providers or terraform block to extend, or nil.
-	block *syntax.Block
-	// file is the file to extend if there is no block, or nil if it must be created.
-	file *text.File
-}
-
-func locateEntries(m *wiring.Module) entryLocation {
-	for _, r := range m.RequiredProvidersBlocks {
-		if r.Assigned {
-			return entryLocation{}
-		}
-		if !r.Override && r.Parent != nil {
-			return entryLocation{path: r.Block.Header.File.Path, block: r.Block}
-		}
-	}
-	// A linked file is shared, and the modules that share it may have a required_providers block already.
-	editable := slices.DeleteFunc(slices.Clone(m.Files), func(f configs.ParsedFile) bool {
-		return f.Doc.Fault != nil || f.Source.Path != filepath.Join(m.Dir, f.Name) || configs.IsGenerated(f.Source.File)
-	})
-	stems, extension := []string{m.Graph.RequirementsFile(), "versions", "required_providers"}, ".tf"
-	isTf := func(f configs.ParsedFile) bool { return configs.SharedName(f.Name) == "" }
-	if other := otherRequirementsFile(m); other != "" && filepath.Ext(other) != ".json" {
-		// The other engine has its own required_providers, so the new block goes in the file that it does not read.
-		name := cmp.Or(configs.SharedName(other), strings.TrimSuffix(other, ".tf")+".tofu")
-		editable = slices.DeleteFunc(editable, func(f configs.ParsedFile) bool { return f.Name != name })
-		stems, extension = []string{strings.TrimSuffix(name, filepath.Ext(name))}, filepath.Ext(name)
-	} else if len(otherEngineFiles(m)) == 0 && len(m.Files) > 0 && !slices.ContainsFunc(m.Files, isTf) {
-		extension = ".tofu"
-	}
-	for _, block := range m.TerraformBlocks {
-		inFile := func(f configs.ParsedFile) bool { return f.Source.File == block.Header.File }
-		if slices.ContainsFunc(editable, inFile) {
-			return entryLocation{path: block.Header.File.Path, block: block}
-		}
-	}
-	for _, stem := range stems {
-		named := func(f configs.ParsedFile) bool { return f.Name == stem+".tf" || f.Name == stem+".tofu" }
-		if i := slices.IndexFunc(editable, named); i >= 0 {
-			return entryLocation{path: editable[i].Source.Path, file: editable[i].Source.File}
-		}
-		path := filepath.Join(m.Dir, stem+extension)
-		taken := slices.ContainsFunc(m.Files, named) || m.Graph.Store.Has(m.Dir, stem+extension)
-		if !taken && !m.Graph.GitIgnores(path, false) {
-			return entryLocation{path: path}
-		}
-	}
-	return entryLocation{}
-}
-
-// EntryFile returns the base name of the file where a local name's entry is, or would go.
-func EntryFile(n *wiring.LocalName) string {
-	if n.Entry != nil {
-		return filepath.Base(n.Entry.Range.File.Path)
-	}
-	return filepath.Base(locateEntries(n.Module).path)
-}
-
-func (p *Plan) addEntries(m *wiring.Module, entries []rewrite.Item) {
-	required := rewrite.Item{Key: "required_providers", Value: rewrite.Block(entries...)}
-	terraform := rewrite.Item{Key: "terraform", Value: rewrite.Block(required)}
-	switch at := locateEntries(m); {
-	case at.path == "":
-		p.Abandon()
-	case at.block != nil && at.block.Type == "terraform":
-		p.AppendApart(at.block, required)
-	case at.block != nil:
-		p.AppendToBlock(at.block, entries...)
-	case at.file != nil:
-		p.AppendToFile(at.file, terraform)
-	default:
-		// A new file has standard indentation and the module's line ends.
-		content := rewrite.BlockText(&text.File{}, terraform) + "\n"
-		if len(m.Files) > 0 {
-			content = strings.ReplaceAll(content, "\n", m.Files[0].Doc.File.LineEnd())
-		}
-		p.Add(text.CreateFile(at.path, content))
-	}
 }

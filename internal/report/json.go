@@ -23,6 +23,7 @@ type jsonFinding struct {
 	Range    jsonRange        `json:"range"`
 	Related  []jsonRelated    `json:"related"`
 	Fix      *jsonFix         `json:"fix,omitempty"`
+	FixNote  string           `json:"fix_note,omitempty"`
 }
 
 type jsonRange struct {
@@ -67,7 +68,7 @@ func (r Report) jsonDocument() jsonDocument {
 	for _, f := range r.Result.Findings {
 		entry := jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
-			Range: r.jsonRange(f.Range), Related: []jsonRelated{},
+			Range: r.jsonRange(f.Range), Related: []jsonRelated{}, FixNote: f.FixNote,
 		}
 		for _, other := range f.Related {
 			entry.Related = append(entry.Related, jsonRelated{other.Message, r.jsonRange(other.Range)})

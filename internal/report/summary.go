@@ -43,7 +43,7 @@ func (s Summary) Write(w io.Writer, style Style) error {
 	for _, sentence := range slices.Concat(s.compared(), s.fixesLeft(), s.roles(), s.notCompared(), s.skipped()) {
 		say(sentence)
 	}
-	s.writeTasks(&out, s.Result.ByHand, style)
+	out.WriteString(s.Tasks(s.Result.ByHand, style))
 	_, err := io.WriteString(w, out.String())
 	return err
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -8,24 +9,57 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 )
 
-// writeTasks lists what is left to do by hand, root by root. The tasks must be grouped by root.
-func (p Paths) writeTasks(out *strings.Builder, tasks []finding.Task, style Style) {
-	const indent = 2
-	for i, task := range tasks {
-		if i == 0 || task.Root != tasks[i-1].Root {
-			out.WriteString(style.Paint("Left to do by hand in "+EscapeLine(p.Dir(task.Root))+":", color.Bold) + "\n")
-		}
-		ending := "."
-		if task.Command != "" {
-			ending = ":"
-		}
-		for _, line := range style.Wrap(strings.TrimSuffix(task.Reason, ".")+ending, indent, indent) {
-			out.WriteString(spaces(indent) + line + "\n")
-		}
-		if task.Command != "" {
-			out.WriteString(spaces(2*indent) + style.Paint(EscapeLine(task.Command), color.FgGreen) + "\n")
+// FixNotes returns what a reader should know of a finding's fix before applying it: why the trial holds it back,
+// and what it asks for besides commands.
+func FixNotes(f finding.Finding) (notes []string) {
+	if f.FixNote != "" {
+		notes = append(notes, f.FixNote)
+	}
+	if f.Fix == nil {
+		return notes
+	}
+	for _, task := range f.Fix.ByHand {
+		if note := sentenceOf(task); task.Command == "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
 		}
 	}
+	return notes
+}
+
+func sentenceOf(task finding.Task) string {
+	if task.Command != "" {
+		return strings.TrimSuffix(task.Reason, ".") + ":"
+	}
+	return strings.TrimSuffix(task.Reason, ".") + "."
+}
+
+// Tasks lists what is left to do by hand. Roots with the same tasks share a heading. The tasks must be grouped by root.
+func (p Paths) Tasks(tasks []finding.Task, style Style) string {
+	const indent = 2
+	var bodies []string
+	roots, body := map[string][]string{}, ""
+	for i, task := range tasks {
+		for _, line := range style.Wrap(sentenceOf(task), indent, 0) {
+			body += spaces(indent) + line + "\n"
+		}
+		if task.Command != "" {
+			body += spaces(2*indent) + style.Paint(EscapeLine(task.Command), color.FgGreen) + "\n"
+		}
+		if i+1 == len(tasks) || tasks[i+1].Root != task.Root {
+			if roots[body] == nil {
+				bodies = append(bodies, body)
+			}
+			roots[body], body = append(roots[body], p.Dir(task.Root)), ""
+		}
+	}
+	var out strings.Builder
+	for _, body := range bodies {
+		for _, line := range style.Wrap("Left to do by hand in "+strings.Join(roots[body], ", ")+":", 0, 0) {
+			out.WriteString(style.Paint(line, color.Bold) + "\n")
+		}
+		out.WriteString(body)
+	}
+	return out.String()
 }
 
 type jsonTask struct {

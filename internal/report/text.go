@@ -52,6 +52,9 @@ func (w textWriter) findings() {
 		if f.Fix != nil {
 			w.note("fix", f.Fix.Title, "("+FixCommand(f.Fix.Safe)+")")
 		}
+		for _, note := range FixNotes(f) {
+			w.note("note", note, "")
+		}
 		w.line("")
 	}
 }

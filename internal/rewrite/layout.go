@@ -104,3 +104,16 @@ func Comments(r text.Range) []string {
 	}
 	return comments
 }
+
+// HasCommentBeside reports whether a comment ends the line above a range of native code, or is on the range's own lines.
+// A comment that follows other code on the line above belongs to that code.
+func HasCommentBeside(r text.Range) bool {
+	first := r.StartPosition().Line
+	own := r.File.Range(r.Start, lineAt(r.File, r.End).End)
+	above := ""
+	if first > 1 {
+		above = strings.TrimPrefix(trimmed(r.File.Line(first-1)).Text(), text.BOM)
+	}
+	isComment := strings.HasPrefix(above, "#") || strings.HasPrefix(above, "//") || strings.HasSuffix(above, "*/")
+	return isComment || len(Comments(own)) > 0
+}

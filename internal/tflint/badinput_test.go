@@ -56,8 +56,9 @@ func TestFaultsThatTFLintRefusesAreFindingsWhenItLoadsNoChildren(t *testing.T) {
 func TestSpellingOfFilesAndPathsChangesNothing(t *testing.T) {
 	t.Parallel()
 	c := open(t, alone, cases.Tree{
-		"main.tf":      declares + calls("./ré seau"),
-		"ré seau/é.tf": "\ufeff" + strings.ReplaceAll("# é\n"+uses, "\n", "\r\n"),
+		".terraform-version": "latest",
+		"main.tf":            declares + calls("./ré seau"),
+		"ré seau/é.tf":       "\ufeff" + strings.ReplaceAll("# é\n"+uses, "\n", "\r\n"),
 	})
 	const want = "ré seau/é.tf:2 error implicit_namespace"
 	c.tflint("--recursive").expect(want)

@@ -13,8 +13,9 @@ import (
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/refactor"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A fileRewrite is the new text of some files, by their resolved paths. All issues of an inspection share one,
@@ -43,8 +44,8 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 	if err != nil {
 		return err
 	}
-	repair, err := i.session.Fix(i.request, check.FixOptions{Only: i.mayFix, Writable: func(_, path string) error {
-		if i.destination(i.session.Store().With(i.request.Overlay), path) == nil {
+	repair, err := i.session.Fix(i.request, check.FixOptions{Only: i.mayFix, Writable: func(w *load.Workspace, path string) error {
+		if i.destination(w, path) == nil {
 			return errors.New("tflint cannot write it")
 		}
 		return nil
@@ -59,10 +60,13 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 	reported := i.checked && len(issues) > 0
 	remaining := slices.Clone(repair.After.Findings)
 	for _, f := range repair.Before.Findings {
-		at := slices.IndexFunc(remaining, func(other finding.Finding) bool { return other.ID() == f.ID() })
+		sameFault := func(other finding.Finding) bool { return other.ID() == f.ID() }
+		at := slices.IndexFunc(remaining, sameFault)
 		if at >= 0 {
-			f.Fix = remaining[at].Fix // this one is verified
+			f.Fix, f.FixNote = remaining[at].Fix, remaining[at].FixNote // these are verified
 			remaining = slices.Delete(remaining, at, at+1)
+		} else if applied := slices.IndexFunc(repair.Applied, sameFault); applied >= 0 {
+			f.Fix = repair.Applied[applied].Fix // this one has what is left to do by hand
 		}
 		if wanted(f) && !reported {
 			issues = append(issues, issue{Finding: f, fixable: at < 0, rewrite: changes})
@@ -86,7 +90,7 @@ func (i *inspection) addChanges(changes fileRewrite, repair *check.Repair) {
 		if !change.Creates() {
 			continue
 		}
-		file := i.destination(repair.Before.Graph.Store, change.Path())
+		file := i.destination(repair.Before.Graph.Workspace, change.Path())
 		content := file.Bytes
 		if earlier, changed := changes[file.Path]; changed {
 			content = earlier.text
@@ -104,15 +108,16 @@ func (i *inspection) mayFix(f finding.Finding) bool {
 }
 
 // couldFix reports whether --fix would apply the fix of a verified finding.
-func (i *inspection) couldFix(store *vfs.Store, f finding.Finding) bool {
+func (i *inspection) couldFix(w *load.Workspace, f finding.Finding) bool {
 	return !i.run.Langserver && i.mayFix(f) && f.Fix != nil && f.Fix.Safe &&
-		!slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return i.destination(store, e.Path()) == nil })
+		!slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return i.destination(w, e.Path()) == nil })
 }
 
 // destination returns the file through which tflint can make an edit, or nil. tflint writes only the files that
 // it has loaded from the directory and that --filter keeps. The text of a new file therefore goes into an existing
 // .tf file that both engines read.
-func (i *inspection) destination(store *vfs.Store, path string) *text.File {
+func (i *inspection) destination(w *load.Workspace, path string) *text.File {
+	store := w.Store
 	name := filepath.Base(path)
 	if filepath.Dir(path) != i.dir || !configs.IsConfigFile(name) || configs.SharedName(name) != "" {
 		return nil
@@ -128,8 +133,7 @@ func (i *inspection) destination(store *vfs.Store, path string) *text.File {
 	for _, f := range files {
 		replacesIt := func(other configs.File) bool { return configs.SharedName(other.Name) == f.Name }
 		bothRead := strings.HasSuffix(f.Name, ".tf") && !slices.ContainsFunc(files, replacesIt)
-		ordinary := f.Source != nil && len(f.Source.Bytes) > 0 && f.Source.Path == f.Path &&
-			!configs.IsOverride(f.Name) && !configs.IsGenerated(f.Source.File)
+		ordinary := f.Source != nil && len(f.Source.Bytes) > 0 && !configs.IsOverride(f.Name) && refactor.MayTakeBlocks(w, f)
 		if !bothRead || !ordinary || !i.run.Keeps(f.Name) {
 			continue
 		}

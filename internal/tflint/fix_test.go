@@ -106,7 +106,8 @@ func TestBundledFixesEndWellInEitherOrder(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tree := cases.Tree{"app/main.tf": test.main + spare, "app/web/main.tf": "", ".tfwire.hcl": `sources = { openstack = "` + openStack + `" }`}
+			tree := cases.Tree{"app/main.tf": test.main + spare, "app/web/main.tf": "", ".terraform-version": "latest"}
+			tree[".tfwire.hcl"] = `sources = { openstack = "` + openStack + `" }`
 			inBothOrders(t, func() *checkout { return open(t, beside, tree) }, []string{"--chdir=app"}, func(c *checkout, o outcome) {
 				fixed := c.tree()["app/main.tf"]
 				expectText(t, fixed, test.want...)
@@ -159,11 +160,13 @@ func TestHarmlessBundledFixesAreLeftAlone(t *testing.T) {
 func TestOwnFixMayReplaceAnEmptyBlock(t *testing.T) {
 	t.Parallel()
 	tree := cases.Tree{
-		"main.tf":     west + "module \"web\" {\n  source    = \"./web\"\n  providers = { aws.west = aws.west }\n}\n",
-		"web/main.tf": takesAWS + "provider \"aws\" {\n  alias = \"west\"\n}\n" + usesWest + spare,
+		"main.tf":     west + "module \"web\" {\n  source    = \"./web\"\n  providers = { aws = aws.west }\n}\n",
+		"web/main.tf": takesAWS + "provider \"aws\" {}\nresource \"aws_vpc\" \"main\" {}\n" + spare,
 	}
 	inBothOrders(t, func() *checkout { return open(t, beside, tree) }, []string{"--chdir=web"}, func(c *checkout, o outcome) {
 		o.expect("web/main.tf:6 warning child_configuration fixed")
-		expectText(t, c.tree()["web/main.tf"], "configuration_aliases = [aws.west]")
+		if fixed := c.tree()["web/main.tf"]; strings.Contains(fixed, `provider "aws"`) {
+			t.Errorf("the block is still there:\n%s", fixed)
+		}
 	})
 }

@@ -126,7 +126,7 @@ func (i *inspection) report(wanted func(finding.Finding) bool) error {
 func (i *inspection) emitResult(result *check.Result, wanted func(finding.Finding) bool) error {
 	var issues []issue
 	for _, f := range finding.Filter(result.Findings, wanted) {
-		issues = append(issues, issue{Finding: f, fixable: !i.global.Fix && i.couldFix(result.Graph.Store, f)})
+		issues = append(issues, issue{Finding: f, fixable: !i.global.Fix && i.couldFix(result.Graph.Workspace, f)})
 	}
 	return i.emit(result, issues...)
 }

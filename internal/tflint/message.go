@@ -35,6 +35,14 @@ func (l location) message(f finding.Finding, tflintCanFix bool) string {
 		}
 		sentences = append(sentences, fmt.Sprintf("Run `%s` to %s.", command, f.Fix.Title))
 	}
+	sentences = append(sentences, report.FixNotes(f)...)
+	if tflintCanFix && f.Fix != nil {
+		for _, task := range f.Fix.ByHand {
+			if task.Command != "" {
+				sentences = append(sentences, fmt.Sprintf("After the fix, run `%s` in %s.", task.Command, filepath.ToSlash(l.name(task.Root))))
+			}
+		}
+	}
 	if len(sentences) == 0 {
 		return f.Message
 	}

@@ -13,6 +13,7 @@ import (
 
 // estate has an error in a child and a warning in the root.
 var estate = cases.Tree{
+	".terraform-version":  "latest",
 	"env/main.tf":         quoted + west + calls("../modules/web"),
 	"env/versions.tf":     declares,
 	"modules/web/main.tf": uses,
@@ -28,6 +29,7 @@ func TestChildrenAreReportedAndInitPassesOnceTheyAreFixed(t *testing.T) {
 		t.Run(string(engine), func(t *testing.T) {
 			t.Parallel()
 			c := open(t, "", cases.Tree{
+				".terraform-version":      "latest",
 				"main.tf":                 calls("./modules/compute", "./modules/keys", "./modules/network", "./modules/storage"),
 				"providers.tf":            declares + "provider \"openstack\" {}\n",
 				"modules/compute/main.tf": "resource \"openstack_compute_instance_v2\" \"web\" {\n  name = \"web\"\n}\n",

@@ -1,5 +1,5 @@
 // Package vfs reads and writes files. Each file is read once, and unsaved text can be laid over what was read.
-// All paths are absolute, and a resolved path is one without symbolic links. Everything is safe for concurrent use.
+// All paths are absolute, and a resolved path is one without symbolic links. A Store is safe for concurrent use.
 package vfs
 
 import (
@@ -21,6 +21,8 @@ type Store struct {
 	overlaid map[string][]DirEntry
 	// addedDirs holds the directories that exist only in the overlay.
 	addedDirs map[string]bool
+	// absent holds, by directory, the names that no listing shows.
+	absent map[string][]string
 }
 
 // NewStore returns a view of the disk.
@@ -47,6 +49,19 @@ func (s *Store) With(overlay Overlay) *Store {
 	}
 	return next
 }
+
+// Without returns this view as if some files had never been checked out: their directories do not list them.
+func (s *Store) Without(paths []string) *Store {
+	next := *s
+	next.absent = map[string][]string{}
+	for _, path := range paths {
+		next.absent[filepath.Dir(path)] = append(next.absent[filepath.Dir(path)], filepath.Base(path))
+	}
+	return &next
+}
+
+// HasRead reports whether a file, given by its resolved path, was read from the file system.
+func (s *Store) HasRead(path string) bool { return s.base.files.peek(path) != nil }
 
 // addEntry lists a path of the overlay in its directory. A missing directory is added too.
 func (s *Store) addEntry(path string, isDir bool) {
@@ -115,10 +130,10 @@ func (s *Store) Read(path string) (*File, error) {
 // List returns the entries of a resolved directory, by name. The caller must not change them.
 func (s *Store) List(dir string) ([]DirEntry, error) {
 	entries, err := s.base.listings.get(dir, s.base.readDir)
-	if s.overlaid[dir] == nil || err != nil && !s.addedDirs[dir] {
+	if s.overlaid[dir] == nil && s.absent[dir] == nil || err != nil && !s.addedDirs[dir] {
 		return entries, err
 	}
-	entries = slices.Clone(entries)
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e DirEntry) bool { return slices.Contains(s.absent[dir], e.Name) })
 	for _, entry := range s.overlaid[dir] {
 		if i, found := findEntry(entries, entry.Name); !found {
 			entries = slices.Insert(entries, i, entry)
@@ -160,5 +175,6 @@ func (s *Store) TreeVersion() (uint64, bool) { return s.base.treeVersion.Load(),
 func (s *Store) DirVersion(dir string) (uint64, bool) {
 	version := s.base.fileVersion.Load()
 	entries, _ := s.List(dir)
-	return version, s.overlaid[dir] == nil && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
+	asOnDisk := s.overlaid[dir] == nil && s.absent[dir] == nil
+	return version, asOnDisk && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
 }

@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,9 +19,16 @@ import (
 var ErrInterrupted = errors.New("interrupted")
 
 // Write applies changes to the files of a repository: all of them, or none if it returns an error.
-// Each file is replaced in one step, and only if it is still as it was read.
+// Each file is replaced in one step, and only if it is still as it was read. Two runs take turns.
 // A signal to stop is obeyed until the first file is replaced, and dropped after that.
 func Write(repository string, changes []text.Change) error {
+	var dirs []string
+	for _, change := range changes {
+		dirs = append(dirs, filepath.Dir(change.Path()))
+	}
+	slices.Sort(dirs)
+	defer lock(slices.Compact(dirs))()
+
 	t := begin(repository, changes)
 	defer t.end()
 	if err := t.stage(); err != nil {
@@ -52,6 +58,9 @@ func begin(repository string, changes []text.Change) *transaction {
 	for _, change := range changes {
 		t.files = append(t.files, &stagedFile{Change: change})
 	}
+	// A fix that moves a pin adds it before it removes it, so that even a killed run loses nothing.
+	shrinks := func(file *stagedFile) int { return min(max(len(file.Before.Bytes)-len(file.After()), 0), 1) }
+	slices.SortStableFunc(t.files, func(a, b *stagedFile) int { return shrinks(a) - shrinks(b) })
 	return t
 }
 
@@ -122,7 +131,7 @@ func rollBack(replaced []*stagedFile, cause error) error {
 				left = append(left, "the new file "+file.Path()+" could not be removed again")
 			}
 		} else if os.Rename(file.backup, file.Path()) != nil {
-			left = append(left, file.Path()+" could not be put back, and its old content is in "+file.backup)
+			left = append(left, file.Path()+" could not be put back, and until the next --fix its old content is in "+file.backup)
 			file.backup = "" // so that it is kept
 		}
 	}
@@ -164,11 +173,6 @@ func (f *stagedFile) replace() error {
 		}
 	}
 	return os.Rename(f.next, f.Path())
-}
-
-// temporaryName returns a hidden name, so that no engine reads the file meanwhile.
-func temporaryName(beside string) string {
-	return filepath.Join(filepath.Dir(beside), ".tfwire-"+rand.Text()+".tmp")
 }
 
 // writeNew makes a file with the owner of like, and with its mode unless that is a directory's.

@@ -12,7 +12,9 @@ type Replacement struct{ Old, New addrs.Provider }
 // ReplacedSince compares the root with an earlier version of itself. It leaves out a provider
 // that could not be installed, since no apply can have put that into a state.
 func (r *Root) ReplacedSince(earlier *Root) (replaced []Replacement) {
-	gone := func(n *LocalName) bool { return n.Installable() && r.requirement(n.Provider) == nil }
+	gone := func(n *LocalName) bool {
+		return n.Installable() && n.Status != SourceOnCodeHost && !n.Provider.IsBuiltIn() && r.requirement(n.Provider) == nil
+	}
 	for _, old := range earlier.Modules {
 		if !slices.ContainsFunc(old.LocalNames, gone) {
 			continue
@@ -66,4 +68,85 @@ func (r *Root) LockGaps() (gaps []LockGap) {
 		}
 	}
 	return gaps
+}
+
+// A RequirementChange is a provider that a root requires differently once the files are changed.
+// Before or After is nil where the root does not require it.
+type RequirementChange struct {
+	Provider      addrs.Provider
+	Before, After *Requirement
+}
+
+// RequirementsSince returns the providers that the root has gained or lost, or whose constraints admit other versions.
+func (r *Root) RequirementsSince(earlier *Root) (changes []RequirementChange) {
+	for _, old := range earlier.Requirements() {
+		if now := r.requirement(old.Provider); now == nil || !sameVersions(old, now) {
+			changes = append(changes, RequirementChange{old.Provider, old, now})
+		}
+	}
+	for _, now := range r.Requirements() {
+		if earlier.requirement(now.Provider) == nil {
+			changes = append(changes, RequirementChange{Provider: now.Provider, After: now})
+		}
+	}
+	return changes
+}
+
+func sameVersions(a, b *Requirement) bool {
+	sameText := func(x, y VersionConstraint) bool { return x.Argument.Text == y.Argument.Text }
+	return slices.EqualFunc(a.Constraints, b.Constraints, sameText) ||
+		a.Constraint().Implies(b.Constraint()) && b.Constraint().Implies(a.Constraint())
+}
+
+// Loosens reports whether the root may select a version of the provider that it could not select before.
+func (c RequirementChange) Loosens() bool {
+	return c.Before != nil && c.After != nil && !c.After.Constraint().Implies(c.Before.Constraint())
+}
+
+// A Construct is a part of the language that the first releases of Terraform lack.
+type Construct struct {
+	Keyword string
+	Feature addrs.Feature
+}
+
+// constructs holds those that a fix may write, the newest first.
+var constructs = []Construct{
+	{"removed", addrs.RemovedLifecycle}, {"removed", addrs.RemovedBlocks}, {"moved", addrs.MovedBlocks},
+	{"configuration_aliases", addrs.ConfigurationAliases}, {"source", addrs.ProviderSources},
+}
+
+// OutgrowsRequiredVersion returns the newest construct that the root has come to use,
+// if its required_version admits a release without it and nothing needed a later one before.
+func (r *Root) OutgrowsRequiredVersion(earlier *Root) (Construct, bool) {
+	var required []string
+	for _, m := range r.Modules {
+		required = append(required, m.RequiredVersionTexts()...)
+	}
+	for _, construct := range constructs {
+		uses := func(m *Module) bool { return m.uses(construct) }
+		if len(required) == 0 || slices.ContainsFunc(earlier.Modules, uses) {
+			break
+		}
+		if slices.ContainsFunc(r.Modules, uses) {
+			without := "< " + r.Engine().FirstWith(construct.Feature)
+			return construct, addrs.EngineAdmits(append(required, without), r.Engine().FirstRelease())
+		}
+	}
+	return Construct{}, false
+}
+
+func (m *Module) uses(c Construct) bool {
+	for _, entry := range m.RequiredProviders {
+		if c.Feature == addrs.ProviderSources && entry.Source != nil || c.Feature == addrs.ConfigurationAliases && len(entry.Aliases) > 0 {
+			return true
+		}
+	}
+	for _, file := range m.Files {
+		for block := range file.Doc.BlocksOf(c.Keyword) {
+			if c.Feature != addrs.RemovedLifecycle || block.Block("lifecycle") != nil {
+				return true
+			}
+		}
+	}
+	return false
 }

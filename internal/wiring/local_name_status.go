@@ -143,7 +143,7 @@ func (n *LocalName) FailsWithoutSource() bool {
 // Installable reports whether init can install the name's provider, as far as is known. A nil name is not.
 // What follows from one that is not installable is not reported as a further fault.
 func (n *LocalName) Installable() bool {
-	return n != nil && n.Provider.Known() && n.Provider.Namespace != addrs.LegacyNamespace && !n.Module.NotInRegistry(n.Provider)
+	return n != nil && n.Module.canInstall(n.Provider)
 }
 
 // failsToInstall reports whether init surely stops at the name.

@@ -31,7 +31,6 @@ type Module struct {
 	flow     *flow
 	// configuresAtOrBelow is set when the module or a descendant has a provider block.
 	configuresAtOrBelow bool
-	summed              *demand
 }
 
 // Settings returns the settings that the module is judged under.
@@ -40,6 +39,11 @@ func (m *Module) Settings() settings.Settings { return m.Graph.Settings.For(m.Di
 // Call returns the call of that name, or nil.
 func (m *Module) Call(name string) *Call {
 	return first(m.Calls, func(c *Call) bool { return c.Name == name })
+}
+
+// RunByTerragrunt reports whether the module is the root module of a unit.
+func (m *Module) RunByTerragrunt() bool {
+	return slices.ContainsFunc(m.RootOf, func(r *Root) bool { return r.Unit != nil })
 }
 
 // first returns the first item that meets a condition, or nil.

@@ -76,7 +76,7 @@ func (b ResourceBinding) Address() string {
 }
 
 // ResourceBindings yields every resource of the root with its configuration, once for each path of calls that leads to it.
-// The paths can far outnumber the modules. To learn only whether anything has changed, compare Fingerprints.
+// The paths can far outnumber the modules. To learn only whether anything has changed, use a Comparison.
 func (r *Root) ResourceBindings() iter.Seq[ResourceBinding] {
 	return func(yield func(ResourceBinding) bool) { r.yieldBindings(r.RootModule, nil, yield) }
 }
