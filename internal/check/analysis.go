@@ -185,7 +185,7 @@ func compareFindings(a, b finding.Finding) int {
 
 func joinFixes(first, second *finding.Fix) *finding.Fix {
 	if first == nil || second == nil {
-		return first
+		return cmp.Or(first, second) // the trial shows whether a module without a fix is harmed
 	}
 	var edits editSet
 	edits.add(first.Edits)
