@@ -29,7 +29,7 @@ var (
 	typeRows = sync.OnceValue(func() map[string]Type {
 		types := map[string]Type{}
 		for _, row := range Rows(typesTable) {
-			types[row[0]+" "+row[1]] = Type{Ignores: aspects(row[2]), OtherMeaning: aspects(row[3])}
+			types[row[0]+" "+row[1]] = Type{Ignores: aspects(row[2]), OtherMeaning: aspects(row[3]), CopiedBy: row[4]}
 		}
 		return types
 	})
@@ -39,10 +39,14 @@ var (
 type Aspect string
 
 func aspects(list string) (found []Aspect) {
-	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+	for _, word := range words(list) {
 		found = append(found, Aspect(word))
 	}
 	return found
+}
+
+func words(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }
 
 // Gives says what an argument tells of an aspect.
@@ -97,12 +101,15 @@ type Type struct {
 	Ignores []Aspect
 	// OtherMeaning holds those for which it has an argument of the same name that is not about its own place.
 	OtherMeaning []Aspect
+	// CopiedBy is an argument or a block that makes the object exist in other regions too, or "".
+	CopiedBy string
 }
 
-// TypeOf returns the row of a resource type, or else that of its longest prefix.
+// TypeOf returns the row of a resource type, or else that of its longest prefix. The type of a data source
+// starts with "data.", and without a row of its own it has that of the resource.
 func TypeOf(p addrs.Provider, resourceType string) Type {
 	family := Family(p)
-	for _, pattern := range patternsFor(resourceType) {
+	for _, pattern := range append([]string{resourceType}, patternsFor(strings.TrimPrefix(resourceType, "data."))...) {
 		if t, listed := typeRows()[family+" "+pattern]; listed {
 			return t
 		}

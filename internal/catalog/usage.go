@@ -24,8 +24,12 @@ var (
 type Usage struct {
 	// NeedsNoSettings is set when an empty configuration works as well as any.
 	NeedsNoSettings bool
+	// NeedsProviderBlock is set when the provider finds nothing to talk to by itself, unless the environment tells it.
+	NeedsProviderBlock bool
 	// RequiredBlock is a nested block without which a configuration fails, or "".
 	RequiredBlock string
+	// Since is the version from which those two hold, or "".
+	Since string
 	// Instead says what to use in the place of an archived provider, or is "".
 	Instead string
 }
@@ -34,11 +38,14 @@ type Usage struct {
 func UsageOf(p addrs.Provider) Usage {
 	source := Current(p)
 	for _, row := range usageRows() {
-		if row[0] == source && row[1] == "none" {
-			return Usage{NeedsNoSettings: true, Instead: row[2]}
-		} else if row[0] == source {
-			return Usage{RequiredBlock: row[1], Instead: row[2]}
+		if row[0] != source {
+			continue
 		}
+		usage := Usage{NeedsNoSettings: row[1] == "none", NeedsProviderBlock: row[1] == "block", Instead: row[2], Since: row[3]}
+		if !usage.NeedsNoSettings && !usage.NeedsProviderBlock {
+			usage.RequiredBlock = row[1]
+		}
+		return usage
 	}
 	return Usage{}
 }

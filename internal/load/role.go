@@ -55,6 +55,9 @@ var (
 	calledByExample = Purpose{ModuleRole, "an example calls it"}
 )
 
+// IsGuess reports whether a directory counts as a root only because no other role fits.
+func (p Purpose) IsGuess() bool { return p == notCalled }
+
 // MayBeLeftover reports whether the only evidence for a root is a file that one trial run leaves behind.
 func (p Purpose) MayBeLeftover() bool { return p == withLockFile || p == withState || p == withValues }
 

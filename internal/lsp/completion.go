@@ -7,6 +7,8 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/place"
+	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -23,6 +25,7 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 	}
 	m, err := s.modelOf(doc, withoutLine(doc, params.Position.Line))
 	word := s.files.span(doc.file.Range(at.start, at.end))
+	var places place.Evaluator
 	for _, in := range m.modules {
 		for _, c := range at.choices(in) {
 			label := c.local.String()
@@ -31,6 +34,9 @@ func (s *server) completion(params positionParams) ([]completionItem, error) {
 				item := completionItem{Label: label, Kind: completionReference, TextEdit: textEdit{word, label}}
 				if c.name.Provider.Known() {
 					item.Detail = s.mask.Text(c.name.Source())
+				}
+				if summary := c.place(&places); summary != "" && at.kind != configs.PassedKey && len(m.modules) == 1 {
+					item.Detail += ", " + report.EscapeLine(s.mask.Text(summary))
 				}
 				items = append(items, item)
 			}
@@ -58,6 +64,21 @@ func withoutLine(doc *document, number int) *vfs.File {
 type choice struct {
 	local addrs.LocalProviderConfig
 	name  *wiring.LocalName
+}
+
+// place returns the known region or account of the choice, if every caller gives it the same.
+func (c choice) place(places *place.Evaluator) (summary string) {
+	for i, binding := range c.name.Module.Resolve(c.name.Key(c.local.Alias)) {
+		if binding.Kind != wiring.Configured {
+			return ""
+		}
+		next := places.Summary(binding.ProviderConfig)
+		if i > 0 && next != summary {
+			return ""
+		}
+		summary = next
+	}
+	return summary
 }
 
 func (at site) choices(m *wiring.Module) []choice {

@@ -126,6 +126,13 @@ func TestCompletionOffersWhatCanBeNamedThere(t *testing.T) {
 	}
 }
 
+func TestHoverAndCompletionShowAKnownPlace(t *testing.T) {
+	e := start(t, "-- main.tf --\nprovider \"aws\" {\n  alias  = \"a\"\n  region = \"eu-west-1\"\n}\n\nresource \"aws_vpc\" \"a\" {\n  provider = aws.a\n}\n")
+	contains(t, e.hover("main.tf", "aws_vpc"), "configures aws.a for eu-west-1")
+	items := ask[[]completionItem](e, "textDocument/completion", e.at("main.tf", "provider = aws.‸a"))
+	same(t, []string{items[len(items)-1].Detail}, "hashicorp/aws, eu-west-1")
+}
+
 func TestACompletionReplacesTheWholeWord(t *testing.T) {
 	e := start(t, passed)
 	e.replace("site/main.tf", "provider = aws.edge", "/* é😀 */ provider = aws.e")

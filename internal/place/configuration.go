@@ -39,6 +39,7 @@ func (c *configuration) place() Place {
 			p.Values = append(p.Values, scope.aspect(block, argument.Aspect, arguments))
 		}
 	}
+	p.configured = p.Values
 	c.found = &p
 	return p
 }
@@ -177,10 +178,6 @@ func (s scope) findInDynamic(dynamic *syntax.Block, path []string) setting {
 	if forEach == nil || content == nil {
 		return setting{}
 	}
-	iterator := dynamic.Label(0)
-	if named := dynamic.Attribute("iterator"); named != nil {
-		iterator = named.Value.Range.Text()
-	}
 	elements := s.operand(&forEach.Value)
 	if elements.items != nil && len(elements.items) == 0 {
 		return setting{}
@@ -189,12 +186,19 @@ func (s scope) findInDynamic(dynamic *syntax.Block, path []string) setting {
 	if elements.items["0"].spelling != "" {
 		element = elements.last()
 	}
-	found := s.with(iterator, object(map[string]operand{"key": opaque(combine("key")), "value": element})).find(content, path)
+	found := s.with(iteratorOf(dynamic), object(map[string]operand{"key": opaque(combine("key")), "value": element})).find(content, path)
 	found.reference = ""
 	if elements.items == nil && found.spelling != "" {
 		found.condition = elements.spelling
 	}
 	return found
+}
+
+func iteratorOf(dynamic *syntax.Block) string {
+	if named := dynamic.Attribute("iterator"); named != nil {
+		return named.Value.Range.Text()
+	}
+	return dynamic.Label(0)
 }
 
 // body returns all the arguments of a block as one value.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -19,6 +20,8 @@ import (
 type Evaluator struct {
 	trees  map[*wiring.Root]*tree
 	inputs map[*wiring.Module][]string
+	// resources holds the blocks of a module by their addresses.
+	resources map[*wiring.Module]map[string]*wiring.Resource
 }
 
 // A tree is one root with the instances of its modules.
@@ -33,6 +36,8 @@ type tree struct {
 	all       []*Instance
 	places    map[addrs.Provider][]Place
 	releases  map[release]bool
+	traced    map[traceKey][]origin
+	steps     int
 	// variableFiles is nil until it is needed.
 	variableFiles map[string]*syntax.Attribute
 }
@@ -70,11 +75,12 @@ type ownKey struct {
 func (e *Evaluator) Root(root *wiring.Root) *Instance {
 	if e.trees == nil {
 		e.trees, e.inputs = map[*wiring.Root]*tree{}, map[*wiring.Module][]string{}
+		e.resources = map[*wiring.Module]map[string]*wiring.Resource{}
 	}
 	if e.trees[root] == nil {
 		t := &tree{
 			Evaluator: e, root: root, instances: map[*wiring.Module]map[string]*Instance{},
-			places: map[addrs.Provider][]Place{}, releases: map[release]bool{},
+			places: map[addrs.Provider][]Place{}, releases: map[release]bool{}, traced: map[traceKey][]origin{},
 		}
 		for _, required := range root.Requirements() {
 			t.providers = append(t.providers, required.Provider)
@@ -226,8 +232,8 @@ func (s scope) placeOf(r *wiring.Resource, c *configuration) Place {
 	if r.Config == nil || !p.Seen() {
 		return p
 	}
-	facts := catalog.TypeOf(p.Provider(), r.Config.Type)
-	p = p.filter(func(v Value) bool { return !slices.Contains(facts.Ignores, v.Aspect) })
+	facts := catalog.TypeOf(p.Provider(), typeOf(r))
+	p = p.without(facts.Ignores...)
 	for _, argument := range catalog.PlaceArguments(p.Provider()) {
 		at := slices.IndexFunc(p.Values, func(v Value) bool { return v.Aspect == argument.Aspect })
 		applies := argument.Overridable && at >= 0 && !slices.Contains(facts.OtherMeaning, argument.Aspect)
@@ -241,6 +247,14 @@ func (s scope) placeOf(r *wiring.Resource, c *configuration) Place {
 		p.Values[at].stored = argument.Stored
 	}
 	return p
+}
+
+// typeOf returns a resource's type as the catalog has it: that of a data source starts with "data.".
+func typeOf(r *wiring.Resource) string {
+	if r.Config.Mode == configs.Managed {
+		return r.Config.Type
+	}
+	return string(r.Config.Mode) + "." + r.Config.Type
 }
 
 // placesOf returns the places of a provider's blocks anywhere in the tree, and of its empty default if a resource gets that.
@@ -277,24 +291,11 @@ type release struct {
 	since    string
 }
 
-// selects reports whether the root gets that version of a provider or a later one: by its lock file, or else as init would choose.
+// selects is Root.Selects, with the answer kept.
 func (t *tree) selects(provider addrs.Provider, since string) bool {
-	if since == "" {
-		return true
-	}
 	key := release{provider, since}
 	if _, done := t.releases[key]; !done {
-		constraint, _ := addrs.ParseConstraint(">= " + since)
-		for _, required := range t.root.Requirements() {
-			if required.Provider == provider {
-				constraint = slices.Concat(constraint, required.Constraint())
-			}
-		}
-		if entry := t.root.Lock.Entry(provider); entry != nil && entry.Version != nil {
-			locked, _ := addrs.ParseConstraint(entry.Version.Text)
-			constraint = slices.Concat(constraint, locked)
-		}
-		t.releases[key] = constraint.Satisfiable()
+		t.releases[key] = t.root.Selects(provider, since)
 	}
 	return t.releases[key]
 }

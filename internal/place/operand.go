@@ -123,3 +123,10 @@ func (o operand) assumedText() string {
 	word, _ := eval.AsString(orNull(o.assumed))
 	return word
 }
+
+func (o operand) follow(path []string) operand {
+	for _, key := range path {
+		o = o.step(key)
+	}
+	return o
+}

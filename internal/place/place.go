@@ -21,7 +21,11 @@ type Place struct {
 	Values []Value
 
 	tree *tree
+	// configured is Values as the configuration has them, whatever the resource.
+	configured []Value
 }
+
+const region catalog.Aspect = "region"
 
 // A Value is one aspect of a place.
 type Value struct {
@@ -69,6 +73,16 @@ func (p Place) FromConfiguration() Place {
 	return p.filter(func(v Value) bool { return !v.Own && !v.stored })
 }
 
+func (p Place) without(aspects ...catalog.Aspect) Place {
+	return p.filter(func(v Value) bool { return !slices.Contains(aspects, v.Aspect) })
+}
+
+// unfiltered returns the place of the configuration, with all its aspects.
+func (p Place) unfiltered() Place {
+	p.Values = p.configured
+	return p
+}
+
 func (p Place) filter(keep func(Value) bool) Place {
 	p.Values = slices.DeleteFunc(slices.Clone(p.Values), func(v Value) bool { return !keep(v) })
 	return p
@@ -109,7 +123,7 @@ func (v Value) String() string {
 	switch {
 	case !v.Set():
 		return aspect + " from the environment"
-	case v.Known() && v.Aspect == "region":
+	case v.Known() && v.Aspect == region:
 		return printable(string(v.spelling))
 	case v.Known():
 		return aspect + " " + printable(string(v.spelling))

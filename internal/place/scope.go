@@ -1,7 +1,6 @@
 package place
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -121,10 +120,10 @@ func (i *Instance) variable(name string) operand {
 	if given, isInput := i.arguments[name]; isInput {
 		return given
 	}
-	if i != i.tree.top {
-		return opaque(varying)
-	}
 	return i.named("var."+name, func() operand {
+		if i != i.tree.top {
+			return i.agreedArgument(name)
+		}
 		variable, value := opaque(combine("var", spelling(name))), i.tree.valueInFiles(name)
 		if value != nil && !hasOptionalDefaults(i.Module.Variables[name]) {
 			variable.assumed = i.Module.Scope().Value(&value.Value)
@@ -135,6 +134,23 @@ func (i *Instance) variable(name string) operand {
 
 // Assumed returns the value that a variable of the root module has unless a run sets it. It may be unknown.
 func (i *Instance) Assumed(variable string) cty.Value { return orNull(i.variable(variable).assumed) }
+
+// agreedArgument returns what all calls of the instance give a variable that no place depends on, if they agree.
+func (i *Instance) agreedArgument(name string) operand {
+	if i.blurred {
+		return opaque(varying)
+	}
+	i.tree.walk()
+	agreed := opaque(varying)
+	for n, c := range i.callers {
+		given := c.from.scope().argument(c.call, name)
+		if n > 0 && given.spelling != agreed.spelling {
+			return opaque(varying)
+		}
+		agreed = given
+	}
+	return agreed
+}
 
 // valueInFiles returns what a root's variable is unless a run sets it: its value in the files that the engine loads
 // unasked, or else its default. A file that Git ignores does not count, since other clones and revisions lack it.
@@ -224,23 +240,20 @@ func (i *Instance) data(dataType, name string, path []string) operand {
 		for _, v := range source().Values {
 			parts = append(parts, v.spelling)
 		}
-		return opaque(combine(fmt.Sprint("data ", dataType), parts...))
+		return opaque(combine("data."+dataType, parts...))
 	}).follow(path)
 }
 
 // resource returns the module's block with that address, or nil.
 func (i *Instance) resource(address string) *wiring.Resource {
-	for _, r := range i.Module.Resources {
-		if r.Config != nil && strings.HasSuffix(address, r.Config.Name) && r.Address() == address {
-			return r
+	if i.tree.resources[i.Module] == nil {
+		byAddress := map[string]*wiring.Resource{}
+		for _, r := range i.Module.Resources {
+			if r.Config != nil {
+				byAddress[r.Address()] = r
+			}
 		}
+		i.tree.resources[i.Module] = byAddress
 	}
-	return nil
-}
-
-func (o operand) follow(path []string) operand {
-	for _, key := range path {
-		o = o.step(key)
-	}
-	return o
+	return i.tree.resources[i.Module][address]
 }

@@ -24,6 +24,16 @@ func (p *Plan) AppendApart(block *syntax.Block, item Item) *Plan {
 	return p.Add(bodyOf(block).append(lines)...)
 }
 
+// PrependApart adds an item at the start of a block, with a blank line after it, or at its end if the layout leaves no room.
+func (p *Plan) PrependApart(block *syntax.Block, item Item) *Plan {
+	body, lines := bodyOf(block), itemLines([]Item{item}, block.Dialect)
+	edits := body.prepend(lines)
+	if block.Dialect == syntax.Native && body.hasRoomAtStart() && restOfLine(block.Braces.File, edits[0].Range.Start) != "" {
+		edits[0].Text += block.Braces.File.LineEnd()
+	}
+	return p.Add(edits...)
+}
+
 // AppendToObject adds items at the end of an object literal.
 func (p *Plan) AppendToObject(object *syntax.Expr, items ...Item) *Plan {
 	return p.Add(objectOf(object).append(itemLines(items, dialectOf(object)))...)
@@ -101,13 +111,19 @@ func (c container) innerIndent() string {
 	return outer + indentUnit(file)
 }
 
+// hasRoomAtStart reports whether the container has content, and its opening brace ends a line.
+func (c container) hasRoomAtStart() bool {
+	rest := restOfLine(c.braces.File, c.braces.Start+1)
+	opensLine := rest == "" || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "//")
+	return opensLine && len(trimmed(inside(c.braces)).Bytes()) > 0
+}
+
 // prepend adds lines after the opening brace if that ends its line, and otherwise appends them.
 func (c container) prepend(lines []string) []text.Edit {
-	file, rest := c.braces.File, restOfLine(c.braces.File, c.braces.Start+1)
-	opensLine := rest == "" || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "//")
-	if !opensLine || len(trimmed(inside(c.braces)).Bytes()) == 0 {
+	if !c.hasRoomAtStart() {
 		return c.append(lines)
 	}
+	file := c.braces.File
 	at, indent := nextLineStart(file, c.braces.Start), c.innerIndent()
 	added := indent + layOut(file, indent, lines)
 	if c.dialect == syntax.JSON {

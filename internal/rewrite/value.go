@@ -42,7 +42,7 @@ func Literal(code string) Value { return Value{native: code, json: code} }
 func Object(items ...Item) Value { return Value{native: "{}", json: "{}", items: items} }
 
 // Block returns the body of a nested block.
-func Block(items ...Item) Value { return Value{items: items, isBlock: true} }
+func Block(items ...Item) Value { return Value{native: "{}", json: "{}", items: items, isBlock: true} }
 
 // References returns a list of references.
 func References(codes []string) Value {

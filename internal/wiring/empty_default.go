@@ -12,10 +12,11 @@ import (
 )
 
 // An EmptyDefault is a provider whose default configuration is empty in a root, although resources use it and
-// the root has settings for that provider elsewhere. One provider block in the root module settles it.
+// the root has settings for that provider elsewhere, or the provider needs some. One provider block in the root module settles it.
 type EmptyDefault struct {
 	Root *Root
 	// Configured holds the configurations with settings: aliases, the provider's beta, or blocks in child modules.
+	// It may be empty.
 	Configured []*ProviderConfig
 	// Users holds, for each module where it matters, a resource that gets the empty configuration. The most telling is first.
 	Users []DefaultUser
@@ -48,7 +49,7 @@ func (g *Graph) EmptyDefaults() []*EmptyDefault {
 				index[key] = &EmptyDefault{Root: b.Root, Configured: b.Root.configsWithSettings(n.Provider)}
 				found = append(found, index[key])
 			}
-			if len(index[key].Configured) > 0 {
+			if len(index[key].Configured) > 0 || b.Root.needsProviderBlock(n.Provider) {
 				index[key].addUser(n, b)
 			}
 		}
@@ -92,7 +93,7 @@ func (e *EmptyDefault) addUser(n *LocalName, b Binding) {
 			continue
 		}
 		e.Ranges = append(e.Ranges, r.Range.Written())
-		if r.missesSettingsOf(e.Configured) {
+		if len(e.Configured) == 0 || r.missesSettingsOf(e.Configured) {
 			users = append(users, DefaultUser{r, call})
 		}
 	}

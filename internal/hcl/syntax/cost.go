@@ -57,6 +57,14 @@ type meteredCollection struct {
 	bodySize int
 }
 
+// LoopCollection returns the collection of a for expression as it is written.
+func LoopCollection(loop *hclsyntax.ForExpr) hclsyntax.Expression {
+	if metered, ok := loop.CollExpr.(meteredCollection); ok {
+		return metered.Expression
+	}
+	return loop.CollExpr
+}
+
 func (m meteredCollection) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	for scope := ctx; scope != nil; scope = scope.Parent() {
 		if meter, ok := scope.Functions[LoopMeter]; ok {

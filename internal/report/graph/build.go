@@ -7,6 +7,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -29,6 +30,7 @@ type builder struct {
 	diagram  *Diagram
 	ids      map[*wiring.Module]int
 	needs    why.Needs
+	places   place.Evaluator
 	findings map[string][]finding.Finding
 }
 
@@ -139,7 +141,7 @@ func rangesOf(n *wiring.LocalName) []text.Range {
 func (b *builder) provider(n *wiring.LocalName, findings []finding.Finding) Provider {
 	drawn := Provider{
 		Name: b.mask(n.Name), Implied: n.Implied(), Constraints: []string{},
-		Configures: []string{}, Expects: []string{}, Faults: b.faults(findings),
+		Configures: []string{}, Places: map[string]string{}, Expects: []string{}, Faults: b.faults(findings),
 	}
 	if n.Provider.Known() {
 		drawn.Address, drawn.source = b.mask(n.Provider.String()), b.mask(n.Source())
@@ -149,6 +151,9 @@ func (b *builder) provider(n *wiring.LocalName, findings []finding.Finding) Prov
 	}
 	for _, c := range n.ProviderConfigs() {
 		drawn.Configures = append(drawn.Configures, b.mask(c.String()))
+		if summary := b.places.Summary(c); summary != "" {
+			drawn.Places[b.mask(c.String())] = b.mask(summary)
+		}
 	}
 	if n.Entry != nil {
 		for _, item := range n.Entry.Aliases {

@@ -69,7 +69,9 @@ type Provider struct {
 	// Configures names the module's provider blocks, and Expects its configuration_aliases.
 	Configures []string `json:"configures"`
 	Expects    []string `json:"expects"`
-	Faults     []Fault  `json:"faults"`
+	// Places gives the known region or account of those in Configures that have one.
+	Places map[string]string `json:"places,omitempty"`
+	Faults []Fault           `json:"faults"`
 
 	// source is the address as a person writes it.
 	source string

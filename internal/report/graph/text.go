@@ -141,7 +141,15 @@ func (p Provider) title(requirements []Requirement) string {
 }
 
 func (p Provider) details() []string {
-	return slices.Concat(listed("configures", p.Configures), listed("expects", p.Expects))
+	var placed, others []string
+	for _, name := range p.Configures {
+		if p.Places[name] == "" {
+			others = append(others, name)
+		} else {
+			placed = append(placed, "configures "+name+" for "+p.Places[name])
+		}
+	}
+	return slices.Concat(listed("configures", others), placed, listed("expects", p.Expects))
 }
 
 func (c Call) details() []string {

@@ -1,5 +1,5 @@
 // Package why explains which provider configuration a block gets, and through which module calls.
-// The command "why" and the editor's hover both use it. It never reads an argument's value.
+// The command "why" and the editor's hover both use it. Of the arguments' values it shows only a known place.
 package why
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -181,6 +182,9 @@ func ending(route Route, paths report.Paths) (string, Step) {
 
 func providerBlockStep(c *wiring.ProviderConfig) Step {
 	s := step(c.Block.Header, "a provider block configures %s", c.LocalProviderConfig)
+	if summary := new(place.Evaluator).Summary(c); summary != "" {
+		s.Text += " for " + summary
+	}
 	if c.ForEach != nil {
 		s.Text += ", once for each key"
 	}

@@ -1,0 +1,117 @@
+package place
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/catalog"
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// A screen tells, with little work, the roots in which no resource can be misplaced. Most are.
+type screen struct {
+	types   map[typeKey]typeFacts
+	modules map[*wiring.Module]moduleFacts
+}
+
+type typeKey struct {
+	provider     addrs.Provider
+	mode         configs.ResourceMode
+	resourceType string
+}
+
+// typeFacts is what the catalog has about a resource type.
+type typeFacts struct {
+	owners  []catalog.Ownership
+	regions []catalog.RegionNeed
+	// overrides holds the arguments by which a resource may choose a place of its own.
+	overrides []string
+}
+
+// moduleFacts says whether any resource of a module has an owner, needs a region, or may state a place of its own.
+type moduleFacts struct{ owners, regions, overrides bool }
+
+func newScreen() screen { return screen{map[typeKey]typeFacts{}, map[*wiring.Module]moduleFacts{}} }
+
+func (s screen) factsOf(r *wiring.Resource) typeFacts {
+	if r.Config == nil {
+		return typeFacts{}
+	}
+	key := typeKey{r.ProviderKey.Provider, r.Config.Mode, r.Config.Type}
+	facts, done := s.types[key]
+	if !done {
+		facts = typeFacts{owners: catalog.Ownerships(key.provider, typeOf(r)), regions: catalog.RegionNeeds(key.provider, typeOf(r))}
+		for _, argument := range catalog.PlaceArguments(key.provider) {
+			if argument.Overridable {
+				facts.overrides = append(facts.overrides, argument.Path[0])
+			}
+		}
+		s.types[key] = facts
+	}
+	return facts
+}
+
+func (s screen) factsOfRoot(root *wiring.Root) (all moduleFacts) {
+	for _, m := range root.Modules {
+		facts, done := s.modules[m]
+		if !done {
+			for _, r := range m.Resources {
+				of := s.factsOf(r)
+				facts.owners = facts.owners || len(of.owners) > 0
+				facts.regions = facts.regions || slices.ContainsFunc(of.regions, func(need catalog.RegionNeed) bool { return mayApply(need, r) })
+				facts.overrides = facts.overrides || slices.ContainsFunc(of.overrides, func(name string) bool { return isStated(r, name) })
+			}
+			s.modules[m] = facts
+		}
+		all = moduleFacts{all.owners || facts.owners, all.regions || facts.regions, all.overrides || facts.overrides}
+	}
+	return all
+}
+
+// mayApply is false if the argument that decides is absent, or is a plain string with another value.
+func mayApply(need catalog.RegionNeed, r *wiring.Resource) bool {
+	argument := r.Config.Block.Attribute(need.When)
+	if argument == nil {
+		return need.When == ""
+	}
+	value, isPlain := argument.Value.String()
+	return !isPlain || argument.Value.IsJSON() || slices.Contains(need.Values, value)
+}
+
+// isStated reports whether a resource's argument is a string or a local, rather than something that is handed around.
+func isStated(r *wiring.Resource, name string) bool {
+	argument := r.Config.Block.Attribute(name)
+	if argument == nil {
+		return false
+	}
+	written := argument.Value.Range.Bytes()
+	return bytes.HasPrefix(written, []byte(`"`)) || bytes.HasPrefix(written, []byte("local."))
+}
+
+func (s screen) hasRegionNeeds(root *wiring.Root) bool { return s.factsOfRoot(root).regions }
+
+// hasSeveralPlaces reports whether a part and its owner may be in different places.
+func (s screen) hasSeveralPlaces(e *Evaluator, root *wiring.Root) bool {
+	if facts := s.factsOfRoot(root); !facts.owners || facts.overrides {
+		return facts.owners
+	}
+	inChild := func(m *wiring.Module) bool { return m != root.RootModule && len(m.ProviderConfigs) > 0 }
+	if slices.ContainsFunc(root.Modules, inChild) {
+		return true
+	}
+	first := map[string]*wiring.ProviderConfig{}
+	for _, c := range root.RootModule.ProviderConfigs {
+		family := catalog.Family(c.Key.Provider)
+		switch other := first[family]; {
+		case c.ForEach != nil, other != nil && c.Key.Provider == other.Key.Provider:
+			return true
+		case other == nil:
+			first[family] = c
+		case Compare(e.Root(root).Config(c.Key), e.Root(root).Config(other.Key)).Relation == Different:
+			return true // a provider and its beta
+		}
+	}
+	return false
+}
