@@ -145,7 +145,7 @@ func (c *comparison) unsafeEffect(change rootChange) string {
 		case r.After == nil:
 			return fmt.Sprintf("take the provider %s from the root %q", source, root)
 		default:
-			return fmt.Sprintf("change which versions of %s the root %q admits", source, root)
+			return fmt.Sprintf("change the version constraints of %s in the root %q", source, root)
 		}
 	}
 	for _, m := range change.after.Modules {

@@ -156,3 +156,15 @@ func TestUnderAGuessedEngineAFixIsSafeOnlyIfTheOtherEngineCannotBeRunningTheRoot
 		}
 	}
 }
+
+func TestNoConstraintReachesAnotherRootThroughALinkEvenIfItsOwnImpliesIt(t *testing.T) {
+	tree := open(t, cases.Tree{
+		"prod/versions.tf": "terraform {\n  required_providers {\n    aws = { version = \"5.1.0\" }\n  }\n}\n",
+		"prod/main.tf":     usesAWS,
+		"dev/main.tf":      "provider \"aws\" {\n  version = \">= 4.0\"\n}\n",
+	}, cases.Terraform)
+	tree.link("../prod/versions.tf", "dev/versions.tf")
+	if f := tree.fixOf("legacy_requirement"); f.Fix.Safe || !strings.Contains(f.FixNote, `in the root "prod"`) {
+		t.Errorf("safe is %t; %s", f.Fix.Safe, f.FixNote)
+	}
+}

@@ -77,10 +77,10 @@ type RequirementChange struct {
 	Before, After *Requirement
 }
 
-// RequirementsSince returns the providers that the root has gained or lost, or whose constraints admit other versions.
+// RequirementsSince returns the providers that the root has gained or lost, or whose joined constraints differ.
 func (r *Root) RequirementsSince(earlier *Root) (changes []RequirementChange) {
 	for _, old := range earlier.Requirements() {
-		if now := r.requirement(old.Provider); now == nil || !sameVersions(old, now) {
+		if now := r.requirement(old.Provider); now == nil || !sameTerms(old, now) {
 			changes = append(changes, RequirementChange{old.Provider, old, now})
 		}
 	}
@@ -92,10 +92,10 @@ func (r *Root) RequirementsSince(earlier *Root) (changes []RequirementChange) {
 	return changes
 }
 
-func sameVersions(a, b *Requirement) bool {
+// sameTerms counts even a term that another implies, since it binds the root once that other is loosened.
+func sameTerms(a, b *Requirement) bool {
 	sameText := func(x, y VersionConstraint) bool { return x.Argument.Text == y.Argument.Text }
-	return slices.EqualFunc(a.Constraints, b.Constraints, sameText) ||
-		a.Constraint().Implies(b.Constraint()) && b.Constraint().Implies(a.Constraint())
+	return slices.EqualFunc(a.Constraints, b.Constraints, sameText) || a.Constraint().String() == b.Constraint().String()
 }
 
 // Loosens reports whether the root may select a version of the provider that it could not select before.
