@@ -1,127 +1,100 @@
 package differential
 
 import (
-	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os/exec"
-	"strings"
-	"sync/atomic"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/engines"
-	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/testkit/treegen"
 )
 
-var (
-	firstSeed     = flag.Uint64("first", 1, "the first seed")
-	seedCount     = flag.Uint64("seeds", 40, "how many seeds to try with each engine")
-	verdicts      = flag.String("verdicts", "", "a `directory` that keeps the engines' verdicts between runs")
-	disagreements = flag.String("disagreements", "", "a `directory` for each disagreement, as a draft of a case")
-	fillOnly      = flag.Bool("fill", false, "only ask the engines, to fill the -verdicts directory")
-)
-
-type tally struct{ accepted, refused, undecided, falseErrors, missedErrors atomic.Int64 }
-
-func (c *tally) String() string {
-	counts := fmt.Sprintf("%d accepted, %d refused, %d left out as decided at random", c.accepted.Load(), c.refused.Load(), c.undecided.Load())
-	if *fillOnly {
-		return counts
-	}
-	return fmt.Sprintf("%s; tfwire: %d false errors, %d missed", counts, c.falseErrors.Load(), c.missedErrors.Load())
-}
-
+// A finding does not say which roots it holds for. So each root is checked in a copy that has its files only,
+// and the findings for the whole repository are matched to the roots by the files that they point at.
 func TestErrorExactlyWhenTheEngineRefuses(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs the engines many times")
-	}
-	if *fillOnly && *verdicts == "" {
-		t.Fatal("-fill needs -verdicts")
-	}
-	for _, engine := range []cases.Engine{cases.Terraform, cases.OpenTofu} {
-		o, counts := newOracle(t, engine, *verdicts), new(tally)
-		t.Cleanup(func() { t.Logf("%s: %s", o.version, counts) })
-		for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
-			t.Run(fmt.Sprintf("%s/%d", engine, seed), func(t *testing.T) {
-				t.Parallel()
-				trySeed(t, o, seed, counts)
-			})
+	eachSeed(t, func(t trial) {
+		top, paths := t.checkout(), []string{"."}
+		for _, root := range t.repository.Roots {
+			paths = append(paths, root.Dir)
 		}
-	}
-}
+		all := t.errors(top, paths...)
+		unexplained := slices.Clone(all)
 
-func trySeed(t *testing.T, o oracle, seed uint64, counts *tally) {
-	sample := treegen.Generate(seed, o.engine)
-	if sample.Undecided {
-		counts.undecided.Add(1)
-		return
-	}
-	verdict := o.ask(t, sample.Files)
-	seen, wrong, kind := &counts.refused, &counts.missedErrors, "missed"
-	if verdict.Accepted {
-		seen, wrong, kind = &counts.accepted, &counts.falseErrors, "false"
-	}
-	seen.Add(1)
-	if *fillOnly {
-		return
-	}
-	found := errorFindings(t, o.engine, sample.Files)
-	if verdict.Accepted == (len(found) == 0) {
-		return
-	}
-	wrong.Add(1)
-	account := fmt.Sprintf("mutations: %v\n%s\n", sample.Mutations, verdict)
-	for _, f := range found {
-		account += fmt.Sprintf("tfwire %s:%d: %s: %s\n", f.Range.File, f.Range.Start.Line, f.Rule, f.Message)
-	}
-	t.Errorf("%s error; %s", kind, account)
-	if *disagreements != "" {
-		draft := sample.Files.Archive(caseHeader(o.engine, seed, verdict, account))
-		cases.WriteTree(t, *disagreements, cases.Tree{fmt.Sprintf("%s-%s-%d.txtar", kind, o.engine, seed): string(draft)})
-	}
-}
-
-func caseHeader(engine cases.Engine, seed uint64, verdict engines.Verdict, remarks string) string {
-	expect := cases.Broken
-	if verdict.Accepted {
-		expect = cases.Clean
-	}
-	header := fmt.Sprintf("about: The generated tree of seed %d.\nengine: %s\nroot: .\nexpect: %s\n", seed, engine, expect)
-	for line := range strings.Lines(remarks) {
-		header += "# " + line
-	}
-	return header
+		for _, root := range t.repository.Roots {
+			files := filesOf(t, top, root)
+			inRoot := func(f finding) bool { return t.pointsAt(f, top, files) }
+			if root.Undecided {
+				t.count("roots left out as decided at random")
+				unexplained = slices.DeleteFunc(unexplained, inRoot)
+				continue
+			}
+			verdict := t.ask(t, root, files, engines.VersionsFor(files))
+			alone := t.errors(cases.Unpack(t, files), ".", root.Dir)
+			if verdict.Accepted {
+				t.count("roots accepted")
+			} else {
+				t.count("roots refused")
+			}
+			switch {
+			case verdict.Accepted && len(alone) == 0:
+				continue
+			case verdict.Accepted:
+				t.disagree("false error", root, files, fmt.Sprintln(verdict, alone))
+			case len(alone) == 0:
+				t.disagree("missed error", root, files, verdict.String())
+			case !slices.ContainsFunc(all, inRoot):
+				t.disagree("missed error beside other roots", root, t.repository.Files, fmt.Sprintln(verdict, alone))
+			}
+			unexplained = slices.DeleteFunc(unexplained, inRoot)
+		}
+		if len(unexplained) > 0 {
+			t.disagree("false error beside other roots", treegen.Root{Dir: "."}, t.repository.Files, fmt.Sprint(unexplained))
+		}
+	})
 }
 
 type finding struct {
 	Rule, Severity, Message string
-	Range                   struct {
-		File  string
-		Start struct{ Line int }
-	}
+	Range                   place
+	Related                 []struct{ Range place }
 }
 
-func errorFindings(t *testing.T, engine cases.Engine, tree cases.Tree) []finding {
+type place struct {
+	File  string
+	Start struct{ Line int }
+}
+
+func (f finding) String() string {
+	return fmt.Sprintf("tfwire %s:%d: %s: %s\n", f.Range.File, f.Range.Start.Line, f.Rule, f.Message)
+}
+
+// errors returns the errors that tfwire reports in a directory.
+func (t trial) errors(dir string, paths ...string) []finding {
 	t.Helper()
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), tools.Tfwire(t), "check", "--format=json", "--engine="+engine.Flag())
-	cmd.Dir, cmd.Stderr = cases.Unpack(t, tree), &stderr
-	output, err := cmd.Output()
-	if status := cmd.ProcessState.ExitCode(); status != 0 && status != 1 {
-		t.Fatalf("tfwire: %v\n%s", err, &stderr)
-	}
+	output := t.check(dir, append([]string{"--format=json"}, paths...)...)
 	var report struct{ Findings []finding }
 	if err := json.Unmarshal(output, &report); err != nil {
-		t.Fatalf("tfwire's report: %v\n%s%s", err, output, &stderr)
+		t.Fatalf("tfwire's report: %v\n%s", err, output)
 	}
-	var found []finding
-	for _, f := range report.Findings {
-		if f.Severity == "error" {
-			found = append(found, f)
+	return slices.DeleteFunc(report.Findings, func(f finding) bool { return f.Severity != "error" })
+}
+
+// pointsAt reports whether a finding or one of its related ranges lies in one of the files, by any path.
+func (t trial) pointsAt(f finding, top string, files cases.Tree) bool {
+	t.Helper()
+	resolve := func(name string) string {
+		resolved, err := filepath.EvalSymlinks(filepath.Join(top, filepath.FromSlash(name)))
+		if err != nil {
+			t.Fatal(err)
 		}
+		return resolved
 	}
-	return found
+	places := []string{resolve(f.Range.File)}
+	for _, related := range f.Related {
+		places = append(places, resolve(related.Range.File))
+	}
+	return slices.ContainsFunc(files.Names(), func(name string) bool { return slices.Contains(places, resolve(name)) })
 }
