@@ -129,3 +129,6 @@ func forEachIn(local addrs.LocalProviderConfig) Declaration {
 
 // otherProvidersOverride is an override of a call's providers argument, beyond those in the files that parse.
 var otherProvidersOverride = Declaration{word: "providers", inOverride: true, in: func(*Module) Answer { return No }}
+
+// otherEntryOverride is an override of an entry in required_providers, beyond those in the files that parse.
+var otherEntryOverride = Declaration{word: "required_providers", inOverride: true, in: func(*Module) Answer { return No }}

@@ -13,7 +13,7 @@ import (
 type NameStatus int
 
 const (
-	// NameUnknown means that the provider cannot be known.
+	// NameUnknown means that the provider cannot be known, or that its entry may be replaced.
 	NameUnknown NameStatus = iota
 	// NameOK means that nothing speaks against the provider.
 	NameOK
@@ -54,6 +54,8 @@ func (n *LocalName) decide() NameStatus {
 		return n.decideImplied()
 	case !n.Explicit():
 		return NameOK
+	case !n.Installable() && m.Has(otherEntryOverride) != No:
+		return NameUnknown // the engine never looks for a source that an override replaces
 	case n.Provider.Namespace == addrs.LegacyNamespace:
 		return SourceLegacy
 	case m.NotInRegistry(n.Provider):
