@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,27 +33,26 @@ func affected(changes []*history.Change) (phrase string, several bool) {
 	const mostShown = 3
 	var all history.Resources
 	var roots, shown []string
+	counted := map[string]*wiring.Root{}
 	for _, c := range changes {
-		if root := describe(c.Root.RootModule); c.Root.Unit != nil {
-			roots = append(roots, shortPath(c.Root.RootModule.Graph, c.Root.Dir))
-		} else {
-			roots = append(roots, root)
-		}
+		roots = append(roots, shortPath(c.Root.RootModule.Graph, c.Root.Dir))
 		// A root that is judged for both engines has each change twice.
-		sameRoot := func(other *history.Change) bool { return other.Root.Dir == c.Root.Dir }
-		if changes[slices.IndexFunc(changes, sameRoot)].Root == c.Root {
+		counted[c.Root.Dir] = cmp.Or(counted[c.Root.Dir], c.Root)
+		if counted[c.Root.Dir] == c.Root {
 			all.Add(c.Resources)
 		}
 	}
 	roots, more := slices.Compact(roots), false
 	for address := range all.All() {
+		if slices.Contains(shown, address.String()) {
+			continue // another root has it too
+		}
 		more = len(shown) == mostShown
 		if more {
 			break
 		}
 		shown = append(shown, address.String())
 	}
-	shown = slices.Compact(shown)
 	switch {
 	case all.Blocks == 0:
 		phrase = "the resources of " + list(shown, "and") + choose(more, " and of more calls", "")
@@ -62,7 +62,7 @@ func affected(changes []*history.Change) (phrase string, several bool) {
 		phrase = fmt.Sprintf("%s%d %s (%s%s)", choose(all.Calls > 0, "more than ", ""), all.Blocks,
 			choose(all.Blocks == 1, "resource", "resources"), choose(more, "such as ", ""), list(shown, "and"))
 	}
-	if len(roots) > 1 || changes[0].Module != changes[0].Root.RootModule || changes[0].Root.Unit != nil {
+	if len(roots) > 1 || roots[0] != "." && changes[0].Module.Dir != changes[0].Root.Dir {
 		phrase += " in " + list(roots, "and")
 	}
 	return phrase, all.Blocks > 1 || all.Calls > 0
@@ -72,9 +72,9 @@ func affected(changes []*history.Change) (phrase string, several bool) {
 func nameOfConfig(c *history.Config) string {
 	switch {
 	case c.InModule != "":
-		return fmt.Sprintf("%s of %s", c, c.InModule)
+		return fmt.Sprintf("%s in %s", c, c.InModule)
 	case c.InChild():
-		return fmt.Sprintf("%s of %s", c, describe(c.Module))
+		return fmt.Sprintf("%s in the module %s", c, describe(c.Module))
 	}
 	return c.String()
 }

@@ -28,7 +28,7 @@ func describeRelocated(changes []*history.Change) finding.Finding {
 	var kept, orphans, leftBehind bool
 	for _, c := range changes {
 		from, to := c.Places.Sides()
-		if move := fmt.Sprintf("from %s to %s", from, to); !slices.Contains(moves, move) {
+		if move := fmt.Sprintf("was %s, is now %s", from, to); !slices.Contains(moves, move) {
 			moves = append(moves, move)
 		}
 		kept, orphans = kept || !c.Orphans, orphans || c.Orphans
@@ -38,7 +38,10 @@ func describeRelocated(changes []*history.Change) finding.Finding {
 	before, after := nameOfConfig(c.Before), nameOfConfig(c.After)
 	resources, _ := affected(changes)
 	f := finding.Finding{Severity: finding.Warning, Subject: before + " " + after}
-	f.Message = fmt.Sprintf("this change takes %s %s", resources, list(moves, "or"))
+	f.Message = fmt.Sprintf("the place of %s changes: %s", resources, moves[0])
+	if len(moves) > 1 {
+		f.Message += choose(len(moves) == 2, "; or "+moves[1], ", among others")
+	}
 	f.Label = choose(before == after, "this gives "+after+" another place", fmt.Sprintf("was %s, is now %s", before, after))
 	if block := c.After.ProviderConfig; block != nil && before != after {
 		f.Related = append(f.Related, related(block.Block.Header, "the new configuration"))

@@ -37,11 +37,12 @@ func describeStranded(changes []*history.Change) finding.Finding {
 	first := "Keep the provider block"
 	switch c.Loss {
 	case history.CallGone:
-		lost = name + " has gone with the call of its module"
+		lost = name + " has gone with the call"
 		f.Label = choose(c.Before.ProviderConfig != nil, "the call was deleted near here", f.Label)
 		first = "If the call has a new name, add a moved block. Otherwise keep the call and its provider block"
 	case history.SettingsGone:
-		lost = name + " has lost its settings"
+		lost = name + choose(c.After.ProviderConfig == nil, " is gone, so that an empty configuration takes its place", " has lost its settings")
+		f.Label = choose(c.After.ProviderConfig == nil, f.Label, "this has no settings")
 		outcome = "The provider will run with what the environment gives it. The plan may fail, leave the objects behind, " +
 			"or destroy others of the same name."
 		first = "Keep the provider block as it was"
@@ -60,7 +61,7 @@ func describeStranded(changes []*history.Change) finding.Finding {
 		f.Related = append(f.Related, related(c.Removed.Block.Header, "a removed block needs the configuration too"))
 	}
 	if c.State != "" {
-		f.Message += ", and " + c.State + " still names it"
+		f.Message += " (seen in " + c.State + ")"
 	}
 	f.Help = lines(outcome, "Do it in two steps:",
 		fmt.Sprintf("1. %s, and apply the removal of the %s.", first, choose(several, "resources", "resource")),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -19,20 +20,22 @@ func visible(in *instance, at text.Range) (text.Range, *wiring.Module) {
 	return at, in.module
 }
 
-// nearest returns the line of a module that is nearest to where a range of the base was.
+// nearest returns the line of a module that is nearest to where a range of the base was: the next with words in it,
+// or else the header of the last block.
 func nearest(in *instance, deleted text.Range) text.Range {
 	deleted = deleted.Written()
 	file, err := in.module.Graph.Store.Read(deleted.File.Path)
-	if err != nil || len(bytes.TrimSpace(file.Bytes)) == 0 {
+	if err != nil {
 		return homeOf(in, addrs.Provider{})
 	}
-	line := file.Position(offsetAfter(deleted, file.File)).Line
-	for distance := range file.LineCount() {
-		for _, number := range []int{line + distance, line - distance} {
-			if content := contentOf(file.Line(number)); content.Start < content.End {
-				return content
-			}
+	offset := offsetAfter(deleted, file.File)
+	for number := file.Position(offset).Line; number <= file.LineCount(); number++ {
+		if content := contentOf(file.Line(number)); len(bytes.Trim(content.Bytes(), "}]),")) > 0 {
+			return content
 		}
+	}
+	if blocks := file.Parse(syntax.DialectOf(file.Path)).Blocks; len(blocks) > 0 {
+		return blocks[len(blocks)-1].Header
 	}
 	return homeOf(in, addrs.Provider{})
 }

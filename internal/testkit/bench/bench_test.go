@@ -5,6 +5,7 @@ package bench
 import (
 	"cmp"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 var repositories = flag.String("repositories", "", "checkouts to measure beside the estate, as a list like PATH")
@@ -60,6 +62,32 @@ func BenchmarkCheck(b *testing.B) {
 		b.ReportMetric(whole.megabytes(), "check-MB")
 		b.ReportMetric(singles[len(singles)/2].milliseconds()/whole.milliseconds(), "median-file/check")
 		b.ReportMetric(singles[len(singles)-1].milliseconds()/whole.milliseconds(), "worst-file/check")
+	})
+}
+
+// BenchmarkBase edits a copy of each repository: three root modules, and then also the module that the most roots call.
+func BenchmarkBase(b *testing.B) {
+	eachRepository(b, func(b *testing.B, original string) {
+		tree := cases.ReadTree(b, original)
+		dir := cases.UnpackChange(b, tree, tree)
+		result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unverified: true})
+		if err != nil {
+			b.Fatal(err)
+		}
+		measure := func(metric string, files ...string) {
+			for i, file := range files {
+				name, _ := filepath.Rel(dir, file)
+				added := fmt.Sprintf("\nlocals {\n  added_%d = true\n}\n", i)
+				cases.WriteTree(b, dir, cases.Tree{name: tree[filepath.ToSlash(name)] + added})
+			}
+			plain, compared := tfwire(b, dir, "check"), tfwire(b, dir, "check", "--base", "HEAD")
+			race(b, plain, compared)
+			b.ReportMetric(compared.milliseconds()/plain.milliseconds(), metric)
+		}
+		files := rootFiles(b, dir)
+		measure("roots/check", files[:min(3, len(files))]...)
+		shared := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return len(x.Roots) - len(y.Roots) })
+		measure("shared/check", shared.Files[0].Path)
 	})
 }
 
