@@ -1,6 +1,8 @@
 package history
 
 import (
+	"slices"
+
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/place"
@@ -83,6 +85,7 @@ func (c *comparer) rebound(before, after served, orphan bool) Change {
 	if !same {
 		change.Places = place.CompareRevisions(change.From, change.To)
 	}
+	edited, writtenOut := isEditOf(was, is), was.Kind == wiring.Implicit && isCounterpart(was, is)
 	switch relation := change.Places.Relation; {
 	case relation == place.Same && (orphan || isCounterpart(was, is)):
 		return Change{}
@@ -90,16 +93,20 @@ func (c *comparer) rebound(before, after served, orphan bool) Change {
 		return change
 	case relation == place.Unknown, was.Key.Provider != is.Key.Provider && was.Kind == wiring.Implicit:
 		change.Effect = MayBeRelocated // a module that gains the right source had some other provider, or none
+	case !slices.ContainsFunc(change.Places.Differences, bothKnown) && (edited || writtenOut):
+		change.Effect = MayBeRelocated // other blocks show nothing about a block that is renamed, or written out
 	case change.Places.Effect() == place.Replaced:
 		change.Effect = MayBeRelocated // the resource's own argument has changed, and the plan shows what follows
 	default:
 		change.Effect = Relocated
 	}
-	if c.isEditOf(was, is) {
+	if edited {
 		change.At, change.Module = editedSetting(was, is, change.Places)
 	}
 	return change
 }
+
+func bothKnown(d place.Difference) bool { return d.A.Known() && d.B.Known() }
 
 // isCounterpart reports whether two configurations have the same address, apart from the names of calls.
 func isCounterpart(before, after *Config) bool {
@@ -108,7 +115,7 @@ func isCounterpart(before, after *Config) bool {
 }
 
 // isEditOf reports whether a provider block is one of the base after an edit, which may have renamed it.
-func (c *comparer) isEditOf(before, after *Config) bool {
+func isEditOf(before, after *Config) bool {
 	if before.ProviderConfig == nil || after.ProviderConfig == nil || before.InstanceKey != after.InstanceKey {
 		return false
 	}

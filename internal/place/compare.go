@@ -46,13 +46,15 @@ func Compare(a, b Place) Comparison {
 }
 
 // CompareRevisions compares a place in an earlier revision of a root with one in a later revision.
-// Expressions whose values are unknown differ only if one of the revisions has a provider block for each.
+// Expressions whose values are unknown differ only if the later revision has a provider block for each: a block may
+// have been deleted because it said the same as another. A value that was left to the environment may be in either.
 func CompareRevisions(before, after Place) Comparison {
 	return compare(before, after, func(x, y Value) Relation {
+		keepsBoth := func() bool { return after.tree.hasBoth(after, x, y) || !x.Set() && before.tree.hasBoth(before, x, y) }
 		switch {
 		case x.spelling == y.spelling || !x.Set() && !y.Set():
 			return Unknown // the default of a variable has changed
-		case sameBlock(before, after) || !before.tree.hasBoth(before, x, y) && !after.tree.hasBoth(after, x, y):
+		case sameBlock(before, after) || !keepsBoth():
 			if !x.Known() && !y.Known() && x.assumed != "" && x.assumed == y.assumed {
 				return Same // a variable was renamed
 			}
