@@ -20,6 +20,7 @@ func checkUnusedProvider(p *Pass) {
 			p.Report(n.Module, finding.Finding{
 				Severity: finding.Notice, Subject: n.Name, Range: n.Entry.NameRange, Label: "init installs it all the same",
 				Message: fmt.Sprintf("nothing in this module or below it uses %s", n.Source()),
+				Help:    "Keep it for as long as state has resources of that provider.",
 			})
 		}
 	}

@@ -46,7 +46,7 @@ const (
 	MayBeRelocated
 	// Relocated resources get another place.
 	Relocated
-	// Repaired resources get another place, which is that of the resource they are a part of.
+	// Repaired resources go to the region of the resource that they are a part of, and leave no object behind.
 	Repaired
 	// Stranded resources must be destroyed, and the configuration to do it with is gone.
 	Stranded

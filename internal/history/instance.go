@@ -42,6 +42,8 @@ type instance struct {
 type run struct {
 	indexes   indexes
 	evaluator place.Evaluator
+	// misplaced has the misplaced resources of each graph that was asked about.
+	misplaced map[*wiring.Graph][]place.Misplacement
 }
 
 func (r *run) rootInstance(root *wiring.Root) *instance {

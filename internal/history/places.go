@@ -39,6 +39,27 @@ func (s served) place() place.Place {
 	return s.config.place()
 }
 
+// isRepair reports whether a part has gone to its owner's region from one that is known to be wrong, where it cannot
+// have been created. Another account or subscription may have an owner of the same name, and so an old object.
+func isRepair(before, after served, places place.Comparison) bool {
+	mayHaveObject := func(d place.Difference) bool { return d.A.Aspect != "region" || !bothKnown(d) }
+	return !slices.ContainsFunc(places.Differences, mayHaveObject) && before.isMisplaced() && !after.isMisplaced()
+}
+
+// isMisplaced reports whether the resource is not where its owner is.
+func (s served) isMisplaced() bool {
+	if s.resource == nil {
+		return false
+	}
+	g := s.resource.Module.Graph
+	if _, done := s.in.misplaced[g]; !done {
+		put(&s.in.misplaced, g, place.Misplacements(g))
+	}
+	return slices.ContainsFunc(s.in.misplaced[g], func(m place.Misplacement) bool {
+		return m.Root == s.in.root && m.Resource == s.resource && m.Region == ""
+	})
+}
+
 func (c *Config) place() place.Place {
 	if c.InstanceKey == "" {
 		return c.owner.places().Config(c.Key)
@@ -97,6 +118,8 @@ func (c *comparer) rebound(before, after served, orphan bool) Change {
 		change.Effect = MayBeRelocated // other blocks show nothing about a block that is renamed, or written out
 	case change.Places.Effect() == place.Replaced:
 		change.Effect = MayBeRelocated // the resource's own argument has changed, and the plan shows what follows
+	case !orphan && isRepair(before, after, change.Places):
+		change.Effect = Repaired
 	default:
 		change.Effect = Relocated
 	}

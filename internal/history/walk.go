@@ -8,7 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -29,9 +28,8 @@ type comparer struct {
 type pairKey struct {
 	old, now *wiring.Call
 	// deleted is the first call on the old path that is no longer there.
-	deleted              *wiring.Call
-	dropped              bool
-	oldPlaces, nowPlaces *place.Instance
+	deleted *wiring.Call
+	dropped bool
 }
 
 // A comparedPair is the changes in and below a call. Its instances hold all that they read from their callers.
@@ -103,9 +101,8 @@ func (c *comparer) once(old, now *instance) []*Change {
 		key.deleted = deleted.call
 	}
 	if now != nil {
-		key.now, key.dropped, key.nowPlaces = now.call, now.dropped, now.places()
+		key.now, key.dropped = now.call, now.dropped
 	}
-	key.oldPlaces = old.places()
 	if len(c.done[key]) >= mostVariants {
 		old.blind = true
 		if now != nil {
@@ -134,7 +131,7 @@ func (i *instance) getsSameAs(other *instance) bool {
 			return false
 		}
 	}
-	return true
+	return other.placed == nil || other.placed == i.places()
 }
 
 func sameValue(a, b cty.Value) bool { return !a.IsKnown() && !b.IsKnown() || a.RawEquals(b) }
