@@ -119,6 +119,11 @@ func (l Located) nameArgument(attribute string) string {
 	return ""
 }
 
+// applies reports whether both resources, and the call between them, may have any instances.
+func (s *search) applies(d demand) bool {
+	return s.exists(d.Located) && s.exists(d.Other) && (d.above.call == nil || s.runs(d.above))
+}
+
 // exists reports whether a resource may have any instances. It is true for no resource.
 func (s *search) exists(l Located) bool {
 	return l.Resource == nil || l.in.mayRepeat(l.Config.Block) && s.isRun(l.in)

@@ -108,7 +108,7 @@ func (s *search) checkRegions(user Located, rows []catalog.RegionNeed) {
 			}
 			d.Argument = when.at
 		}
-		if len(row.Arguments) == 0 && s.exists(user) {
+		if len(row.Arguments) == 0 {
 			s.record([]demand{d})
 		}
 		for _, m := range user.mentions(row.Arguments) {
@@ -133,9 +133,7 @@ func (s *search) follow(in *Instance, origins []origin, reference catalog.Refere
 		var alternatives []demand
 		for _, o := range origins {
 			if o.variable == "" && reference.Names(o.Config.Type, o.attribute) {
-				if d := demandOf(o, up); s.exists(d.Located) && s.exists(d.Other) {
-					alternatives = append(alternatives, d)
-				}
+				alternatives = append(alternatives, demandOf(o, up))
 			}
 		}
 		if s.record(alternatives) {
@@ -143,7 +141,7 @@ func (s *search) follow(in *Instance, origins []origin, reference catalog.Refere
 		}
 		for _, o := range origins {
 			for _, c := range in.callers {
-				if o.variable != "" && !seen[visit{c, o}] && s.runs(c) {
+				if o.variable != "" && !seen[visit{c, o}] {
 					seen[visit{c, o}] = true
 					climb(c.from, c.from.traceArgument(c.call.Block, c.call.Block.Attribute(o.variable), o.path), c)
 				}
@@ -155,6 +153,9 @@ func (s *search) follow(in *Instance, origins []origin, reference catalog.Refere
 
 // record notes demands of which only one need be met, as it is not known which applies. It reports whether there are any.
 func (s *search) record(alternatives []demand) bool {
+	if slices.ContainsFunc(alternatives, s.surelyFails) { // only then, since it can take long to evaluate a count
+		alternatives = slices.DeleteFunc(alternatives, func(d demand) bool { return !s.applies(d) })
+	}
 	if len(alternatives) == 0 {
 		return false
 	}

@@ -80,14 +80,18 @@ func mayApply(need catalog.RegionNeed, r *wiring.Resource) bool {
 	return !isPlain || argument.Value.IsJSON() || slices.Contains(need.Values, value)
 }
 
-// isStated reports whether a resource's argument is a string or a local, rather than something that is handed around.
+// isStated reports whether a resource's argument has a value that its own module gives, rather than one that is handed around.
 func isStated(r *wiring.Resource, name string) bool {
 	argument := r.Config.Block.Attribute(name)
 	if argument == nil {
 		return false
 	}
 	written := argument.Value.Range.Bytes()
-	return bytes.HasPrefix(written, []byte(`"`)) || bytes.HasPrefix(written, []byte("local."))
+	if !bytes.HasPrefix(written, []byte(`"`)) && !bytes.HasPrefix(written, []byte("local.")) {
+		return false
+	}
+	_, known := r.Module.Scope().String(&argument.Value)
+	return known
 }
 
 func (s screen) hasRegionNeeds(root *wiring.Root) bool { return s.factsOfRoot(root).regions }
