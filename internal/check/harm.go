@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -148,12 +149,23 @@ func (c *comparison) unsafeEffect(change rootChange) string {
 			return fmt.Sprintf("change the version constraints of %s in the root %q", source, root)
 		}
 	}
+	if !change.broken && c.changesIncomplete(change.before.RootModule, change.after.RootModule) {
+		return fmt.Sprintf("change the providers or the version constraints in the root %q", root)
+	}
 	for _, m := range change.after.Modules {
 		if effect := c.effectOnModule(m, change.broken); effect != "" {
 			return effect
 		}
 	}
 	return ""
+}
+
+// changesIncomplete compares what is written in a root module that may gain files, since its requirements are not known.
+// A directory whose every file others link to is no root of its own.
+func (c *comparison) changesIncomplete(before, after *wiring.Module) bool {
+	isOwn := func(f configs.ParsedFile) bool { return !c.before.graph.IsLinkedTo(f.Path) }
+	return before.Incomplete && slices.ContainsFunc(before.Files, isOwn) &&
+		!maps.Equal(before.WrittenConstraints(), after.WrittenConstraints())
 }
 
 // effectOnModule is unsafeEffect for the ways to run a module that no root shows: alone, and through an unseen caller.

@@ -150,3 +150,22 @@ func (m *Module) uses(c Construct) bool {
 	}
 	return false
 }
+
+// WrittenConstraints returns the joined constraints that the files in view give to each local name. Unlike
+// Requirements it leaves nothing out for the sake of files that another tool may add.
+func (m *Module) WrittenConstraints() map[string]string {
+	joined := map[string]string{}
+	for _, n := range m.LocalNames {
+		var written Requirement
+		if n.Entry != nil {
+			written.Constraints = m.appendConstraint(nil, n.Entry.Version)
+		}
+		for _, c := range where(m.ProviderConfigs, func(c *ProviderConfig) bool { return c.Name == n.Name }) {
+			written.Constraints = m.appendConstraint(written.Constraints, c.Version)
+		}
+		if len(written.Constraints) > 0 || n.Required() {
+			joined[n.Name] = written.Constraint().String()
+		}
+	}
+	return joined
+}
