@@ -32,7 +32,7 @@ func checkChildConfiguration(p *Pass) {
 				Severity: finding.Warning, Subject: n.Name, Range: c.Block.Header, Label: "a configuration in a called module",
 				Message: fmt.Sprintf("this module configures %s itself, so removing its call leaves no provider to destroy its resources", c),
 				Help: "It cannot be called with count, for_each or depends_on either. " +
-					"Move the block to the root, and let the module inherit it or pass it in providers.",
+					"Move the block to the root and pass it in providers, since a state may still name the module's own.",
 				Related: []finding.Related{related(n.Module.Callers[0].Block.Header, "called here")},
 			})
 		}
@@ -62,7 +62,7 @@ func describeEmptyBlocks(n *wiring.LocalName, blocks []*wiring.ProviderConfig) f
 		if calls := n.Module.CallersNotPassing(c.LocalProviderConfig); len(calls) > 0 {
 			f.Range, f.Related = c.Block.Header, []finding.Related{related(calls[0].Block.Header, "this call does not pass it")}
 			f.Message = fmt.Sprintf("nothing is passed for this empty block, so %s is an empty configuration here and hides any of the caller's", c)
-			f.Help = "Without the block the module uses its caller's configuration, which may be another account or region than it uses now."
+			f.Help = "Without the block the module uses its caller's configuration, which may be another account or region than it uses now. A state may still need the block to destroy what is deleted."
 			break
 		}
 	}

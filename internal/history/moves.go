@@ -61,7 +61,7 @@ type destination struct {
 }
 
 // follow applies the moved blocks of a root module and its descendants to an address, the most specific first.
-func (root *instance) follow(address addrs.Address) destination {
+func follow(root *instance, address addrs.Address) destination {
 	d := destination{address: address}
 	var applied []*configs.Move
 	for {
@@ -128,7 +128,7 @@ func moveTo(address addrs.Address, depth int, move *configs.Move) addrs.Address 
 }
 
 // removedBlock returns the removed block that names an address or a module round it, or nil.
-func (root *instance) removedBlock(address addrs.Address) *configs.Move {
+func removedBlock(root *instance, address addrs.Address) *configs.Move {
 	for i := root; i != nil && i.module != nil && i.depth() < len(address); i = i.enter(address[i.depth()]) {
 		rest := address[i.depth():]
 		for _, removed := range i.index().removed[withoutKey(rest[0])] {

@@ -103,16 +103,23 @@ func rootOfState(g *wiring.Graph, selected []string) (string, error) {
 // state returns the changes that a state shows.
 func (c *comparer) state(s NamedState) []*Change {
 	var changes changeSet
+	configs := map[*state.ProviderConfig]*Config{}
 	for _, r := range s.Resources {
-		before, last := c.configIn(r.Config), len(r.Address)-1
+		if configs[r.Config] == nil {
+			configs[r.Config] = c.configIn(r.Config)
+		}
+		before := configs[r.Config]
 		for _, key := range r.Keys {
-			address := slices.Clone(r.Address)
-			address[last].Key = key
+			address := r.Address
+			if key != "" {
+				address = slices.Clone(address)
+				address[len(address)-1].Key = key
+			}
 			if change := c.inState(r, address, before); change.Effect != 0 {
 				if change.At.IsZero() {
 					change.At, change.Module = c.homeOfAddress(r.Config)
 				}
-				change.State, change.Resources, change.Removed = s.Name, only(address...), c.now.removedBlock(address)
+				change.State, change.Resources, change.Removed = s.Name, only(address...), removedBlock(c.now, address)
 				changes.add(change)
 			}
 		}
@@ -129,7 +136,7 @@ func (c *comparer) inState(r state.Resource, address addrs.Address, before *Conf
 	if !r.Managed {
 		return Change{}
 	}
-	to := c.now.follow(address).address
+	to := follow(c.now, address).address
 	stays, in, sure := c.now.resource(to)
 	if stays != nil {
 		_, dropped := in.instanceOf(stays.Config.Block, to[len(to)-1].Key)
@@ -143,7 +150,7 @@ func (c *comparer) inState(r state.Resource, address addrs.Address, before *Conf
 }
 
 // configIn returns the configuration that an address in a state stands for: that of the base, if the base has it.
-func (c *comparer) configIn(written state.ProviderConfig) *Config {
+func (c *comparer) configIn(written *state.ProviderConfig) *Config {
 	key, root := written.ProviderConfigKey, c.now.root
 	// OpenTofu takes over the providers of Terraform's registry, unless the configuration spells out that host.
 	// If the engine is a guess, the state may as well be the other engine's own.
@@ -164,7 +171,7 @@ func (c *comparer) configIn(written state.ProviderConfig) *Config {
 }
 
 // homeOfAddress returns where the provider block that a state names would be looked for.
-func (c *comparer) homeOfAddress(config state.ProviderConfig) (text.Range, *wiring.Module) {
+func (c *comparer) homeOfAddress(config *state.ProviderConfig) (text.Range, *wiring.Module) {
 	in := c.now
 	for _, step := range config.Module {
 		child := in.enter(step)

@@ -49,7 +49,7 @@ func (c *comparer) module(old, now *instance) []*Change {
 	for _, call := range old.module.Calls {
 		step := addrs.Step{Type: addrs.ModuleStep, Name: call.Name}
 		step.Key = old.keysOf(call.Block, false)[0]
-		successor, _ := c.now.find(c.now.follow(append(slices.Clip(old.address), step)).address)
+		successor, _ := c.now.find(follow(c.now, append(slices.Clip(old.address), step)).address)
 		for _, key := range old.keysOf(call.Block, passesKeys(call) || successor != nil && passesKeys(successor.call)) {
 			step.Key = key
 			c.call(&changes, old.enter(step), now)
@@ -60,7 +60,7 @@ func (c *comparer) module(old, now *instance) []*Change {
 
 // call adds the changes below a call of the base to those of its caller, which has gone to callerNow.
 func (c *comparer) call(changes *changeSet, old, callerNow *instance) {
-	to := c.now.follow(old.address)
+	to := follow(c.now, old.address)
 	now, sure := c.now.find(to.address)
 	var below []*Change
 	switch unseen := old.module == nil || now != nil && now.module == nil; {
@@ -84,7 +84,7 @@ func (c *comparer) call(changes *changeSet, old, callerNow *instance) {
 		if old.module != nil {
 			lifted.Dirs = append(slices.Clip(change.Dirs), old.module.Dir)
 		}
-		lifted.Removed = cmp.Or(lifted.Removed, c.now.removedBlock(old.address))
+		lifted.Removed = cmp.Or(lifted.Removed, removedBlock(c.now, old.address))
 		if lifted.At.IsZero() && now.parent != callerNow {
 			lifted.placeAtMove(to)
 		} else if lifted.At.IsZero() {
@@ -157,13 +157,13 @@ func (c *comparer) resource(changes *changeSet, old, moduleNow *instance, r *wir
 	block := r.Config.Block
 	step := addrs.Step{Type: r.Config.Type, Name: r.Config.Name, Key: old.keysOf(block, false)[0]}
 	address := append(slices.Clip(old.address), step)
-	successor, _, _ := c.now.resource(c.now.follow(address).address)
+	successor, _, _ := c.now.resource(follow(c.now, address).address)
 	for _, key := range old.keysOf(block, isKeyed(r.ProviderRef) || successor != nil && isKeyed(successor.ProviderRef)) {
 		step.Key = key
 		address[old.depth()] = step
 		each, _ := old.instanceOf(block, key)
 		before := old.serve(r, each)
-		to := c.now.follow(address)
+		to := follow(c.now, address)
 		stays, in, sure := c.now.resource(to.address)
 		var change Change
 		switch {
@@ -182,7 +182,7 @@ func (c *comparer) resource(changes *changeSet, old, moduleNow *instance, r *wir
 		} else if change.At.IsZero() {
 			change.placeAtResource(r, stays)
 		}
-		change.Resources, change.Removed = only(step), c.now.removedBlock(address)
+		change.Resources, change.Removed = only(step), removedBlock(c.now, address)
 		changes.add(change)
 	}
 }

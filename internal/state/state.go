@@ -3,10 +3,12 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,7 +31,8 @@ type Resource struct {
 	Address addrs.Address
 	Managed bool
 	Keys    []addrs.InstanceKey
-	Config  ProviderConfig
+	// Config is the same pointer for the same address.
+	Config *ProviderConfig
 }
 
 const pull = `give tfwire the output of "terraform state pull" or "tofu state pull"`
@@ -49,7 +52,7 @@ var (
 // Read reads a state in UTF-8, or in UTF-16 as PowerShell saves it. An error never quotes the state.
 func Read(input io.Reader) (*State, error) {
 	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	r := reader{Decoder: json.NewDecoder(&outline{input: text}), configs: map[string]ProviderConfig{}}
+	r := reader{Decoder: json.NewDecoder(&outline{input: text}), configs: map[string]*ProviderConfig{}}
 	r.UseNumber()
 	if !r.More() {
 		if _, err := r.Token(); errors.Is(err, io.EOF) {
@@ -83,7 +86,7 @@ type reader struct {
 	*json.Decoder
 	state State
 	// configs has each provider address that is parsed already.
-	configs map[string]ProviderConfig
+	configs map[string]*ProviderConfig
 }
 
 func (r *reader) document() error {
@@ -148,26 +151,23 @@ func (r *reader) resource() error {
 	}
 	for _, own := range providers {
 		address, addressOK := parseAddress(module, resourceType, name)
-		config, configOK := r.config(own, provider)
-		if !addressOK || !configOK {
+		config := r.config(cmp.Or(own, provider))
+		if !addressOK || config == nil {
 			return errors.New("it has a resource whose address or provider cannot be read; " + pull)
 		}
-		r.state.Resources = append(r.state.Resources, Resource{address, mode == "managed", keys[own], config})
+		r.state.Resources = append(r.state.Resources, Resource{slices.Clone(address), mode == "managed", keys[own], config})
 	}
 	return nil
 }
 
-func (r *reader) config(ofInstance, ofResource string) (config ProviderConfig, ok bool) {
-	written := ofInstance
-	if written == "" {
-		written = ofResource
+// config returns nil for an address that cannot be read.
+func (r *reader) config(written string) *ProviderConfig {
+	if r.configs[written] == nil {
+		if config, ok := parseProviderConfig(written); ok {
+			r.configs[written] = &config
+		}
 	}
-	config, ok = r.configs[written]
-	if !ok {
-		config, ok = parseProviderConfig(written)
-		r.configs[written] = config
-	}
-	return config, ok
+	return r.configs[written]
 }
 
 func (r *reader) skip() error { return r.Decode(new(json.RawMessage)) }
