@@ -74,20 +74,22 @@ func BenchmarkBase(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		measure := func(metric string, files ...string) {
+		measure := func(name string, files ...string) {
 			for i, file := range files {
-				name, _ := filepath.Rel(dir, file)
-				added := fmt.Sprintf("\nlocals {\n  added_%d = true\n}\n", i)
-				cases.WriteTree(b, dir, cases.Tree{name: tree[filepath.ToSlash(name)] + added})
+				relative, _ := filepath.Rel(dir, file)
+				added := fmt.Sprintf("\nlocals {\n  added_%s_%d = true\n}\n", name, i)
+				cases.WriteTree(b, dir, cases.Tree{relative: tree[filepath.ToSlash(relative)] + added})
 			}
-			plain, compared := tfwire(b, dir, "check"), tfwire(b, dir, "check", "--base", "HEAD")
-			race(b, plain, compared)
-			b.ReportMetric(compared.milliseconds()/plain.milliseconds(), metric)
+			b.Run(name, func(b *testing.B) {
+				plain, compared := tfwire(b, dir, "check"), tfwire(b, dir, "check", "--base", "HEAD")
+				race(b, plain, compared)
+				b.ReportMetric(compared.milliseconds()/plain.milliseconds(), "base/check")
+			})
 		}
 		files := rootFiles(b, dir)
-		measure("roots/check", files[:min(3, len(files))]...)
+		measure("roots", files[:min(3, len(files))]...)
 		shared := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return len(x.Roots) - len(y.Roots) })
-		measure("shared/check", shared.Files[0].Path)
+		measure("shared", shared.Files[0].Path)
 	})
 }
 
