@@ -137,7 +137,8 @@ func (p *Pass) reportUnitFaults(selected func(terragrunt.Fault) bool) {
 			if selected(fault) {
 				p.ReportOutside(finding.Finding{
 					Severity: fault.Severity, Message: fault.Message, Help: fault.Help,
-					Range: fault.Range, Related: fault.Related, Subject: fault.Subject, Dir: unit.Dir,
+					Range: fault.Range, Related: fault.Related, Dir: unit.Dir,
+					Subject: fault.Subject, SubjectIsPath: fault.SubjectIsPath,
 				}, roots[unit]...)
 			}
 		}

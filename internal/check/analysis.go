@@ -22,6 +22,8 @@ type analysis struct {
 	outcome rules.Outcome
 	// shown has the findings that the request asks for. They are not yet masked, and their fixes not yet tried.
 	shown []finding.Finding
+	// leftOut counts those that are not shown because the base has them too.
+	leftOut int
 	// readersOf is set, and sorted, if only the roots that read these paths are loaded.
 	readersOf []string
 
@@ -64,12 +66,22 @@ func (s *Session) analyseOnly(request Request, store *vfs.Store, readers load.Re
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{graph: wiring.Build(loaded), readersOf: readers.Of, comments: map[*text.File][]finding.IgnoreComment{}}
+	a := &analysis{graph: wiring.Build(loaded), readersOf: readers.Of}
 	a.history, err = compare(a.graph)
 	if err != nil {
 		return nil, err
 	}
-	a.outcome = rules.RunWithHistory(a.graph, a.history, s.rules)
+	a.judge(s.rules)
+	if request.old != nil {
+		a.leaveOut(request.old)
+	}
+	return a, nil
+}
+
+// judge runs the rules on the graph and its history, and applies the settings and ignore comments.
+func (a *analysis) judge(all []*rules.Rule) {
+	a.comments = map[*text.File][]finding.IgnoreComment{}
+	a.outcome = rules.RunWithHistory(a.graph, a.history, all)
 	mask := finding.NewMask(a.outcome.Secrets)
 	severities := map[finding.Occurrence]finding.Severity{}
 	for _, verdict := range a.outcome.Verdicts {
@@ -87,7 +99,6 @@ func (s *Session) analyseOnly(request Request, store *vfs.Store, readers load.Re
 	for i, f := range a.shown {
 		a.shown[i].Severity = severities[f.Occurrence()]
 	}
-	return a, nil
 }
 
 // shownSeverity returns the severity that the settings give to a verdict, or 0 if it is not shown.

@@ -37,7 +37,8 @@ func NewSessionOver(store *vfs.Store, others ...*rules.Rule) *Session {
 // Refresh forgets what has changed on disk, and reports whether anything has. It may run beside a check.
 func (s *Session) Refresh() bool {
 	changed := s.store.Refresh()
-	return s.bases.refresh(changed) || changed
+	basesChanged, statesChanged := s.bases.refresh(changed), s.states.Refresh(s.store)
+	return changed || basesChanged || statesChanged
 }
 
 // Store returns the session's view of the disk, so that a front end need not read or parse a file again.
@@ -66,10 +67,17 @@ type Request struct {
 	Secrets []text.Range
 	// DefaultBase is the base if the settings name none.
 	DefaultBase string
+	// BaseFrom is the path whose settings name the base. The default is the deepest that holds all that is selected.
+	BaseFrom string
 	// BaseOptional lists a base that cannot be read as not seen. Otherwise the run fails.
 	BaseOptional bool
 	// State is the state of the one root that is selected, or nil.
 	State *history.NamedState
+	// OnlyNew leaves out, and does not fix, the findings that the base has too. Without a base it takes "auto".
+	OnlyNew bool
+
+	// old is set during a run with OnlyNew.
+	old *oldFindings
 }
 
 func (r Request) selected() []string { return slices.Concat(r.Paths, r.Dirs) }
@@ -92,6 +100,9 @@ type Result struct {
 	Graph          *wiring.Graph
 	// History is what has changed since the base, and what the states show. It is not masked.
 	History *history.Comparison
+	// OnlyNew is set if the findings that the base has too are left out. LeftOut counts them.
+	OnlyNew bool
+	LeftOut int
 }
 
 // AddFailures records rules that broke down.
@@ -106,10 +117,11 @@ func (r *Result) AddFailures(failures []string) {
 // Check runs the rules. It fails only for a path that does not exist, a fault in a settings file,
 // a base that cannot be read, and a state that belongs to no one root.
 func (s *Session) Check(request Request) (*Result, error) {
-	a, err := s.analyse(request, s.store.With(request.Overlay))
+	a, err := s.start(&request)
 	if err != nil {
 		return nil, err
 	}
+	defer a.finish()
 	return s.result(request, a, finding.NewMask(slices.Concat(request.Secrets, a.outcome.Secrets))), nil
 }
 
@@ -122,7 +134,7 @@ func (s *Session) result(request Request, a *analysis, mask finding.Mask) *Resul
 	for i, f := range result.Findings {
 		result.Findings[i] = mask.Finding(f)
 	}
-	result.History = a.history
+	result.History, result.OnlyNew, result.LeftOut = a.history, request.OnlyNew, a.leftOut
 	for _, skipped := range slices.Concat(a.graph.Skipped, a.history.Skipped) {
 		skipped.Reason = mask.Text(skipped.Reason)
 		result.Skipped = append(result.Skipped, skipped)

@@ -44,10 +44,11 @@ type Refusal struct {
 
 // Fix applies fixes in memory until only harmful ones are left. See comparison for what counts as harm.
 func (s *Session) Fix(request Request, options FixOptions) (*Repair, error) {
-	first, err := s.analyse(request, s.store.With(request.Overlay))
+	first, err := s.start(&request)
 	if err != nil {
 		return nil, err
 	}
+	defer first.finish()
 	x := s.newFixer(request, options, first)
 	last, err := x.runOnRequest(first)
 	if err == nil && options.Unsafe {

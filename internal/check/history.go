@@ -14,74 +14,100 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// bases keeps the base of the last run, for as long as the repository and the working tree stay as they are.
+// bases keeps each base, or the reason why it cannot be read, for as long as its repository stays as it is.
 type bases struct {
-	mutex     sync.Mutex
-	top, name string
-	revision  *git.Revision
-	base      *history.Base
+	mutex  sync.Mutex
+	opened map[baseName]*openedBase
+}
+
+// A baseName is a revision of the repository at top. Top is "" outside a repository.
+type baseName struct{ top, revision string }
+
+// An openedBase has either a revision or a failure. Its base is dropped whenever the working tree changes.
+type openedBase struct {
+	revision *git.Revision
+	failure  error
+	base     *history.Base
 }
 
 var errNoRepository = errors.New("the files are not in a Git repository; check a clone, or use --state instead")
 
-// open returns the base that a name stands for in the repository at top.
-func (b *bases) open(work *vfs.Store, top, name string) (*history.Base, error) {
+// open returns the base that a name stands for, or nil for settings.NoBase.
+func (b *bases) open(work *vfs.Store, name baseName) (*history.Base, error) {
+	if name.revision == settings.NoBase {
+		return nil, nil
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.revision == nil || b.top != top || b.name != name {
-		revision, err := git.Open(top, name)
-		if err != nil {
-			return nil, err
+	opened := b.opened[name]
+	if opened == nil {
+		opened = &openedBase{failure: errNoRepository}
+		if name.top != "" {
+			opened.revision, opened.failure = git.Open(name.top, name.revision)
 		}
-		b.top, b.name, b.revision, b.base = top, name, revision, nil
+		if b.opened == nil {
+			b.opened = map[baseName]*openedBase{}
+		}
+		b.opened[name] = opened
 	}
-	if b.base == nil {
-		b.base = history.NewBase(b.revision, work)
+	if opened.failure != nil {
+		return nil, fmt.Errorf("cannot compare with a base: %w", opened.failure)
 	}
-	return b.base, nil
+	if opened.base == nil {
+		opened.base = history.NewBase(opened.revision, work)
+	}
+	return opened.base, nil
 }
 
-// refresh forgets what is out of date, and reports whether the repository has changed.
-func (b *bases) refresh(filesChanged bool) bool {
+func (o *openedBase) outdated() bool {
+	if failure, fromGit := errors.AsType[*git.OpenError](o.failure); fromGit {
+		return failure.Outdated()
+	}
+	return o.revision != nil && o.revision.Outdated()
+}
+
+// refresh forgets what is out of date, and reports whether a repository has changed.
+func (b *bases) refresh(filesChanged bool) (changed bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	outdated := b.revision != nil && b.revision.Outdated()
-	if outdated {
-		b.revision = nil
+	for name, opened := range b.opened {
+		if opened.outdated() {
+			delete(b.opened, name)
+			changed = true
+		} else if filesChanged {
+			opened.base = nil
+		}
 	}
-	if outdated || filesChanged {
-		b.base = nil
-	}
-	return outdated
+	return changed
 }
 
-// Base returns the base of a request, or nil if it has none. The settings nearest to all that it selects decide.
+// Base returns the base of a request, or nil if it has none.
 // Its Store and Cache let a caller check the files as they were. The error gives the cause and the remedy.
 func (s *Session) Base(request Request) (*history.Base, error) {
+	return s.bases.open(s.store, s.baseName(request))
+}
+
+func (s *Session) baseName(request Request) baseName {
 	dir := request.WorkDir
 	if selected := request.selected(); len(selected) > 0 {
 		dir = vfs.CommonDir(selected)
 	}
 	dir = s.store.ResolveAsFarAsPossible(dir)
-	nearest := settings.NewTree(s.store.With(request.Overlay), request.ReadSettings, request.Settings).For(dir)
-	name := cmp.Or(nearest.Base, request.DefaultBase, settings.NoBase)
-	if name == settings.NoBase {
-		return nil, nil
+	tree := settings.NewTree(s.store.With(request.Overlay), request.ReadSettings, request.Settings)
+	name := baseName{revision: cmp.Or(tree.For(cmp.Or(request.BaseFrom, dir)).Base, request.DefaultBase, settings.NoBase)}
+	if name.revision == settings.NoBase && request.OnlyNew {
+		name.revision = git.Auto
 	}
-	top, inRepository := s.store.GitTop(dir)
-	if !inRepository {
-		return nil, fmt.Errorf("cannot compare with a base: %w", errNoRepository)
+	if top, inRepository := s.store.GitTop(dir); inRepository {
+		name.top = top
 	}
-	base, err := s.bases.open(s.store, top, name)
-	if err != nil {
-		return nil, fmt.Errorf("cannot compare with a base: %w", err)
-	}
-	return base, nil
+	return name
 }
 
 // startComparison opens the base while the caller loads the working tree. It returns the rest of the work.
 func (s *Session) startComparison(request Request) func(*wiring.Graph) (*history.Comparison, error) {
-	open := sync.OnceValues(func() (*history.Base, error) { return s.Base(request) })
+	name := s.baseName(request) // not beside the load, since Request.ReadSettings need not be safe for concurrent use
+	open := sync.OnceValues(func() (*history.Base, error) { return s.bases.open(s.store, name) })
 	go open() //nolint:errcheck // the second call gets the error
 	return func(g *wiring.Graph) (*history.Comparison, error) {
 		base, baseErr := open()
@@ -96,7 +122,7 @@ func (s *Session) startComparison(request Request) func(*wiring.Graph) (*history
 		})
 		if err == nil && baseErr != nil {
 			skipped := finding.Skipped{Path: g.Repository, Kind: finding.SkippedComparison, Reason: baseErr.Error()}
-			comparison.Skipped = append(comparison.Skipped, skipped)
+			comparison.Skipped, comparison.BaseError = append(comparison.Skipped, skipped), baseErr
 		}
 		return comparison, err
 	}

@@ -16,13 +16,13 @@ import (
 )
 
 type checkFlags struct {
-	settings          settingsFlags
-	outputs           outputs
-	format            report.Format
-	failOn, state     string
-	fix, unsafe, diff bool
-	preCommit         bool
-	otherRules        []*rules.Rule
+	settings           settingsFlags
+	outputs            outputs
+	format             report.Format
+	failOn, state      string
+	fix, unsafe, diff  bool
+	preCommit, onlyNew bool
+	otherRules         []*rules.Rule
 }
 
 func checkCommand(otherRules ...*rules.Rule) *cobra.Command {
@@ -40,6 +40,7 @@ does, and 2 if tfwire could not do its job.`,
 		Example: `  tfwire check                              all modules here and below
   tfwire check modules/net/main.tf          one module, in its context
   tfwire check --base auto                  add what this branch would strand
+  tfwire check --only-new                   only what this branch brings in
   tfwire check --fix                        apply the safe fixes
   tfwire check --diff --unsafe-fixes        show every fix as a patch
   tfwire check --output sarif=tfwire.sarif  write a report file too`,
@@ -55,6 +56,7 @@ does, and 2 if tfwire could not do its job.`,
 	flags.outputs.add(command)
 	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", settings.SeverityNames())
 	flags.settings.addBase(command)
+	command.Flags().BoolVar(&flags.onlyNew, "only-new", false, "leave out the findings that the base has too; implies --base auto")
 	command.Flags().StringVar(&flags.state, "state", "", "check one root against the output of \"state pull\" in `FILE`, or - for the standard input")
 	flags.settings.addRules(command)
 	flags.settings.addReading(command)
@@ -65,6 +67,9 @@ does, and 2 if tfwire could not do its job.`,
 func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if f.unsafe && !f.fix && !f.diff {
 		return errors.New("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them")
+	}
+	if f.onlyNew && f.settings.direct.Base == settings.NoBase {
+		return errors.New("--only-new needs a base, and --base none turns it off; drop one")
 	}
 	var hook hookCall
 	if f.preCommit {
@@ -79,7 +84,7 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.SkipSnippets = f.preCommit
+	request.SkipSnippets, request.OnlyNew = f.preCommit, f.onlyNew
 	if command.Flags().Changed("state") {
 		request.State, err = readState(f.state, command.InOrStdin())
 		if err != nil {

@@ -27,6 +27,8 @@ type Finding struct {
 	FixNote string
 	// Subject names what is at fault, such as a local name. It is part of the ID, and is never shown.
 	Subject string
+	// SubjectIsPath is set if the subject has a path from the top of the repository, so that a rename changes it.
+	SubjectIsPath bool
 	// Dir is the directory of the module that led to the finding. The file may lie elsewhere.
 	Dir string
 	// Causes holds the other files and module directories in which a change may have brought the fault about.

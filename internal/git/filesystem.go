@@ -66,7 +66,9 @@ func (c checkout) ReadDir(dir string) ([]fs.DirEntry, error) {
 func (c checkout) Open(path string) (fs.File, error) {
 	old, known := c.entries[c.relative(path)]
 	switch {
-	case known && old.id == "":
+	case !known: // a state is among these, and the store must not keep one
+		return c.work.FileSystem().Open(path)
+	case old.id == "":
 		return nil, fs.ErrNotExist
 	case old.kind != 0:
 		return nil, vfs.ErrNotRegular

@@ -3,11 +3,14 @@ package git
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // Auto stands for the remote's default branch, or for HEAD if there is none.
@@ -17,19 +20,28 @@ const deepen = `run "git fetch --unshallow", or check out with the whole history
 
 // A repository is a working tree and what Git says of it.
 type repository struct {
-	top, gitDir string
-	shallow     bool
+	// commonDir has the references. It differs from gitDir in a linked working tree.
+	top, gitDir, commonDir string
+	shallow                bool
+	// opened is the stamp from before anything else was read.
+	opened string
 }
 
+// openRepository returns, even with an error, a repository that can tell when it is worth another try.
 func openRepository(top string) (repository, error) {
-	output, err := run(top, "rev-parse", "--is-shallow-repository", "--absolute-git-dir")
-	if errors.Is(err, exec.ErrNotFound) {
-		return repository{}, errors.New("git is not installed, or not on PATH; install it, or check without a base")
-	} else if err != nil {
-		return repository{}, fmt.Errorf("%w; run tfwire in a clone in which \"git status\" works", err)
+	r := repository{top: top, gitDir: filepath.Join(top, ".git"), commonDir: filepath.Join(top, ".git")}
+	output, err := run(top, "rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--git-common-dir")
+	if lines := strings.Split(output, "\n"); len(lines) == 3 {
+		r.shallow, r.gitDir = lines[0] == "true", filepath.FromSlash(lines[1])
+		r.commonDir = vfs.Absolute(top, filepath.FromSlash(lines[2]))
 	}
-	shallow, gitDir, _ := strings.Cut(output, "\n")
-	return repository{top: top, gitDir: filepath.FromSlash(gitDir), shallow: shallow == "true"}, nil
+	r.opened = r.stamp()
+	if errors.Is(err, exec.ErrNotFound) {
+		return r, errors.New("git is not installed, or not on PATH; install it, or check without a base")
+	} else if err != nil {
+		return r, fmt.Errorf("%w; run tfwire in a clone in which \"git status\" works", err)
+	}
+	return r, nil
 }
 
 // defaultBranch returns the branch that a remote names as its default. A checkout in CI often lacks that name,
@@ -80,13 +92,27 @@ func (r repository) hasCommit(revision string) bool {
 	return err == nil
 }
 
-// stamp changes when a commit, a checkout, a fetch or "git add" may have changed the merge base or the tracked files.
+// Outdated reports whether the repository has changed so that it should be opened again. It starts no process.
+func (r repository) Outdated() bool { return r.stamp() != r.opened }
+
+// stamp changes when a commit, a checkout, a fetch, a push or "git add" may have changed the merge base or the
+// tracked files. Git moves a reference by renaming a file, which changes the time of its directory.
 func (r repository) stamp() string {
 	var stamp strings.Builder
-	for _, name := range []string{"HEAD", "index", "FETCH_HEAD", "MERGE_HEAD", "logs/HEAD"} {
-		if info, err := os.Stat(filepath.Join(r.gitDir, name)); err == nil {
-			fmt.Fprintln(&stamp, name, info.Size(), info.ModTime().UnixNano())
+	add := func(dir string, names ...string) {
+		for _, name := range names {
+			if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				fmt.Fprintln(&stamp, name, info.Size(), info.ModTime().UnixNano())
+			}
 		}
 	}
+	add(r.gitDir, "HEAD", "index", "FETCH_HEAD", "MERGE_HEAD", "logs/HEAD")
+	add(r.commonDir, "packed-refs", "reftable", "shallow")
+	_ = filepath.WalkDir(filepath.Join(r.commonDir, "refs"), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			add(path, ".")
+		}
+		return nil
+	})
 	return stamp.String()
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,11 +22,12 @@ type Revision struct {
 	Name, Commit string
 
 	repository
-	opened string
 	// entries and names are by a path from the top, with slashes. Names lists the entries of each directory.
 	entries map[string]entry
 	names   map[string][]string
 	objects objects
+	// compared has the last comparison of each path, so that an editor does not hash every file after each edit.
+	compared sync.Map
 }
 
 // An entry is a path that is in the commit, or is tracked now.
@@ -39,16 +42,32 @@ type entry struct {
 
 var kinds = map[string]fs.FileMode{"040000": fs.ModeDir, "160000": fs.ModeDir, "120000": fs.ModeSymlink}
 
-// Open lists the merge base of a revision and HEAD in the repository at top. An error gives the cause and the remedy.
+// An OpenError gives the cause and the remedy. It stands until it is Outdated.
+type OpenError struct {
+	error
+	repository
+}
+
+// Open lists the merge base of a revision and HEAD in the repository at top. An error is an *OpenError.
 func Open(top, revision string) (*Revision, error) {
 	repository, err := openRepository(top)
 	if err == nil && revision == Auto {
 		revision, err = repository.defaultBranch()
 	}
-	if err != nil {
-		return nil, err
+	var r *Revision
+	if err == nil {
+		r, err = openRevision(repository, revision)
 	}
-	r := &Revision{Name: revision, repository: repository, opened: repository.stamp(), objects: objects{top: top}}
+	if err != nil {
+		return nil, &OpenError{err, repository}
+	}
+	return r, nil
+}
+
+func openRevision(repository repository, revision string) (*Revision, error) {
+	var err error
+	top := repository.top
+	r := &Revision{Name: revision, repository: repository, objects: objects{top: top}}
 	var tree, index string
 	var listings errgroup.Group
 	listings.Go(func() (err error) {
@@ -100,9 +119,6 @@ func (r *Revision) add(name string, e entry) {
 	r.entries[name], r.names[dir] = e, append(r.names[dir], path.Base(name))
 }
 
-// Outdated reports whether the repository has changed so that the revision should be opened again.
-func (r *Revision) Outdated() bool { return r.stamp() != r.opened }
-
 // Close ends the process that reads files. Another starts if more are read.
 func (r *Revision) Close() {
 	r.objects.mutex.Lock()
@@ -120,6 +136,17 @@ func (r *Revision) relative(absolute string) string {
 
 // Had reports whether the commit has an absolute path.
 func (r *Revision) Had(path string) bool { return r.entries[r.relative(path)].id != "" }
+
+// Files yields the absolute path of each file and link in the commit, in no order.
+func (r *Revision) Files() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name, e := range r.entries {
+			if e.id != "" && !e.kind.IsDir() && !yield(filepath.Join(r.top, filepath.FromSlash(name))) {
+				return
+			}
+		}
+	}
+}
 
 // Names returns the names in a directory that are in the commit or are tracked now. The caller must not change them.
 func (r *Revision) Names(dir string) []string { return r.names[r.relative(dir)] }
@@ -143,5 +170,14 @@ func (r *Revision) Differs(work *vfs.Store, path string) bool {
 	if err != nil {
 		return true
 	}
-	return !hasID(file.Bytes, old.id) && !hasID(bytes.ReplaceAll(file.Bytes, []byte("\r\n"), []byte("\n")), old.id)
+	type comparison struct {
+		file    *vfs.File
+		differs bool
+	}
+	if last, found := r.compared.Load(path); found && last.(comparison).file == file {
+		return last.(comparison).differs
+	}
+	differs := !hasID(file.Bytes, old.id) && !hasID(bytes.ReplaceAll(file.Bytes, []byte("\r\n"), []byte("\n")), old.id)
+	r.compared.Store(path, comparison{file, differs})
+	return differs
 }

@@ -20,6 +20,8 @@ import (
 type Comparison struct {
 	// Base is nil if only states were read.
 	Base *Base
+	// BaseError says why there is no Base, if one was wanted.
+	BaseError error
 	// Roots has those that a changed file reaches, and those with a state.
 	Roots []*Root
 	// States counts those that were read.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
@@ -24,7 +25,10 @@ type Request struct {
 }
 
 // A Cache keeps the local states that were read. The zero Cache is ready for use.
-type Cache struct{ states map[string]stateFile }
+type Cache struct {
+	mutex  sync.Mutex
+	states map[string]stateFile
+}
 
 // Compare compares each root of a graph with its past. It fails if a state does not belong to exactly one root.
 func Compare(g *wiring.Graph, request Request) (*Comparison, error) {

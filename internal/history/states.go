@@ -66,6 +66,8 @@ func (c *Cache) readState(store *vfs.Store, path string) (*state.State, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, vfs.ErrNotRegular
 	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	read := c.states[path]
 	if read.size != info.Size() || read.modified != info.ModTime().UnixNano() {
 		read = stateFile{size: info.Size(), modified: info.ModTime().UnixNano()}
@@ -75,6 +77,20 @@ func (c *Cache) readState(store *vfs.Store, path string) (*state.State, error) {
 		put(&c.states, path, read)
 	}
 	return read.state, read.err
+}
+
+// Refresh forgets the states that have changed on disk, and reports whether any has. It may run beside a comparison.
+func (c *Cache) Refresh(store *vfs.Store) (changed bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for path, read := range c.states {
+		info, err := store.FileSystem().Lstat(store.ResolveAsFarAsPossible(path))
+		if err != nil || read.size != info.Size() || read.modified != info.ModTime().UnixNano() {
+			delete(c.states, path)
+			changed = true
+		}
+	}
+	return changed
 }
 
 // rootOfState returns the directory of the one root that a state can be meant for.

@@ -44,6 +44,9 @@ func (s *server) analyse() *analysis {
 			continue
 		}
 		mask = result.Mask
+		if err := result.History.BaseError; err != nil {
+			s.logOnce(mask.Text(sc.repository + ": " + err.Error() + ". Checking goes on without a base"))
+		}
 	}
 	// This comes after the checks because they parse the edited files in parallel.
 	for _, doc := range s.files.documents {

@@ -118,10 +118,11 @@ type messageParams struct {
 	Message string `json:"message"`
 }
 
-// The MessageTypes of a failure, and of what is left to do.
+// The MessageTypes of a failure, of what is left to do, and of what needs no action.
 const (
 	messageError   = 1
 	messageWarning = 2
+	messageInfo    = 3
 )
 
 type actionKind string

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/git"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -22,6 +23,8 @@ type scope struct {
 	repository   string
 	paths        []string
 	readSettings settings.Reader
+	// baseFrom is the first folder, or else the first open file. Its settings name the base, whatever else is opened.
+	baseFrom string
 	// faults has what is wrong with each settings file that the run has read.
 	faults map[string]*settings.Error
 }
@@ -31,6 +34,7 @@ func (sc scope) request(overlay vfs.Overlay, known finding.Mask) check.Request {
 	return check.Request{
 		WorkDir: sc.repository, Paths: sc.paths, ReadSettings: sc.readSettings,
 		Overlay: overlay, Unverified: true, Secrets: known.Secrets(),
+		DefaultBase: git.Auto, BaseFrom: sc.baseFrom, BaseOptional: true,
 	}
 }
 
@@ -47,6 +51,7 @@ func (s *server) scopes() []scope {
 		i := slices.IndexFunc(scopes, func(sc scope) bool { return sc.repository == repository })
 		if i < 0 {
 			i, scopes = len(scopes), append(scopes, s.newScope(repository))
+			scopes[i].baseFrom = path
 		}
 		scopes[i].paths = append(scopes[i].paths, path)
 	}

@@ -183,6 +183,14 @@ func (s *server) showFailure(failure string) bool {
 	return true
 }
 
+// logOnce writes a message to the editor's log of the server, unless it has done so before.
+func (s *server) logOnce(message string) {
+	if !s.shownFailures[message] {
+		s.shownFailures[message] = true
+		s.notify("window/logMessage", messageParams{messageInfo, project.Name + ": " + report.Escape(message)})
+	}
+}
+
 // notify drops the error: a connection that is broken ends the loop anyway.
 func (s *server) notify(name string, params any) {
 	_ = s.conn.Notify(context.Background(), name, params)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -97,5 +98,6 @@ func TestARuleThatBreaksDownIsLoggedOnceAndCostsNoOtherFinding(t *testing.T) {
 	e.set("modules/net/versions.tf", declaresOpenStack)
 	e.expect()
 	contains(t, e.log(), "tfwire_broken broke down: oops. This is a fault in tfwire")
-	same(t, []int{strings.Count(e.log(), "window/logMessage"), strings.Count(e.log(), "window/showMessage")}, 1, 1)
+	logged := regexp.MustCompile("window/logMessage .*broke down").FindAllString(e.log(), -1)
+	same(t, []int{len(logged), strings.Count(e.log(), "window/showMessage")}, 1, 1)
 }

@@ -94,6 +94,9 @@ func (s Summary) compared() (sentences []string) {
 	if base := past.Base; base != nil {
 		sentences = append(sentences, fmt.Sprintf("Compared with %s (merge base %.7s).", base.Name, base.Commit))
 	}
+	if s.Result.LeftOut > 0 {
+		sentences = append(sentences, "Left out "+count(s.Result.LeftOut, "finding")+" that the base has too.")
+	}
 	if past.States > 0 {
 		sentences = append(sentences, "Checked against "+count(past.States, "state")+".")
 	}

@@ -21,7 +21,7 @@ func (r Report) writeAnnotations(out *strings.Builder) {
 		if start.Line == end.Line { // GitHub refuses columns on a range of several lines
 			extent += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, end.Column)
 		}
-		lines := annotationLines(f, paths)
+		lines := r.annotationLines(f, paths)
 		for i, line := range lines {
 			lines[i] = annotationText.Replace(Escape(line))
 		}
@@ -31,7 +31,7 @@ func (r Report) writeAnnotations(out *strings.Builder) {
 }
 
 // annotationLines starts with the position, since the job's log shows only the text of an annotation.
-func annotationLines(f finding.Finding, paths Paths) []string {
+func (r Report) annotationLines(f finding.Finding, paths Paths) []string {
 	lines := []string{paths.position(f.Range) + ": " + f.Message}
 	for _, other := range f.FewRelated() {
 		lines = append(lines, paths.position(other.Range)+": "+other.Message)
@@ -40,7 +40,7 @@ func annotationLines(f finding.Finding, paths Paths) []string {
 		lines = append(lines, strings.Split("help: "+f.Help, "\n")...)
 	}
 	if f.Fix != nil {
-		lines = append(lines, fmt.Sprintf("fix: %s (%s)", f.Fix.Title, FixCommand(f.Fix.Safe)))
+		lines = append(lines, fmt.Sprintf("fix: %s (%s)", f.Fix.Title, FixCommand(r.Result, f.Fix.Safe)))
 	}
 	return lines
 }

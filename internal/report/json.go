@@ -9,10 +9,11 @@ import (
 const jsonVersion = 1
 
 type jsonDocument struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Skipped  []jsonSkipped `json:"skipped"`
-	ByHand   []jsonTask    `json:"by_hand,omitempty"`
+	Version     int           `json:"version"`
+	Findings    []jsonFinding `json:"findings"`
+	Skipped     []jsonSkipped `json:"skipped"`
+	ByHand      []jsonTask    `json:"by_hand,omitempty"`
+	OldFindings *int          `json:"old_findings,omitempty"`
 }
 
 type jsonFinding struct {
@@ -86,6 +87,9 @@ func (r Report) jsonDocument() jsonDocument {
 		document.Skipped = append(document.Skipped, jsonSkipped{r.Relative(skipped.Path), skipped.Reason})
 	}
 	document.ByHand = r.jsonTasks(r.Result.ByHand)
+	if r.Result.OnlyNew {
+		document.OldFindings = &r.Result.LeftOut
+	}
 	return document
 }
 

@@ -87,6 +87,8 @@ func (s Summary) counts() string {
 	sentence := "No findings"
 	if len(found) > 0 {
 		sentence = strings.Join(found, ", ")
+	} else if result.OnlyNew {
+		sentence = "No new findings"
 	}
 	if s.Repair != nil && len(s.Repair.Changes) > 0 {
 		if s.DryRun {
@@ -109,7 +111,7 @@ func (s Summary) fixesLeft() (sentences []string) {
 	for _, safe := range []bool{true, false} {
 		fixable := finding.Filter(s.Result.Findings, func(f finding.Finding) bool { return f.Fix != nil && f.Fix.Safe == safe })
 		if len(fixable) > 0 {
-			sentences = append(sentences, fmt.Sprintf("%d can be fixed with: %s", len(fixable), FixCommand(safe)))
+			sentences = append(sentences, fmt.Sprintf("%d can be fixed with: %s", len(fixable), FixCommand(s.Result, safe)))
 		}
 	}
 	return sentences

@@ -8,17 +8,32 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
 
-// FixCommand returns the command that applies a safe or an unsafe fix.
-func FixCommand(safe bool) string {
-	if safe {
-		return project.Name + " check --fix"
+// plainRevision matches a revision that a shell takes as it is.
+var plainRevision = regexp.MustCompile(`^\w[\w./~^@-]*$`)
+
+// FixCommand returns the command that applies a safe or an unsafe fix of a result.
+func FixCommand(result *check.Result, safe bool) string {
+	command := project.Name + " check --fix"
+	if !safe {
+		command += " --unsafe-fixes"
 	}
-	return project.Name + " check --fix --unsafe-fixes"
+	if result.OnlyNew {
+		command += " --only-new"
+	}
+	if result.History == nil || result.History.Base == nil {
+		return command
+	}
+	base := result.History.Base
+	if plainRevision.MatchString(base.Name) {
+		return command + " --base " + base.Name
+	}
+	return command + " --base " + base.Commit
 }
 
 // A textWriter writes findings as labelled excerpts.
@@ -50,7 +65,7 @@ func (w textWriter) findings() {
 			w.note("help", f.Help, "")
 		}
 		if f.Fix != nil {
-			w.note("fix", f.Fix.Title, "("+FixCommand(f.Fix.Safe)+")")
+			w.note("fix", f.Fix.Title, "("+FixCommand(w.Result, f.Fix.Safe)+")")
 		}
 		for _, note := range FixNotes(f) {
 			w.note("note", note, "")

@@ -42,7 +42,7 @@ func (r *ruleset) explainAbort() error {
 		if r.run.Recursive && !ref.Contains(f.Range) {
 			continue // another worker prints them as issues
 		}
-		lines = append(lines, "", fmt.Sprintf("%s: %s: %s (%s)", here.line(f.Range), f.Severity, here.message(f, false), f.Rule))
+		lines = append(lines, "", fmt.Sprintf("%s: %s: %s (%s)", here.line(f.Range), f.Severity, here.message(result, f, false), f.Rule))
 	}
 	for n, line := range lines {
 		lines[n] = report.EscapeLine(line)

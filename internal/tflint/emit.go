@@ -2,6 +2,7 @@ package tflint
 
 import (
 	"bytes"
+	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -55,7 +56,7 @@ func (i *inspection) emit(from *check.Result, issues ...issue) (err error) {
 	}
 	for _, each := range issues {
 		r, at := &rule{name: each.Rule, severity: each.Severity}, i.locate(each.Range, from.Mask)
-		message := report.Escape(i.message(each.Finding, each.fixable))
+		message := report.Escape(i.message(from, each.Finding, each.fixable))
 		if each.fixable {
 			err = i.runner.EmitIssueWithFix(r, message, at, each.rewrite.apply)
 		} else {
@@ -66,6 +67,23 @@ func (i *inspection) emit(from *check.Result, issues ...issue) (err error) {
 		}
 	}
 	return nil
+}
+
+// emitNotCompared gives a notice for each thing that could not be compared with the base, since tflint has no
+// summary. A local state was not asked for, so one that cannot be read must not fail the run.
+func (i *inspection) emitNotCompared(from *check.Result) error {
+	if from.History.Base == nil && from.History.BaseError == nil {
+		return nil
+	}
+	var issues []issue
+	for _, skipped := range from.Skipped {
+		if skipped.Kind == finding.SkippedComparison && !strings.Contains(filepath.Base(skipped.Path), ".tfstate") {
+			nowhere, message := (&text.File{Path: skipped.Path}).Range(0, 0), "not compared: "+skipped.Reason
+			f := finding.Finding{Rule: project.Name, Severity: finding.Notice, Range: nowhere, Message: message}
+			issues = append(issues, issue{Finding: f})
+		}
+	}
+	return i.emit(&check.Result{Mask: from.Mask}, issues...)
 }
 
 // locate returns a range as tflint wants it. tflint prints the lines that the byte offsets touch,

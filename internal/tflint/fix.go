@@ -2,6 +2,7 @@ package tflint
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -76,7 +77,10 @@ func (i *inspection) fix(wanted func(finding.Finding) bool) error {
 	for _, f := range finding.Filter(remaining, wanted) {
 		issues = append(issues, issue{Finding: f})
 	}
-	return i.emit(repair.Before, issues...)
+	if !i.run.Recursive && !i.checked {
+		err = i.emitNotCompared(repair.Before)
+	}
+	return cmp.Or(err, i.emit(repair.Before, issues...))
 }
 
 // addChanges adds a repair to a rewrite. The text of a new file goes to the end of one that exists.

@@ -111,7 +111,7 @@ func (l location) wrongSources(before, after *configs.Module, saved *check.Resul
 		if at >= 0 {
 			damages = append(damages, damage{
 				what:   finding.Finding{Range: old.NameRange, Message: fmt.Sprintf("writes source = %q", saved.Mask.Text(guess))},
-				remedy: "Declare the right source first: " + l.message(saved.Findings[at], false),
+				remedy: "Declare the right source first: " + l.message(saved, saved.Findings[at], false),
 			})
 		}
 	}

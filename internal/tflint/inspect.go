@@ -107,6 +107,7 @@ func (i *inspection) prepare() (err error) {
 	}
 	i.request = i.requestFor(vfs.ResolveLinks(i.workDir), i.dir)
 	i.request.Overlay, i.request.SkipSnippets = i.files.overlay(), i.run.Recursive
+	i.request.BaseOptional = i.run.Langserver // an error would reach only the server's log, and cost all findings
 	i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
 	return err
 }
@@ -120,7 +121,10 @@ func (i *inspection) report(wanted func(finding.Finding) bool) error {
 	if err != nil {
 		return err
 	}
-	return i.emitResult(result, wanted)
+	if !i.run.Recursive {
+		err = i.emitNotCompared(result)
+	}
+	return cmp.Or(err, i.emitResult(result, wanted))
 }
 
 func (i *inspection) emitResult(result *check.Result, wanted func(finding.Finding) bool) error {

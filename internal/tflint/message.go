@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
 // message puts on one line all that a reader needs, since tflint shows nothing else of a finding.
-func (l location) message(f finding.Finding, tflintCanFix bool) string {
+func (l location) message(from *check.Result, f finding.Finding, tflintCanFix bool) string {
 	const mostRelated = 3 // more would drown the message
 	var sentences, related []string
 	for _, other := range f.FewRelated() {
@@ -29,7 +30,7 @@ func (l location) message(f finding.Finding, tflintCanFix bool) string {
 		sentences = append(sentences, flatten(f.Help))
 	}
 	if f.Fix != nil && !tflintCanFix {
-		command := report.FixCommand(f.Fix.Safe)
+		command := report.FixCommand(from, f.Fix.Safe)
 		if dir := l.name(f.Dir); !filepath.IsLocal(dir) {
 			command += " " + filepath.ToSlash(dir)
 		}

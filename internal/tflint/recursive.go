@@ -1,9 +1,11 @@
 package tflint
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -18,6 +20,7 @@ import (
 //   - A worker that has to fix or filter, or has another .tflint.hcl than the leader, reports all in its own files.
 func (i *inspection) reportAsWorker() error {
 	w := newWalk(i.run, i.session.Store(), vfs.ResolveLinks(vfs.Absolute(i.workDir, i.run.Base)))
+	i.request.BaseFrom = w.base
 	d := &division{inspection: i, walk: w, alone: map[string]map[finding.Occurrence]bool{}}
 	switch {
 	case !w.canLead(i.dir) && !w.hasLeader():
@@ -39,7 +42,7 @@ func (i *inspection) reportAsWorker() error {
 	if err != nil {
 		return err
 	}
-	return i.emitResult(result, d.leaderReports)
+	return cmp.Or(i.emitNotCompared(result), i.emitResult(result, d.leaderReports))
 }
 
 // A division says which worker reports a finding.
@@ -77,6 +80,7 @@ func (d *division) foundAlone(dir string) map[finding.Occurrence]bool {
 	d.alone[dir] = map[finding.Occurrence]bool{}
 	request := d.request
 	request.Dirs, request.Overlay, request.Alone, request.Unverified = []string{dir}, nil, true, true
+	request.Settings.Base = settings.NoBase                  // or else every worker would have Git list the whole repository
 	if result, err := d.session.Check(request); err == nil { // else the leader reports them
 		for _, f := range result.Findings {
 			if filepath.Dir(f.Range.File.Path) == dir {

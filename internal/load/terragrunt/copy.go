@@ -84,7 +84,7 @@ func (e *evaluation) checkCallIsCopied(callSource *syntax.Expr) (reported bool) 
 	shared := vfs.CommonDir([]string{u.ModuleDir, callee})
 	e.report(Fault{
 		Severity: finding.Error, Syntax: true, Range: u.SourceRange,
-		Subject: "uncopied " + relative(e.repository, u.ModuleDir),
+		Subject: "uncopied " + relative(e.repository, u.ModuleDir), SubjectIsPath: true,
 		Message: fmt.Sprintf("this source calls the module %q, which Terragrunt does not copy with it", written),
 		Help: fmt.Sprintf("Only what comes before // is copied. Put // where it covers both modules:\n  source = %q",
 			filepath.ToSlash(relative(u.Dir, shared))+"//"+filepath.ToSlash(relative(shared, u.ModuleDir))),

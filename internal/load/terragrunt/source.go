@@ -60,7 +60,8 @@ func (e *evaluation) locateLocal(address string) {
 		u.sourcePattern = patternOf(address)
 		if missing && !u.Partial && e.missingForTerragrunt(path) {
 			e.report(Fault{
-				Severity: finding.Error, Syntax: true, Range: u.SourceRange, Subject: relative(e.repository, path),
+				Severity: finding.Error, Syntax: true, Range: u.SourceRange,
+				Subject: relative(e.repository, path), SubjectIsPath: true,
 				Message: fmt.Sprintf("the source %q does not exist", filepath.ToSlash(relative(u.Dir, path))),
 				Help: fmt.Sprintf("Terragrunt looks for it from the unit's directory, %s.",
 					filepath.ToSlash(relative(e.repository, u.Dir))),

@@ -67,6 +67,7 @@ type Fault struct {
 	Range         text.Range
 	Related       []finding.Related
 	Subject       string
+	SubjectIsPath bool
 	// Syntax is set for a file that does not parse and for a local source that is missing.
 	Syntax bool
 }

@@ -130,7 +130,7 @@ func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.
 	e.unit.Partial = true // which of the two files is meant is unknown
 	path := relative(e.repository, existing.Path)
 	e.report(Fault{
-		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + path, Help: help,
+		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + path, SubjectIsPath: true, Help: help,
 		Message: fmt.Sprintf("Terragrunt stops because %s exists, and %s", filepath.ToSlash(path), reason),
 		Related: []finding.Related{
 			{Message: fmt.Sprintf("this %s is copied into the working directory first", name), Range: existing.Line(1)},

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -65,31 +67,45 @@ func BenchmarkCheck(b *testing.B) {
 	})
 }
 
-// BenchmarkBase edits a copy of each repository: three root modules, and then also the module that the most roots call.
-func BenchmarkBase(b *testing.B) {
-	eachRepository(b, func(b *testing.B, original string) {
-		tree := cases.ReadTree(b, original)
-		dir := cases.UnpackChange(b, tree, tree)
-		result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unverified: true})
-		if err != nil {
+// changeOf commits a copy of a repository, and then edits three files. They are chosen to reach as much as a few files
+// can: one in the module that most roots call, one in the root with the most modules, and one in a root of median size.
+func changeOf(b *testing.B, original string) (dir string) {
+	dir = vfs.ResolveLinks(b.TempDir())
+	if err := errors.Join(os.CopyFS(dir, os.DirFS(original)), os.RemoveAll(filepath.Join(dir, ".git"))); err != nil {
+		b.Fatal(err)
+	}
+	cases.Git(b, dir, "init", "-q", "--template=")
+	cases.Git(b, dir, "add", "-A")
+	cases.Git(b, dir, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "commit", "-q", "-m", "before")
+	cases.Git(b, dir, "repack", "-a", "-d", "-q") // as in a clone
+	result, err := check.NewSession().Check(check.Request{WorkDir: dir, Paths: []string{dir}, Unverified: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	roots := slices.Clone(result.Graph.Roots)
+	slices.SortStableFunc(roots, func(x, y *wiring.Root) int { return len(x.Modules) - len(y.Modules) })
+	mostCalled := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return len(x.Roots) - len(y.Roots) })
+	for i, m := range []*wiring.Module{mostCalled, roots[len(roots)-1].RootModule, roots[len(roots)/2].RootModule} {
+		file := m.Files[min(i, len(m.Files)-1)].Doc.File
+		edited := fmt.Appendf(slices.Clone(file.Bytes), "\nlocals {\n  added_%d = true\n}\n", i)
+		if err := os.WriteFile(file.Path, edited, 0o666); err != nil {
 			b.Fatal(err)
 		}
-		measure := func(name string, files ...string) {
-			for i, file := range files {
-				relative, _ := filepath.Rel(dir, file)
-				added := fmt.Sprintf("\nlocals {\n  added_%s_%d = true\n}\n", name, i)
-				cases.WriteTree(b, dir, cases.Tree{relative: tree[filepath.ToSlash(relative)] + added})
-			}
-			b.Run(name, func(b *testing.B) {
-				plain, compared := tfwire(b, dir, "check"), tfwire(b, dir, "check", "--base", "HEAD")
-				race(b, plain, compared)
-				b.ReportMetric(compared.milliseconds()/plain.milliseconds(), "base/check")
-			})
-		}
-		files := rootFiles(b, dir)
-		measure("roots", files[:min(3, len(files))]...)
-		shared := slices.MaxFunc(result.Graph.Modules, func(x, y *wiring.Module) int { return len(x.Roots) - len(y.Roots) })
-		measure("shared", shared.Files[0].Path)
+	}
+	return dir
+}
+
+func BenchmarkBase(b *testing.B) {
+	eachRepository(b, func(b *testing.B, original string) {
+		dir := changeOf(b, original)
+		plain := tfwire(b, dir, "check", "--base", "none")
+		base, onlyNew := tfwire(b, dir, "check", "--base", "auto"), tfwire(b, dir, "check", "--only-new")
+		race(b, plain, base, onlyNew)
+		b.ReportMetric(plain.milliseconds(), "check-ms")
+		b.ReportMetric(base.milliseconds()/plain.milliseconds(), "base/check")
+		b.ReportMetric(median(base.work)/median(plain.work), "base/check-cpu")
+		b.ReportMetric(onlyNew.milliseconds()/plain.milliseconds(), "only-new/check")
+		b.ReportMetric(median(onlyNew.work)/median(plain.work), "only-new/check-cpu")
 	})
 }
 

@@ -21,8 +21,9 @@ type job struct {
 	// highestStatus is the last exit status that means that it did its work.
 	highestStatus int
 
-	times []time.Duration
-	peak  int64
+	// times has the wall time of each run, and work the processor time, with that of the programs it has started.
+	times, work []time.Duration
+	peak        int64
 }
 
 func (j *job) run(b *testing.B) {
@@ -35,6 +36,7 @@ func (j *job) run(b *testing.B) {
 	if exit := new(exec.ExitError); err != nil && (!errors.As(err, &exit) || exit.ExitCode() < 0 || exit.ExitCode() > j.highestStatus) {
 		b.Fatalf("%q in %s: %v", j.command, j.dir, err)
 	}
+	j.work = append(j.work, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" {
 		peak <<= 10
@@ -54,8 +56,10 @@ func race(b *testing.B, jobs ...*job) {
 }
 
 // milliseconds returns the median of the wall times.
-func (j *job) milliseconds() float64 {
-	return float64(slices.Sorted(slices.Values(j.times))[len(j.times)/2]) / float64(time.Millisecond)
+func (j *job) milliseconds() float64 { return median(j.times) }
+
+func median(times []time.Duration) (milliseconds float64) {
+	return float64(slices.Sorted(slices.Values(times))[len(times)/2]) / float64(time.Millisecond)
 }
 
 func (j *job) megabytes() float64 { return float64(j.peak) / 1e6 }

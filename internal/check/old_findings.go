@@ -1,0 +1,215 @@
+package check
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/vfs"
+)
+
+// oldFindings is what the rules find in the base.
+type oldFindings struct {
+	store  *vfs.Store
+	byKind map[findingKind][]*site
+	// unseen lists where the base may have more.
+	unseen []finding.Skipped
+}
+
+// A findingKind is what a finding keeps wherever it moves.
+type findingKind struct {
+	rule    finding.RuleName
+	subject string
+}
+
+func kindOf(f finding.Finding) findingKind {
+	if f.SubjectIsPath {
+		return findingKind{rule: f.Rule}
+	}
+	return findingKind{f.Rule, f.Subject}
+}
+
+func newOldFindings(store *vfs.Store, findings []finding.Finding, unseen []finding.Skipped) *oldFindings {
+	old := &oldFindings{store: store, byKind: map[findingKind][]*site{}, unseen: unseen}
+	for _, f := range findings {
+		old.byKind[kindOf(f)] = append(old.byKind[kindOf(f)], siteOf(store, f))
+	}
+	return old
+}
+
+// newAmong returns the findings that the base lacks. Each old finding accounts for one at most, of the same kind and
+// no graver. The closest pairs are made first, so that of two findings of one kind the added one is left.
+func (o *oldFindings) newAmong(findings []finding.Finding, store *vfs.Store) (added []finding.Finding) {
+	v := &versions{then: o.store, now: store, blocks: map[storePath][]block{}, lines: map[storePath][]string{}}
+	sites := make([]*site, len(findings))
+	for i, f := range findings {
+		sites[i] = siteOf(store, f)
+	}
+	paired := map[*site]bool{}
+	for _, near := range []pairing{inSameDir, v.inRenamedFile} {
+		for _, alike := range []pairing{inSameFileAndText, inSameText, onSameLine, inSameBlock, v.notMendedAndRepeated} {
+			for i, now := range sites {
+				for _, old := range o.byKind[kindOf(findings[i])] {
+					if paired[now] {
+						break
+					}
+					if !paired[old] && old.severity >= now.severity && near(old, now) && alike(old, now) {
+						paired[old], paired[now] = true, true
+					}
+				}
+			}
+		}
+	}
+	for i, f := range findings {
+		if !paired[sites[i]] {
+			added = append(added, f)
+		}
+	}
+	return added
+}
+
+// A site is where a finding lies, in terms that outlast a move. Its texts have single spaces for all white space.
+type site struct {
+	severity        finding.Severity
+	path, dir, line string
+	block           block
+}
+
+// A block is one at the top of a file, named by its type and labels. Where there is none, the file stands in.
+type block struct{ name, text string }
+
+func siteOf(store *vfs.Store, f finding.Finding) *site {
+	file := f.Range.File
+	s := &site{severity: f.Severity, path: file.Path, dir: filepath.Dir(file.Path)}
+	s.line = squeeze(file.Line(f.Range.StartPosition().Line).Text())
+	for _, b := range topBlocks(store, file.Path) {
+		if whole := b.Range(); whole.Start <= f.Range.Start && f.Range.Start < whole.End {
+			s.block = blockOf(b)
+			return s
+		}
+	}
+	s.block = block{filepath.Base(file.Path), squeeze(string(file.Bytes))}
+	return s
+}
+
+func topBlocks(store *vfs.Store, path string) []*syntax.Block {
+	file, err := store.Read(path)
+	if err != nil || !configs.IsConfigFile(filepath.Base(path)) && filepath.Ext(path) != ".hcl" {
+		return nil
+	}
+	return file.Parse(syntax.DialectOf(path)).Blocks
+}
+
+func blockOf(b *syntax.Block) block {
+	return block{b.Type + " " + b.Label(0) + " " + b.Label(1), squeeze(b.Range().Text())}
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// A pairing reports whether a finding of the base may be the same as a present one.
+type pairing func(old, now *site) bool
+
+func inSameDir(old, now *site) bool         { return old.dir == now.dir }
+func inSameFileAndText(old, now *site) bool { return old.path == now.path && inSameText(old, now) }
+func inSameText(old, now *site) bool        { return old.block == now.block && old.line == now.line }
+func onSameLine(old, now *site) bool        { return inSameBlock(old, now) && old.line == now.line }
+func inSameBlock(old, now *site) bool       { return old.block.name == now.block.name }
+
+// versions has the files of the base and the present ones.
+type versions struct {
+	then, now *vfs.Store
+	// These cache the results of blocksBeside and linesOf.
+	blocks map[storePath][]block
+	lines  map[storePath][]string
+}
+
+type storePath struct {
+	store *vfs.Store
+	path  string
+}
+
+func cached[T any](cache map[storePath]T, read func(*vfs.Store, string) T, store *vfs.Store, path string) T {
+	key := storePath{store, path}
+	if _, known := cache[key]; !known {
+		cache[key] = read(store, path)
+	}
+	return cache[key]
+}
+
+// inRenamedFile reports whether a file that is gone has become a new file in another directory. A copy has not.
+func (v *versions) inRenamedFile(old, now *site) bool {
+	if lists(v.now, old.path) || lists(v.then, now.path) {
+		return false
+	}
+	if _, staysInItsModule := v.find(v.now, old); staysInItsModule {
+		return false
+	}
+	return old.block == now.block ||
+		shareHalf(cached(v.lines, linesOf, v.then, old.path), cached(v.lines, linesOf, v.now, now.path))
+}
+
+// notMendedAndRepeated pairs findings in blocks of different names: a block may be renamed, and a fault of a whole
+// module is shown at whichever use comes first. But a slip that is mended in one block and made in another is new.
+func (v *versions) notMendedAndRepeated(old, now *site) bool {
+	blockStays, lineStays := v.find(v.now, old)
+	_, lineIsOld := v.find(v.then, now)
+	return !blockStays || lineStays || lineIsOld
+}
+
+// find reports whether a site's directory has a block of that name in a store, and whether one has the site's line.
+func (v *versions) find(store *vfs.Store, s *site) (hasBlock, hasLine bool) {
+	for _, b := range cached(v.blocks, blocksBeside, store, s.path) {
+		if b.name == s.block.name {
+			hasBlock, hasLine = true, hasLine || strings.Contains(b.text, s.line)
+		}
+	}
+	return hasBlock, hasLine
+}
+
+// blocksBeside returns a file as a whole, and the blocks of all files in its directory.
+func blocksBeside(store *vfs.Store, path string) (blocks []block) {
+	if file, err := store.Read(path); err == nil && lists(store, path) {
+		blocks = append(blocks, block{filepath.Base(path), squeeze(string(file.Bytes))})
+	}
+	entries, _ := store.List(filepath.Dir(path))
+	for _, entry := range entries {
+		for _, b := range topBlocks(store, filepath.Join(filepath.Dir(path), entry.Name)) {
+			blocks = append(blocks, blockOf(b))
+		}
+	}
+	return blocks
+}
+
+// lists reports whether a file is in its directory's listing. The base can read an untracked file, but does not list it.
+func lists(store *vfs.Store, path string) bool {
+	return store.Has(filepath.Dir(path), filepath.Base(path))
+}
+
+// linesOf returns the different lines of a file that have more than a bracket, sorted.
+func linesOf(store *vfs.Store, path string) (lines []string) {
+	file, err := store.Read(path)
+	if err != nil {
+		return nil
+	}
+	for line := range strings.Lines(string(file.Bytes)) {
+		if squeezed := squeeze(line); len(squeezed) > len("},") {
+			lines = append(lines, squeezed)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// shareHalf reports whether two sorted lists have half of their mean length in common.
+func shareHalf(a, b []string) bool {
+	shared := 0
+	for _, line := range a {
+		if _, found := slices.BinarySearch(b, line); found {
+			shared++
+		}
+	}
+	return shared > 0 && 4*shared >= len(a)+len(b)
+}
