@@ -127,10 +127,11 @@ func sameBlock(a, b Place) bool {
 // hasBoth reports whether the tree has, for the provider of a place, a configuration with each of two values.
 func (t *tree) hasBoth(p Place, x, y Value) bool {
 	has := func(wanted Value) bool {
-		return slices.ContainsFunc(t.placesOf(p.Provider()), func(other Place) bool {
+		gives := func(other Place) bool {
 			v, _ := other.Value(wanted.Aspect)
 			return v.equals(wanted)
-		})
+		}
+		return slices.ContainsFunc(t.placesOf(p.Provider()), gives) || slices.ContainsFunc(t.keyedPlacesOf(p.Provider()), gives)
 	}
 	return has(x) && has(y)
 }

@@ -285,6 +285,22 @@ func (t *tree) placesOf(provider addrs.Provider) []Place {
 	return places
 }
 
+// keyedPlacesOf returns the place of each known instance of a provider's blocks with for_each.
+func (t *tree) keyedPlacesOf(provider addrs.Provider) (places []Place) {
+	for _, i := range t.walk() {
+		for _, c := range i.Module.ProviderConfigs {
+			if c.Key.Provider != provider || c.ForEach == nil {
+				continue
+			}
+			instances, _ := eval.Instances(i.scope().known, c.Block) // there are none if the files do not show them
+			for _, one := range instances {
+				places = append(places, i.configuration(c.Key, constant(one.Key)).place())
+			}
+		}
+	}
+	return places
+}
+
 // A release is a provider from some version on.
 type release struct {
 	provider addrs.Provider
