@@ -58,6 +58,8 @@ type destination struct {
 	in   *wiring.Module
 	// split is set for a module of which a moved block above it takes out a part.
 	split bool
+	// byInstance is set if a moved block names one instance of the block, so that each may go its own way.
+	byInstance bool
 }
 
 // follow applies the moved blocks of a root module and its descendants to an address, the most specific first.
@@ -71,6 +73,7 @@ func follow(root *instance, address addrs.Address) destination {
 			rest := d.address[i.depth():]
 			for _, move := range i.index().moved[withoutKey(rest[0])] {
 				d.split = d.split || len(move.From) > len(rest) && startsLike(move.From, rest)
+				d.byInstance = d.byInstance || startsLike(move.From, rest) && move.From[len(rest)-1].Key != ""
 				isDeeper := best == nil || i.depth()+len(move.From) > in.depth()+len(best.From)
 				if isDeeper && !slices.Contains(applied, move) && i.takes(move, rest) {
 					best, in = move, i
@@ -95,7 +98,7 @@ func startsLike(address, prefix addrs.Address) bool {
 }
 
 // takes reports whether one of the module's moved blocks applies to an address in it.
-// A block that moves one instance stands for all of them if it leaves no block behind.
+// Where the files do not show the instances, a block that moves one stands for all if it leaves no block behind.
 func (i *instance) takes(move *configs.Move, address addrs.Address) bool {
 	if !startsLike(address, move.From) {
 		return false

@@ -49,8 +49,10 @@ func (c *comparer) module(old, now *instance) []*Change {
 	for _, call := range old.module.Calls {
 		step := addrs.Step{Type: addrs.ModuleStep, Name: call.Name}
 		step.Key = old.keysOf(call.Block, false)[0]
-		successor, _ := c.now.find(follow(c.now, append(slices.Clip(old.address), step)).address)
-		for _, key := range old.keysOf(call.Block, passesKeys(call) || successor != nil && passesKeys(successor.call)) {
+		whole := follow(c.now, append(slices.Clip(old.address), step))
+		successor, _ := c.now.find(whole.address)
+		apart := whole.byInstance || passesKeys(call) || successor != nil && passesKeys(successor.call)
+		for _, key := range old.keysOf(call.Block, apart) {
 			step.Key = key
 			c.call(&changes, old.enter(step), now)
 		}
@@ -157,8 +159,10 @@ func (c *comparer) resource(changes *changeSet, old, moduleNow *instance, r *wir
 	block := r.Config.Block
 	step := addrs.Step{Type: r.Config.Type, Name: r.Config.Name, Key: old.keysOf(block, false)[0]}
 	address := append(slices.Clip(old.address), step)
-	successor, _, _ := c.now.resource(follow(c.now, address).address)
-	for _, key := range old.keysOf(block, isKeyed(r.ProviderRef) || successor != nil && isKeyed(successor.ProviderRef)) {
+	whole := follow(c.now, address)
+	successor, _, _ := c.now.resource(whole.address)
+	apart := whole.byInstance || isKeyed(r.ProviderRef) || successor != nil && isKeyed(successor.ProviderRef)
+	for _, key := range old.keysOf(block, apart) {
 		step.Key = key
 		address[old.depth()] = step
 		each, _ := old.instanceOf(block, key)
