@@ -1,6 +1,7 @@
 // Package engines runs the real terraform and tofu offline, on a file system mirror.
 //
 // Ask tells whether an engine accepts a tree's wiring and what it makes of it, with stubs for providers.
+// Apply and Plan tell in which zone a provider is asked for each object.
 // Open gives a directory in which to plan and apply with real providers.
 package engines
 

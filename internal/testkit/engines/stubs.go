@@ -29,24 +29,30 @@ func startStubs(t testing.TB, addresses []string, u *usage) stubServers {
 	servers := stubServers{}
 	for _, address := range addresses {
 		provider := &stub{schema: u.providerSchema(path.Base(address))}
-		plugin := tf6server.GRPCProviderPlugin{
-			Name:         address,
-			GRPCProvider: func() tfprotov6.ProviderServer { return provider },
-			// Without a sink, every request is traced to standard error.
-			Opts: []tf6server.ServeOpt{tf6server.WithLoggingSink(&testinterface.RuntimeT{})},
-		}
-		server := grpc.NewServer()
-		if err := plugin.GRPCServer(nil, server); err != nil {
-			t.Fatal(err)
-		}
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		go func() { _ = server.Serve(listener) }() // a failure shows in the engine's verdict
-		servers[address] = stubServer{server, listener.Addr(), provider}
+		server, addr := startServer(t, address, provider)
+		servers[address] = stubServer{server, addr, provider}
 	}
 	return servers
+}
+
+func startServer(t testing.TB, address string, provider tfprotov6.ProviderServer) (*grpc.Server, net.Addr) {
+	t.Helper()
+	plugin := tf6server.GRPCProviderPlugin{
+		Name:         address,
+		GRPCProvider: func() tfprotov6.ProviderServer { return provider },
+		// Without a sink, every request is traced to standard error.
+		Opts: []tf6server.ServeOpt{tf6server.WithLoggingSink(&testinterface.RuntimeT{})},
+	}
+	server := grpc.NewServer()
+	if err := plugin.GRPCServer(nil, server); err != nil {
+		t.Fatal(err)
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = server.Serve(listener) }() // a failure shows in the engine's verdict
+	return server, listener.Addr()
 }
 
 func (servers stubServers) stop() {
