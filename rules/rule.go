@@ -45,3 +45,8 @@ func Names() []finding.RuleName {
 	}
 	return names
 }
+
+// comparesWithPast reports whether a rule may find with another base or state what it does not find now.
+func comparesWithPast(name finding.RuleName) bool {
+	return slices.ContainsFunc(registered, func(rule *Rule) bool { return rule.Name == name && rule.compares })
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/refactor"
-	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -21,7 +20,7 @@ var _ = register(&Rule{
 func checkUndeclaredAlias(p *Pass) {
 	for passed := range p.PassedProviders(wiring.PassedUndeclared) {
 		call, key := passed.Call, passed.InChild.LocalProviderConfig
-		f, inChild := describeUndeclared(passed)
+		f, inChild := describeUndeclared(passed), passed.NeededAt()
 		if inChild.IsZero() || call.To.Installed {
 			p.Report(call.From, f)
 			continue
@@ -34,22 +33,20 @@ func checkUndeclaredAlias(p *Pass) {
 	}
 }
 
-// describeUndeclared returns the finding at the call, and the spot in the child that needs the declaration, if any does.
-func describeUndeclared(passed *wiring.PassedProvider) (f finding.Finding, inChild text.Range) {
+func describeUndeclared(passed *wiring.PassedProvider) finding.Finding {
 	call, child, key, plan := passed.Call, passed.Child, passed.InChild.LocalProviderConfig, new(refactor.Plan)
-	f = finding.Finding{
+	f := finding.Finding{
 		Severity: errorIf(passed.Refused()), Subject: call.Name + " " + key.String(), Range: passed.InChild.Range(),
 		Message: fmt.Sprintf("module %q is passed %s, which it does not declare", call.Name, key),
 		Label:   "the child does not declare this", Causes: []string{call.To.Dir},
 	}
-	inChild = passed.NeededAt()
 	switch {
 	case key.Alias == "":
 		f.Help = fmt.Sprintf("Give the child an entry %q in its required_providers.", key.Name)
 		if passed.Parent.SourceIsCertain() {
 			f.Fix = declareFix(child, passed.Parent.Source(), true)
 		}
-	case !inChild.IsZero():
+	case !passed.NeededAt().IsZero():
 		f.Help = lines("List it in the child's entry:", fmt.Sprintf("  configuration_aliases = [%s]", key))
 		f.Fix = plan.DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), len(call.To.CallersNotPassing(key)) == 0)
 	default:
@@ -59,5 +56,5 @@ func describeUndeclared(passed *wiring.PassedProvider) (f finding.Finding, inChi
 			f.Help += " The module takes " + list(others, "and") + "."
 		}
 	}
-	return f, inChild
+	return f
 }

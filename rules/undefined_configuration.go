@@ -65,6 +65,10 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 		if u.Meant != "" {
 			f.Fix = new(refactor.Plan).RespellRefs(u.Refs, u.Meant).Fix("write "+u.Meant, false)
 		}
+	case wiring.NotStarted:
+		f.Message = fmt.Sprintf("%s is passed on for a provider function, but OpenTofu does not start it without a provider block", u)
+		f.Help = lines("Add a block to this root. An empty one will do:", fmt.Sprintf("  provider %q {}", u.Name))
+		f.Related = []finding.Related{related(u.Function, "this needs it")}
 	case wiring.NoSuchInstance:
 		f.Subject, f.Label = u.String()+" "+u.Key, "plan fails here"
 		f.Message = fmt.Sprintf("%s has no instance %q; it has %s", u, u.Key, choices)

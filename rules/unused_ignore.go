@@ -43,11 +43,6 @@ func checkUnusedIgnore(p *Pass) {
 	}
 }
 
-// comparesWithPast reports whether a rule may find with another base or state what it does not find now.
-func comparesWithPast(name finding.RuleName) bool {
-	return slices.ContainsFunc(registered, func(rule *Rule) bool { return rule.Name == name && rule.compares })
-}
-
 func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Notice, Subject: string(rule.Name), Range: rule.Range, Label: "nothing to ignore",

@@ -25,6 +25,8 @@ const (
 	NotInTestFile
 	// NoSuchInstance has for_each, but not the instance key that Refs[0] asks for.
 	NoSuchInstance
+	// NotStarted is a default without a provider block that Refs[0] passes to a module, and that only Function needs.
+	NotStarted
 )
 
 // An UndefinedConfig is a provider configuration that a module or a test file names but does not have.
@@ -46,11 +48,16 @@ type UndefinedConfig struct {
 	// Key and ForEach are set for NoSuchInstance.
 	Key     string
 	ForEach text.Range
+	// Function is set for NotStarted.
+	Function text.Range
 }
 
 // UndefinedConfigs returns what the module and its test files name but do not have.
 func (m *Module) UndefinedConfigs() []UndefinedConfig {
 	found := m.ownUndefinedConfigs()
+	for _, root := range m.RootOf {
+		found = append(found, root.unstartedProviders()...)
+	}
 	for _, test := range m.Tests {
 		found = append(found, test.undefinedConfigs()...)
 	}
