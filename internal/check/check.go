@@ -73,6 +73,8 @@ type Request struct {
 	BaseOptional bool
 	// State is the state of the one root that is selected, or nil.
 	State *history.NamedState
+	// SkipLocalStates reads no state unasked, so that the base alone decides.
+	SkipLocalStates bool
 	// OnlyNew leaves out, and does not fix, the findings that the base has too. Without a base it takes "auto".
 	OnlyNew bool
 

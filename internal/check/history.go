@@ -119,6 +119,7 @@ func (s *Session) startComparison(request Request) func(*wiring.Graph) (*history
 		}
 		comparison, err := history.Compare(g, history.Request{
 			Base: base, State: request.State, Paths: request.selected(), Cache: &s.states,
+			SkipLocalStates: request.SkipLocalStates,
 		})
 		if err == nil && baseErr != nil {
 			skipped := finding.Skipped{Path: g.Repository, Kind: finding.SkippedComparison, Reason: baseErr.Error()}

@@ -93,7 +93,8 @@ func (b *Base) reached(roots []*wiring.Root) []*wiring.Root {
 		fileDiffers := func(path string) bool { return b.Differs(store, path) }
 		unitDiffers := root.Unit != nil && (b.dirDiffers(store, root.Dir) || slices.ContainsFunc(root.Unit.Reads, fileDiffers))
 		wasInput := func(name string) bool { return isInput(name) && b.Had(filepath.Join(root.Dir, name)) }
-		changed := unitDiffers || slices.ContainsFunc(root.Modules, moduleDiffers)
+		lockDiffers := fileDiffers(filepath.Join(root.Dir, configs.LockFileName))
+		changed := unitDiffers || lockDiffers || slices.ContainsFunc(root.Modules, moduleDiffers)
 		return !changed || !slices.ContainsFunc(b.Names(root.Dir), wasInput)
 	})
 }

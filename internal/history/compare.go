@@ -22,6 +22,8 @@ type Request struct {
 	State *NamedState
 	Paths []string
 	Cache *Cache
+	// SkipLocalStates lets the base alone decide.
+	SkipLocalStates bool
 }
 
 // A Cache keeps the local states that were read. The zero Cache is ready for use.
@@ -50,7 +52,7 @@ func Compare(g *wiring.Graph, request Request) (*Comparison, error) {
 		var states []NamedState
 		if root.Dir == stateDir {
 			states = append(states, *request.State)
-		} else {
+		} else if !request.SkipLocalStates {
 			states = result.readLocalStates(root, request.Cache)
 		}
 		result.States += len(states)

@@ -36,7 +36,7 @@ func (s served) place() place.Place {
 	case s.passed != nil && s.config.InstanceKey == "":
 		return s.in.parent.places().Passed(s.passed)
 	}
-	return s.config.place()
+	return s.config.Place()
 }
 
 // isRepair reports whether a part has gone to its owner's region from one that is known to be wrong, where it cannot
@@ -60,7 +60,8 @@ func (s served) isMisplaced() bool {
 	})
 }
 
-func (c *Config) place() place.Place {
+// Place returns where the configuration has its objects. It must not be one that only a state knows of.
+func (c *Config) Place() place.Place {
 	if c.InstanceKey == "" {
 		return c.owner.places().Config(c.Key)
 	}
@@ -84,7 +85,7 @@ func (c *comparer) samePlace(before, after *Config) bool {
 	}
 	pair := [2]*Config{before, after}
 	if _, seen := c.same[pair]; !seen {
-		put(&c.same, pair, place.CompareRevisions(before.place(), after.place()).Relation == place.Same)
+		put(&c.same, pair, place.CompareRevisions(before.Place(), after.Place()).Relation == place.Same)
 	}
 	return c.same[pair]
 }
@@ -149,6 +150,6 @@ func isEditOf(before, after *Config) bool {
 
 // mayStandIn reports whether a configuration could destroy what another one has created.
 func mayStandIn(before, other *Config) bool {
-	comparison := place.CompareRevisions(before.place(), other.place())
+	comparison := place.CompareRevisions(before.Place(), other.Place())
 	return comparison.Relation == place.Same || comparison.Relation == place.Unknown && other.hasSettings()
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load"
 )
@@ -17,6 +18,12 @@ var remedies = map[finding.SkipKind]string{
 	finding.SkippedSnippets: "To check such a directory, name it, or list it in the setting roots.",
 	finding.SkippedLegacy:   `To check a tree that is current, give it a required_version such as ">= 1.0".`,
 	finding.SkippedTemplate: "Check a project that is made from it.",
+}
+
+// NotSeen returns the sentences that a summary has for some things that were skipped.
+func (p Paths) NotSeen(skipped []finding.Skipped) []string {
+	s := Summary{Report: Report{Paths: p, Result: &check.Result{Skipped: skipped}}}
+	return slices.Concat(s.notCompared(), s.skipped())
 }
 
 // roles names the directories that nothing calls, and that were checked although they are no roots.
