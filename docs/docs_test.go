@@ -29,6 +29,8 @@ var (
 	committedFile = regexp.MustCompile("(?ms)^`([^`\n]+)` in the last commit\n\n```\\w*\n(.*?)^```$")
 	// A transcript is a console block that starts with a command, or a picture after a comment that names one.
 	transcript = regexp.MustCompile("(?ms)^(?:```console\n\\$ (?:tfwire|go run \\.) ([^\n]*)|<!-- tfwire ([^\n]*) -->\n```mermaid)\n(.*?)^```$")
+	// commitName differs from run to run.
+	commitName = regexp.MustCompile(`merge base [0-9a-f]{7}`)
 	link       = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
@@ -69,6 +71,7 @@ func replay(t *testing.T, path, dir string) string {
 		if exit := new(exec.ExitError); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) {
 			t.Fatalf("%s: %v", command, err)
 		}
+		output = commitName.ReplaceAll(output, []byte("merge base 1a2b3c4"))
 		printed += string(output)
 		return strings.TrimSuffix(block, parts[3]+"```") + strings.TrimRight(string(output), "\n") + "\n```"
 	})
@@ -109,9 +112,29 @@ func TestEachRuleHasAPageWhoseExampleDrawsIt(t *testing.T) {
 	}
 }
 
+// checkoutWithChange returns a repository that has the examples in its commit, and their patch applied.
+func checkoutWithChange(t *testing.T) string {
+	tree := cases.Tree{}
+	for name, content := range cases.ReadTree(t, "../examples") {
+		tree["examples/"+name] = content
+	}
+	dir := cases.UnpackChange(t, tree, tree)
+	cases.Git(t, dir, "apply", "examples/change.patch")
+	return dir
+}
+
 func TestReadmeShowsRealOutput(t *testing.T) {
-	if printed := replay(t, "../README.md", ".."); !strings.Contains(printed, "tfwire_implicit_namespace") {
-		t.Errorf("the README does not show the main job:\n%s", printed)
+	printed := replay(t, "../README.md", checkoutWithChange(t))
+	for _, rule := range []string{"tfwire_misplaced_resource", "tfwire_relocated_resource", "tfwire_implicit_namespace"} {
+		if !strings.Contains(printed, rule) {
+			t.Errorf("the README does not show %s:\n%s", rule, printed)
+		}
+	}
+}
+
+func TestChangesPageShowsRealOutput(t *testing.T) {
+	if printed := replay(t, "changes.md", checkoutWithChange(t)); !strings.Contains(printed, "1 resource relocated") {
+		t.Errorf("the page shows no change:\n%s", printed)
 	}
 }
 
