@@ -201,14 +201,17 @@ func TestSettingsApplyAsTheyAreTypedAndTheLastGoodOnesOutliveAFault(t *testing.T
 }
 
 func TestAModuleFollowsItsNearestSettingsWhetherItIsOpenOrNot(t *testing.T) {
-	e := start(t, undeclared+"-- modules/.tfwire.hcl --\nmirrored = [\"hashicorp/openstack\"]\nrule \"tfwire_implicit_namespace\" { enabled = false }\n")
-	e.expect()
+	// This finding is not below the settings file. Waiting for it also shows that the first check has run.
+	const outside = "other/main.tf:1 implicit_namespace"
+	e := start(t, undeclared+"-- other/main.tf --\nresource \"openstack_thing\" \"a\" {}\n"+
+		"-- modules/.tfwire.hcl --\nmirrored = [\"hashicorp/openstack\"]\nrule \"tfwire_implicit_namespace\" { enabled = false }\n")
+	e.expect(outside)
 	e.open("modules/net/main.tf")
-	e.expect()
+	e.expect(outside)
 	e.set("modules/.tfwire.hcl", "presets = 1")
-	e.expect("modules/.tfwire.hcl:1 settings")
+	e.expect("modules/.tfwire.hcl:1 settings", outside)
 	e.set("modules/.tfwire.hcl", "")
-	e.expect(childsFault)
+	e.expect(childsFault, outside)
 }
 
 func TestFoldersComeAndGo(t *testing.T) {
