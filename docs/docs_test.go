@@ -62,8 +62,15 @@ func unpackExample(t *testing.T, page string) string {
 // replay runs each transcript of a page in dir, and returns all that the commands printed.
 func replay(t *testing.T, path, dir string) string {
 	t.Helper()
-	page, printed := read(t, path), ""
-	current := transcript.ReplaceAllStringFunc(page, func(block string) string {
+	current, printed := replayText(t, read(t, path), dir)
+	mustHold(t, path, current)
+	return printed
+}
+
+// replayText returns a text with the output that its commands give now, and that output alone.
+func replayText(t *testing.T, page, dir string) (current, printed string) {
+	t.Helper()
+	current = transcript.ReplaceAllStringFunc(page, func(block string) string {
 		parts := transcript.FindStringSubmatch(block)
 		command := exec.Command(tools.Tfwire(t), strings.Fields(parts[1]+parts[2])...)
 		command.Dir = dir
@@ -75,8 +82,7 @@ func replay(t *testing.T, path, dir string) string {
 		printed += string(output)
 		return strings.TrimSuffix(block, parts[3]+"```") + strings.TrimRight(string(output), "\n") + "\n```"
 	})
-	mustHold(t, path, current)
-	return printed
+	return current, printed
 }
 
 func mustHold(t *testing.T, path, current string) {
@@ -136,6 +142,24 @@ func TestChangesPageShowsRealOutput(t *testing.T) {
 	if printed := replay(t, "changes.md", checkoutWithChange(t)); !strings.Contains(printed, "1 resource relocated") {
 		t.Errorf("the page shows no change:\n%s", printed)
 	}
+}
+
+// Each recipe runs on a tree of its own: its files, or those at the top of the page if it shows none.
+func TestRecipesShowRealOutput(t *testing.T) {
+	const path, heading = "recipes.md", "\n## "
+	sections := strings.Split(read(t, path), heading)
+	for i, section := range sections[1:] {
+		files := section
+		if !exampleFile.MatchString(section) {
+			files = sections[0]
+		}
+		current, printed := replayText(t, section, unpackExample(t, files))
+		if printed == "" {
+			t.Errorf("this recipe shows no output:\n%s", section)
+		}
+		sections[i+1] = current
+	}
+	mustHold(t, path, strings.Join(sections, heading))
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {

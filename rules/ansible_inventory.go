@@ -112,14 +112,16 @@ func describeUndeclaredCollection(g *wiring.Graph, s ansible.Source, nearest *an
 }
 
 func describeUnknownOption(plugin ansible.Plugin, key ansible.Key) finding.Finding {
-	advice := fmt.Sprintf("The nearest is %q.", key.Nearest)
+	var advice string
 	if key.OptionOf != "" {
 		advice = fmt.Sprintf("That is an option of %s.", key.OptionOf)
+	} else if key.Nearest != "" {
+		advice = fmt.Sprintf("The nearest is %q.", key.Nearest)
 	}
 	return finding.Finding{
 		Subject: "option " + key.Name, Range: key.Range, Label: "ignored without a word",
 		Message: fmt.Sprintf("%s has no option %.80q", plugin, key.Name),
-		Help:    fmt.Sprintf("%s\nIts options are %s.", advice, strings.Join(plugin.Options(), ", ")),
+		Help:    lines(advice, fmt.Sprintf("Its options are %s.", strings.Join(plugin.Options(), ", "))),
 	}
 }
 

@@ -49,7 +49,10 @@ func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) find
 		Message: fmt.Sprintf("%s finds nothing here", rule.Name),
 	}
 	if !slices.Contains(Names(), rule.Name) {
-		f.Message = fmt.Sprintf("there is no rule %s; the nearest is %s", rule.Name, text.NearestWord(rule.Name, Names()))
+		f.Message = fmt.Sprintf("there is no rule %s", rule.Name)
+		if meant := text.SuggestWord(string(rule.Name), Names()); meant != "" {
+			f.Message += fmt.Sprintf("; the nearest is %s", meant)
+		}
 		return f
 	}
 	f.Fix = new(rewrite.Plan).DropIgnore(comment, rule).Fix("drop it from the comment", false)

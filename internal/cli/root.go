@@ -66,7 +66,7 @@ func misspeltCommand(root *cobra.Command, args []string) error {
 		return nil
 	}
 	meant := text.SuggestWord(args[0], commandNames(root))
-	return fmt.Errorf("%q is neither a command nor a path that exists; did you mean %q?", args[0], meant)
+	return fmt.Errorf("%q is neither a command nor a path that exists%s", args[0], text.DidYouMean(meant))
 }
 
 func commandNames(root *cobra.Command) (names []string) {
@@ -110,8 +110,10 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	meant := text.SuggestWord(name, names)
-	return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, meant, helpOf(command))
+	if meant := text.SuggestWord(name, names); meant != "" {
+		return fmt.Errorf("unknown flag %s%s; did you mean --%s? (see %s)", dashes, name, meant, helpOf(command))
+	}
+	return fmt.Errorf("unknown flag %s%s (see %s)", dashes, name, helpOf(command))
 }
 
 // helpOf returns the command line that lists a command's flags.

@@ -91,3 +91,15 @@ func (s Style) Wrap(sentence string, margin, indent int) []string {
 
 // Fits reports whether escaped text fits on one line.
 func (s Style) Fits(line string) bool { return displayWidth(line) <= s.columns() }
+
+// Hang wraps a sentence beside a lead, which must be escaped. The lines after the first start under the sentence.
+func (s Style) Hang(lead, sentence string) []string {
+	lines := s.Wrap(sentence, displayWidth(lead), 0)
+	for i, line := range lines {
+		lines[i], lead = lead+line, spaces(displayWidth(lead))
+	}
+	return lines
+}
+
+// Pad adds blanks to escaped text until it takes so many columns.
+func Pad(s string, columns int) string { return s + spaces(columns-displayWidth(s)) }

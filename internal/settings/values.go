@@ -71,7 +71,10 @@ func ParseRuleName(word string, known []finding.RuleName) (finding.RuleName, err
 	for i, name := range known {
 		shortNames[i] = strings.TrimPrefix(string(name), prefix)
 	}
-	return "", fmt.Errorf("unknown rule %.80q; did you mean %q?", word, prefix+text.SuggestWord(short, shortNames))
+	if meant := text.SuggestWord(short, shortNames); meant != "" {
+		return "", fmt.Errorf("unknown rule %.80q%s", word, text.DidYouMean(prefix+meant))
+	}
+	return "", fmt.Errorf(`unknown rule %.80q; "%s explain" lists the rules`, word, project.Name)
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)

@@ -2,6 +2,7 @@
 package ansible
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -75,7 +76,7 @@ func parseInventory(file *text.File) *Inventory {
 type Key struct {
 	Name  string
 	Range text.Range
-	// OptionOf is the other plugin, if that has such an option. Nearest is the plugin's own option that is most alike.
+	// OptionOf is the other plugin, if that has such an option. Nearest is the plugin's own option that is likely meant, or "".
 	OptionOf Plugin
 	Nearest  string
 }
@@ -88,10 +89,7 @@ func newKey(name string, at text.Range, plugin Plugin) Key {
 		}
 	}
 	inName := slices.DeleteFunc(plugin.Options(), func(option string) bool { return !strings.Contains(name, option) })
-	if len(inName) > 0 {
-		options = inName
-	}
-	key.Nearest = text.SuggestWord(name, options)
+	key.Nearest = cmp.Or(text.NearestWord(name, inName), text.SuggestWord(name, options))
 	return key
 }
 

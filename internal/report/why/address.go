@@ -96,7 +96,7 @@ func (a Address) Path(m *wiring.Module) []*wiring.Call {
 	return path
 }
 
-// Nearest returns the address below the starts that is most like this one, or "" if there is none.
+// Nearest returns the address below the starts that is likely meant by this one, or "" if there is none.
 func (a Address) Nearest(starts []Start) string {
 	var respelt, elsewhere []string
 	seen := map[*wiring.Module]bool{}
@@ -118,11 +118,11 @@ func (a Address) Nearest(starts []Start) string {
 	return ""
 }
 
-// respelt corrects the spelling of an address: for each of its parts it takes the most similar name that exists.
+// respelt corrects the spelling of an address: for each of its parts it takes the name that is likely meant.
 func (a Address) respelt(m *wiring.Module) (Address, bool) {
 	var near Address
 	for _, name := range a.Calls {
-		if m == nil || len(m.Calls) == 0 {
+		if m == nil {
 			break
 		}
 		names := make([]string, len(m.Calls))
@@ -130,14 +130,18 @@ func (a Address) respelt(m *wiring.Module) (Address, bool) {
 			names[i] = call.Name
 		}
 		name = text.SuggestWord(name, names)
+		if name == "" {
+			return near, false
+		}
 		near.Calls, m = append(near.Calls, name), m.Call(name).To
 	}
-	if a.Resource != "" && m != nil && len(m.Resources) > 0 {
+	if a.Resource != "" && m != nil {
 		names := make([]string, len(m.Resources))
 		for i, r := range m.Resources {
 			names[i] = r.Address()
 		}
 		near.Resource = text.SuggestWord(a.Resource, names)
+		return near, near.Resource != ""
 	}
 	return near, near.String() != ""
 }
@@ -200,7 +204,7 @@ func Providers(written string, modules []*wiring.Module) map[addrs.Provider]bool
 	return found
 }
 
-// NearestProvider returns the name, type or source in the modules that is most like the word, or "".
+// NearestProvider returns the name, type or source in the modules that is likely meant by the word, or "".
 func NearestProvider(written string, modules []*wiring.Module) string {
 	var all []string
 	for _, m := range modules {
@@ -208,14 +212,7 @@ func NearestProvider(written string, modules []*wiring.Module) string {
 			all = append(all, spellings(n)...)
 		}
 	}
-	if len(all) == 0 {
-		return ""
-	}
-	all = slices.Compact(slices.Sorted(slices.Values(all)))
-	if meant, ok := text.MeantWord(written, all); ok {
-		return meant
-	}
-	return text.NearestWord(written, all)
+	return text.SuggestWord(written, slices.Compact(slices.Sorted(slices.Values(all))))
 }
 
 func spellings(n *wiring.LocalName) []string {

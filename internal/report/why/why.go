@@ -52,10 +52,7 @@ func (t Trees) nearest(written string) string {
 
 // Unknown returns the error for a name that does not exist. It suggests the nearest one, unless that is empty.
 func Unknown(what, written, nearest string) error {
-	if nearest == "" {
-		return fmt.Errorf("there is no %s %q", what, written)
-	}
-	return fmt.Errorf("there is no %s %q; did you mean %q?", what, written, nearest)
+	return fmt.Errorf("there is no %s %q%s", what, written, text.DidYouMean(nearest))
 }
 
 func (s Start) title(paths report.Paths) string {
