@@ -32,9 +32,11 @@ func checkUnusedIgnore(p *Pass) {
 		for _, file := range m.Files {
 			for _, comment := range finding.IgnoreComments(file.Doc.File) {
 				for _, rule := range comment.Rules {
-					// A rule that is off, in part or whole, has not looked.
 					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches) && !comparesWithPast(rule.Name)
-					if silent && strings.HasPrefix(string(rule.Name), project.Name+"_") && m.Settings().Shows(rule.Name, finding.Notice) {
+					// A rule that is off, in part or whole, has not looked.
+					s := m.Settings()
+					isOn := s.Shows(rule.Name, finding.Notice) && !s.Rules[rule.Name].Excludes(file.Doc.File.Path)
+					if silent && isOn && strings.HasPrefix(string(rule.Name), project.Name+"_") {
 						p.Report(m, describeStale(comment, rule))
 					}
 				}

@@ -89,7 +89,7 @@ func (a *analysis) judge(all []*rules.Rule) {
 		if severity == 0 {
 			continue
 		}
-		if f.Fix != nil && (!a.mayApply(f.Fix) || a.fixesSnippets(f) || mask.Spreads(f.Fix)) {
+		if f.Fix != nil && (!a.mayApply(f.Rule, f.Fix) || a.fixesSnippets(f) || mask.Spreads(f.Fix)) {
 			f.Fix = nil
 		}
 		a.shown = append(a.shown, f)
@@ -108,8 +108,10 @@ func (a *analysis) shownSeverity(v rules.Verdict) (severity finding.Severity) {
 		return 0
 	}
 	for _, dir := range ownersOf(v) {
-		if s := all.For(dir); s.Shows(v.Rule, v.Severity) && !s.Excludes(path) {
-			severity = max(severity, cmp.Or(s.Rules[v.Rule].Severity, v.Severity))
+		s := all.For(dir)
+		rule := s.Rules[v.Rule]
+		if s.Shows(v.Rule, v.Severity) && !s.Excludes(path) && !rule.Excludes(path) && !rule.Excludes(dir) {
+			severity = max(severity, cmp.Or(rule.Severity, v.Severity))
 		}
 	}
 	return severity
@@ -162,11 +164,12 @@ func (a *analysis) ignored(f finding.Finding) bool {
 	return false
 }
 
-// mayApply reports whether a fix is well formed, and edits nothing that is generated or excluded.
-func (a *analysis) mayApply(fix *finding.Fix) bool {
+// mayApply reports whether a fix is well formed, and edits nothing that is generated, or excluded for its rule or for all.
+func (a *analysis) mayApply(rule finding.RuleName, fix *finding.Fix) bool {
 	for _, change := range text.Changes(fix.Edits) {
 		path := change.Path()
-		if !change.Valid() || configs.IsGenerated(change.Before) || a.graph.Settings.Excludes(path) {
+		s := a.graph.Settings.For(path)
+		if !change.Valid() || configs.IsGenerated(change.Before) || s.Excludes(path) || s.Rules[rule].Excludes(path) {
 			return false
 		}
 	}

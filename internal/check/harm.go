@@ -17,7 +17,7 @@ type harm struct {
 	root rootKey
 	// effect can follow "it would". condition, if any, can come before that.
 	condition, effect string
-	// causesErrors is false for a harm that an unsafe fix may do.
+	// causesErrors is set for a harm that later fixes may repair.
 	causesErrors bool
 	// suspects holds the fixes of the batch that may have done it.
 	suspects []finding.Finding
@@ -29,7 +29,7 @@ func (h harm) String() string { return h.condition + "it would " + h.effect }
 type comparison struct {
 	before, after *analysis
 	batch         []finding.Finding
-	// safe is set if the fixes must be safe. Otherwise only errors are harm.
+	// safe is set if the fixes must be safe. Otherwise only errors, and sources that are not allowed, are harm.
 	safe     bool
 	bindings wiring.Comparison
 	// modules holds the modules of the earlier analysis.
@@ -66,7 +66,10 @@ func (c *comparison) harms() (found []harm) {
 	for _, change := range c.changes() {
 		h := harm{root: rootKeyOf(change.after), effect: c.causedErrors(change), suspects: change.fixes}
 		h.causesErrors = h.effect != ""
-		if !h.causesErrors && c.safe {
+		if !h.causesErrors {
+			h.effect = c.disallowedSource(change)
+		}
+		if h.effect == "" && c.safe {
 			h.effect = c.unsafeEffect(change)
 		}
 		if len(h.suspects) == 0 {
@@ -127,6 +130,15 @@ func unparsed(root *wiring.Root) (count int) {
 		}
 	}
 	return count
+}
+
+// disallowedSource says which source a module gains against the setting allow, or returns "".
+func (c *comparison) disallowedSource(change rootChange) string {
+	n := change.after.DisallowedSince(change.before)
+	if n == nil {
+		return ""
+	}
+	return fmt.Sprintf(`bring %s into %q, and the setting "allow" does not list it`, n.Source(), c.after.relative(n.Module.Dir))
 }
 
 // unsafeEffect returns the first thing that a safe fix must not do to a root, or "". In a root that its finding breaks,

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/rules"
 )
 
 // A checkout is a tree on disk and the request that a test makes of it.
@@ -25,7 +26,10 @@ type checkout struct {
 func open(t testing.TB, tree cases.Tree, e cases.Engine) *checkout {
 	t.Helper()
 	dir := cases.Unpack(t, tree)
-	return &checkout{t, dir, check.Request{WorkDir: dir, Paths: []string{dir}, Settings: settings.Settings{Engine: addrs.Engine(e.Flag())}}}
+	return &checkout{t, dir, check.Request{
+		WorkDir: dir, Paths: []string{dir},
+		ReadSettings: settings.ReaderFor(rules.Names()), Settings: settings.Settings{Engine: addrs.Engine(e.Flag())},
+	}}
 }
 
 // openArchive unpacks a txtar archive and leaves the engine to be chosen.

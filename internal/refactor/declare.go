@@ -38,13 +38,13 @@ func (p *Plan) Declare(n *wiring.LocalName) *Plan {
 }
 
 // DeclareSource sets the source in a local name's entry.
-// It is abandoned if that looks misspelt, or if the module has the provider under another name.
+// It is abandoned if that looks misspelt or is not allowed, or if the module has the provider under another name.
 func (p *Plan) DeclareSource(n *wiring.LocalName, source string) *Plan {
 	provider, _ := addrs.ParseProvider(source, n.Module.Engine)
 	hasIt := func(other *wiring.LocalName) bool {
 		return other.Name != n.Name && other.Entry != nil && other.Provider == provider
 	}
-	if n.Module.LooksMisspelt(provider) || slices.ContainsFunc(n.Module.LocalNames, hasIt) {
+	if n.Module.Distrusts(provider) || slices.ContainsFunc(n.Module.LocalNames, hasIt) {
 		p.Abandon()
 	}
 	p.declaration(n).source = source

@@ -16,7 +16,7 @@ import (
 const ruleBlock = "rule"
 
 // Arguments lists what a settings file may set beside its rule blocks.
-var Arguments = []string{"preset", "engine", "base", "exclude", "roots", "sources", "mirrored"}
+var Arguments = []string{"preset", "engine", "base", "exclude", "roots", "sources", "mirrored", "allow", "minimum"}
 
 // Parse reads the content of a settings file. Globs are relative to its directory. A fault is an *Error.
 func Parse(file *text.File, rules []finding.RuleName) (Settings, error) {
@@ -32,7 +32,7 @@ func Parse(file *text.File, rules []finding.RuleName) (Settings, error) {
 		}
 	}
 	for _, block := range doc.Blocks {
-		name, rule, err := parseRule(block, rules)
+		name, rule, err := parseRule(block, rules, filepath.Dir(file.Path))
 		if err != nil {
 			return Settings{}, err
 		}
@@ -53,13 +53,17 @@ func (s *Settings) set(attribute *syntax.Attribute, dir string) (err error) {
 	case "base":
 		s.Base, err = parseString(attribute.Name, &attribute.Value, ParseBase)
 	case "exclude":
-		s.Exclude, err = parseList(attribute, func(glob string) (string, error) { return ParseGlob(dir, glob) })
+		s.Exclude, err = parseGlobs(attribute, dir)
 	case "roots":
-		s.Roots, err = parseList(attribute, func(glob string) (string, error) { return ParseGlob(dir, glob) })
+		s.Roots, err = parseGlobs(attribute, dir)
 	case "mirrored":
 		s.Mirrored, err = parseList(attribute, ParseSource)
 	case "sources":
 		s.Sources, err = parseSources(attribute)
+	case "allow":
+		s.Allow, err = parseAllow(attribute)
+	case "minimum":
+		s.Minimum, err = parseMinimum(attribute)
 	case ruleBlock:
 		err = faultAt(attribute.NameRange, `rule is a block: write rule "NAME" { enabled = false }`)
 	default:
@@ -68,7 +72,7 @@ func (s *Settings) set(attribute *syntax.Attribute, dir string) (err error) {
 	return err
 }
 
-func parseRule(block *syntax.Block, known []finding.RuleName) (name finding.RuleName, rule Rule, err error) {
+func parseRule(block *syntax.Block, known []finding.RuleName, dir string) (name finding.RuleName, rule Rule, err error) {
 	switch {
 	case slices.Contains(Arguments, block.Type):
 		return "", rule, faultAt(block.Header, "%s is an argument, not a block: write %[1]s = ...", block.Type)
@@ -89,8 +93,10 @@ func parseRule(block *syntax.Block, known []finding.RuleName) (name finding.Rule
 			rule.Enabled, err = parseBool(attribute)
 		case "severity":
 			rule.Severity, err = parseString(attribute.Name, &attribute.Value, ParseSeverity)
+		case "exclude":
+			rule.Exclude, err = parseGlobs(attribute, dir)
 		default:
-			err = unknownName(attribute, "rule setting", "enabled", "severity")
+			err = unknownName(attribute, "rule setting", "enabled", "severity", "exclude")
 		}
 		if err != nil {
 			break
@@ -119,12 +125,16 @@ func parseString[T any](what string, expr *syntax.Expr, parse func(string) (T, e
 	return value, nil
 }
 
-func parseList(attribute *syntax.Attribute, parse func(string) (string, error)) ([]string, error) {
+func parseGlobs(attribute *syntax.Attribute, dir string) ([]string, error) {
+	return parseList(attribute, func(glob string) (string, error) { return ParseGlob(dir, glob) })
+}
+
+func parseList[T any](attribute *syntax.Attribute, parse func(string) (T, error)) ([]T, error) {
 	elements, ok := attribute.Value.Elements()
 	if !ok {
 		return nil, faultAt(attribute.Value.Range, `%s must be a list of strings: ["...", "..."]`, attribute.Name)
 	}
-	var list []string
+	var list []T
 	for _, element := range elements {
 		value, err := parseString("each element of "+attribute.Name, element, parse)
 		if err != nil {

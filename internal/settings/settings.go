@@ -38,7 +38,11 @@ type Settings struct {
 	Sources map[string]string
 	// Mirrored lists sources that exist whatever the catalog says.
 	Mirrored []string
-	Rules    map[finding.RuleName]Rule
+	// Allow lists the sources that may be used. It is nil if any may, and empty if only the built-in provider may.
+	Allow []addrs.SourcePattern
+	// Minimum gives the oldest version that a root may select. Its keys have no *.
+	Minimum map[addrs.SourcePattern]addrs.Version
+	Rules   map[finding.RuleName]Rule
 	// Only, if not empty, lists the rules to run. They show their notices too.
 	Only []finding.RuleName
 }
@@ -49,6 +53,8 @@ type Rule struct {
 	Enabled *bool
 	// Severity, if set, replaces that of each finding.
 	Severity finding.Severity
+	// Exclude lists, as Settings.Exclude does, the paths that the rule neither reports on nor edits.
+	Exclude []string
 }
 
 // Shows reports whether a rule's findings of this severity are reported.
@@ -65,9 +71,14 @@ func (s Settings) Shows(name finding.RuleName, severity finding.Severity) bool {
 }
 
 // Excludes reports whether an absolute path, or a directory above it, matches an exclude glob.
-func (s Settings) Excludes(path string) bool {
+func (s Settings) Excludes(path string) bool { return excludes(s.Exclude, path) }
+
+// Excludes is Settings.Excludes for the rule's own globs.
+func (r Rule) Excludes(path string) bool { return excludes(r.Exclude, path) }
+
+func excludes(globs []string, path string) bool {
 	path = filepath.ToSlash(path)
-	return slices.ContainsFunc(s.Exclude, func(glob string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 	})
 }
@@ -78,7 +89,7 @@ func (s Settings) ListsRoot(dir string) bool {
 	return slices.ContainsFunc(s.Roots, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
 }
 
-// Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only is replaced.
+// Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only and Allow are replaced.
 // Neither value is changed.
 func (s Settings) Merge(over Settings) Settings {
 	s.Preset = cmp.Or(over.Preset, s.Preset)
@@ -96,6 +107,15 @@ func (s Settings) Merge(over Settings) Settings {
 		maps.Copy(sources, over.Sources)
 		s.Sources = sources
 	}
+	if over.Allow != nil {
+		s.Allow = over.Allow
+	}
+	if len(over.Minimum) > 0 {
+		minimum := make(map[addrs.SourcePattern]addrs.Version)
+		maps.Copy(minimum, s.Minimum)
+		maps.Copy(minimum, over.Minimum)
+		s.Minimum = minimum
+	}
 	for name, rule := range over.Rules {
 		s = s.WithRule(name, rule)
 	}
@@ -106,7 +126,8 @@ func (s Settings) Merge(over Settings) Settings {
 func (s Settings) WithRule(name finding.RuleName, over Rule) Settings {
 	rules := make(map[finding.RuleName]Rule)
 	maps.Copy(rules, s.Rules)
-	rules[name] = Rule{cmp.Or(over.Enabled, rules[name].Enabled), cmp.Or(over.Severity, rules[name].Severity)}
+	own := rules[name]
+	rules[name] = Rule{cmp.Or(over.Enabled, own.Enabled), cmp.Or(over.Severity, own.Severity), slices.Concat(own.Exclude, over.Exclude)}
 	s.Rules = rules
 	return s
 }

@@ -75,6 +75,17 @@ func TestFaultsNameLineCauseAndNearestChoice(t *testing.T) {
 		`sources = { a = "a/b/c/d" }`:            `"a/b/c/d" is not a provider source`,
 		`sources = { a = "b/a", a = "c/a" }`:     `a second source for "a"`,
 		`mirrored = ["a//b"]`:                    `"a//b" is not a provider source`,
+		`allow = "hashicorp/*"`:                  `allow must be a list of strings`,
+		`allow = ["hashicorp"]`:                  `"hashicorp" is not a pattern such as "hashicorp/*": it must have the form`,
+		`allow = ["hashicorp/[a]"]`:              `its type may have only letters`,
+		`allow = ["https://a.example/b/*"]`:      `it must have the form`,
+		`minimum = ["6"]`:                        `minimum must be a map`,
+		`minimum = { aws = "6" }`:                `"aws" is not a provider source`,
+		`minimum = { "a/*" = "6" }`:              `it takes no *`,
+		`minimum = { "a/b" = ">= 6" }`:           `">= 6" is not a version`,
+		`minimum = { "a/b" = 6 }`:                `each value of minimum must be a quoted string`,
+		`minimum = { "a/b" = "6", "A/b" = "7" }`: `a second minimum for "a/b"`,
+		`rule "lock_file" { exclude = ["a["] }`:  `"a[" is not a valid glob`,
 		`plugin "tfwire" {}`:                     `unknown block "plugin"`,
 		`rule = 1`:                               `rule is a block`,
 		`rule {}`:                                `a rule block takes one label`,
@@ -90,6 +101,32 @@ func TestFaultsNameLineCauseAndNearestChoice(t *testing.T) {
 		_, err := Parse(&text.File{Path: "/r/" + FileName, Bytes: []byte("rule \"tfwire_syntax\" {}\n" + content + "\n")}, known)
 		if err == nil || !strings.HasPrefix(err.Error(), "/r/.tfwire.hcl:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50s: got %v, want line 2 and %q", content, err, want)
+		}
+	}
+}
+
+func TestAllowMatchesSourcesAsTheEnginesReadThem(t *testing.T) {
+	for _, c := range []struct {
+		pattern, source     string
+		terraform, openTofu bool
+	}{
+		{"HashiCorp/*", "hashicorp/AWS", true, true},
+		{"hashicorp/*", "registry.terraform.io/hashicorp/aws", true, true},
+		{"hashicorp/*", "mirror.example.com/hashicorp/aws", false, false},
+		{"hashicorp/google*", "hashicorp/google-beta", true, true},
+		{"hashicorp/aws", "hashicorp/awscc", false, false},
+		{"registry.terraform.io/hashicorp/*", "hashicorp/aws", true, false},
+		{"Mirror.Example.com:443/acme/*", "mirror.example.com/acme/net", true, true},
+		{"*.example.com/*/*", "mirror.example.com/acme/net", true, true},
+		{"*/*", "mirror.example.com/acme/net", false, false},
+		{"*/*/*", "acme/net", true, true},
+		{"acme/*", "terraform.io/builtin/terraform", true, true},
+	} {
+		s, err := Parse(&text.File{Path: "/r/" + FileName, Bytes: []byte(`allow = ["` + c.pattern + `"]`)}, known)
+		for engine, want := range map[addrs.Engine]bool{addrs.Terraform: c.terraform, addrs.OpenTofu: c.openTofu} {
+			if provider, _ := addrs.ParseProvider(c.source, engine); err != nil || s.Allows(provider) != want {
+				t.Errorf("%s under %s: %s is not %v: %v", c.pattern, engine, c.source, want, err)
+			}
 		}
 	}
 }

@@ -46,9 +46,14 @@ func (t *Tree) Excludes(path string) bool { return t.For(path).Excludes(path) }
 
 // AnyShows reports whether the settings of some path that was asked about show a rule's findings of this severity.
 func (t *Tree) AnyShows(name finding.RuleName, severity finding.Severity) bool {
+	return t.Any(func(s Settings) bool { return s.Shows(name, severity) })
+}
+
+// Any reports whether the settings of some path that was asked about meet a condition.
+func (t *Tree) Any(meets func(Settings) bool) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return slices.ContainsFunc(t.distinct, func(n *nearest) bool { return n.settings.Shows(name, severity) })
+	return slices.ContainsFunc(t.distinct, func(n *nearest) bool { return meets(n.settings) })
 }
 
 func (t *Tree) nearest(path string) *nearest {

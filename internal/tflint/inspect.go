@@ -108,7 +108,7 @@ func (i *inspection) prepare() (err error) {
 	i.request = i.requestFor(vfs.ResolveLinks(i.workDir), i.dir)
 	i.request.Overlay, i.request.SkipSnippets = i.files.overlay(), i.run.Recursive
 	i.request.BaseOptional = i.run.Langserver // an error would reach only the server's log, and cost all findings
-	i.request.Settings, err = i.withSeverities(i.request.Settings, i.runner)
+	i.request.Settings, err = i.withRuleBlocks(i.request.Settings)
 	return err
 }
 

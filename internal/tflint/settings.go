@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/terraform-linters/tflint-plugin-sdk/hclext"
-	"github.com/terraform-linters/tflint-plugin-sdk/tflint"
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -71,7 +70,7 @@ func (r *ruleset) anyRuleRuns() bool {
 	return !limited || len(only) > 0
 }
 
-// requestFor asks for a check of one directory. tflint's flags and settings, except for severities,
+// requestFor asks for a check of one directory. tflint's flags and settings, except for those of withRuleBlocks,
 // override the settings files.
 func (r *ruleset) requestFor(workDir, dir string) check.Request {
 	s := r.block
@@ -84,24 +83,48 @@ func (r *ruleset) requestFor(workDir, dir string) check.Request {
 	return check.Request{WorkDir: workDir, Dirs: []string{dir}, ReadSettings: settings.ReaderFor(rules.Names()), Settings: s}
 }
 
-// withSeverities adds the severities of tflint's rule blocks, which only a runner can read.
-func (r *ruleset) withSeverities(s settings.Settings, runner tflint.Runner) (settings.Settings, error) {
+// withRuleBlocks adds the severity and exclude of tflint's rule blocks, which only a runner can read.
+func (i *inspection) withRuleBlocks(s settings.Settings) (settings.Settings, error) {
 	for _, name := range rules.Names() {
-		if r.global.Rules[string(name)] == nil {
+		if i.global.Rules[string(name)] == nil {
 			continue
 		}
-		var block struct {
-			Severity string `hclext:"severity,optional"`
-		}
-		err := runner.DecodeRuleConfig(string(name), &block)
-		if err == nil && block.Severity != "" {
-			var severity finding.Severity
-			severity, err = settings.ParseSeverity(block.Severity)
-			s = s.WithRule(name, settings.Rule{Severity: severity})
-		}
+		rule, err := i.readRuleBlock(name)
 		if err != nil {
 			return s, fmt.Errorf("in the block rule %q: %w", name, err)
 		}
+		s = s.WithRule(name, rule)
 	}
 	return s, nil
+}
+
+func (i *inspection) readRuleBlock(name finding.RuleName) (rule settings.Rule, err error) {
+	var block struct {
+		Severity string   `hclext:"severity,optional"`
+		Exclude  []string `hclext:"exclude,optional"`
+	}
+	err = i.runner.DecodeRuleConfig(string(name), &block)
+	if err == nil && block.Severity != "" {
+		rule.Severity, err = settings.ParseSeverity(block.Severity)
+	}
+	if err != nil || len(block.Exclude) == 0 {
+		return rule, err
+	}
+	// The runner does not say which file has the block, and globs start at that file's directory.
+	config, err := i.run.ConfigIn(i.session.Store(), i.dir)
+	if err != nil {
+		return rule, err
+	}
+	dir := i.dir
+	if config.Path != "" {
+		dir = vfs.ResolveLinks(filepath.Dir(config.Path))
+	}
+	for _, written := range block.Exclude {
+		glob, err := settings.ParseGlob(dir, written)
+		if err != nil {
+			return rule, err
+		}
+		rule.Exclude = append(rule.Exclude, glob)
+	}
+	return rule, nil
 }

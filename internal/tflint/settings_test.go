@@ -34,8 +34,12 @@ func TestTFLintsSettingsAndFlagsWinOverTheSettingsFile(t *testing.T) {
 			tflint: alone + "rule \"tfwire_quoted_reference\" {\n  enabled  = true\n  severity = \"notice\"\n}\n",
 			want:   []string{"env/main.tf:2 notice quoted_reference", inChild},
 		},
-		"preset":              {file: `preset = "all"`, tflint: block(`preset = "recommended"`), want: []string{inRoot, inChild}},
-		"exclude":             {tflint: block(`exclude = ["../modules/**"]`), want: []string{inRoot}},
+		"preset":  {file: `preset = "all"`, tflint: block(`preset = "recommended"`), want: []string{inRoot, inChild}},
+		"exclude": {tflint: block(`exclude = ["../modules/**"]`), want: []string{inRoot}},
+		"exclude for one rule": {
+			tflint: alone + "rule \"tfwire_implicit_namespace\" {\n  enabled = true\n  exclude = [\"../modules\"]\n}\n",
+			want:   []string{inRoot},
+		},
 		"disabled by default": {tflint: alone + noneByName + quotedOn, want: []string{inRoot}},
 		"--only":              {file: quotedOff, tflint: alone, flags: []string{"--only=tfwire_quoted_reference"}, want: []string{inRoot}},
 		"--only a notice":     {tflint: alone, flags: []string{"--only=tfwire_undeclared_provider"}, want: []string{notice}},
@@ -62,6 +66,16 @@ func TestPluginBlockChoosesEngineAndSources(t *testing.T) {
 		"extra.tofu":  "resource \"acme_thing\" \"a\" {}\n",
 	})
 	expectText(t, c.tflint().expect("extra.tofu:1 warning implicit_namespace").Issues[0].Message, "platform/acme")
+}
+
+func TestPluginBlockSetsThePolicy(t *testing.T) {
+	t.Parallel()
+	c := open(t, "", cases.Tree{
+		".tfwire.hcl": `allow = ["hashicorp/*"]`,
+		".tflint.hcl": block("allow = [\"hashicorp/aws\"]\nminimum = { \"hashicorp/aws\" = \"6.0.0\" }"),
+		"main.tf":     "resource \"aws_sqs_queue\" \"a\" {}\nresource \"random_pet\" \"a\" {}\n",
+	})
+	c.tflint().expect("main.tf:1 warning disallowed_provider", "main.tf:2 warning disallowed_provider")
 }
 
 func TestPluginBlockListsTheRoots(t *testing.T) {

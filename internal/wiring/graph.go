@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/settings"
 )
 
 // A Graph is every loaded module tree. It answers some questions lazily, so it is not safe for concurrent use.
@@ -26,6 +27,8 @@ type Graph struct {
 	satisfiable map[string]bool
 	imported    map[string]bool
 	byType      map[string][]addrs.Provider
+	// setsAllow is set if the settings of some module or root have allow.
+	setsAllow bool
 }
 
 // A Root is a root module and all that it calls, under one engine.
@@ -57,6 +60,7 @@ func Build(w *load.Workspace) *Graph {
 			root.addTest(test)
 		}
 	}
+	g.setsAllow = w.Settings.Any(func(s settings.Settings) bool { return s.Allow != nil })
 	// Each of these steps rests on the one before it, in other modules too.
 	for n := range g.LocalNames() {
 		n.Status = n.decide()

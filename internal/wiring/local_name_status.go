@@ -22,6 +22,8 @@ const (
 	SourceLegacy
 	// SourceNotFound is not in the registry.
 	SourceNotFound
+	// SourceNotAllowed is written or implied, and the setting allow does not admit it, whatever a lock file has.
+	SourceNotAllowed
 	// SourceOnCodeHost is on a host such as github.com, which has no provider registry.
 	SourceOnCodeHost
 	// SourceMisspelt is a typing error away from a well-known provider. Anyone could publish under that name.
@@ -51,7 +53,11 @@ func (n *LocalName) decide() NameStatus {
 	case !n.Provider.Known():
 		return NameUnknown
 	case n.Implied() && n.valid():
-		return n.decideImplied()
+		status := n.decideImplied()
+		if status == NameOK && n.Required() && !m.Allows(n.Provider) {
+			return SourceNotAllowed
+		}
+		return status
 	case !n.Explicit():
 		return NameOK
 	case !n.Installable() && m.Has(otherEntryOverride) != No:
@@ -60,6 +66,8 @@ func (n *LocalName) decide() NameStatus {
 		return SourceLegacy
 	case m.NotInRegistry(n.Provider):
 		return SourceNotFound
+	case !m.Allows(n.Provider):
+		return SourceNotAllowed
 	case slices.Contains(codeHosts, n.Provider.Host) && !m.KnownToExist(n.Provider):
 		return SourceOnCodeHost
 	case m.LooksMisspelt(n.Provider) && !m.KnownToExist(n.Provider):
@@ -130,7 +138,7 @@ func (n *LocalName) impliedIsMeant() Answer {
 
 func (m *Module) declaredOfType(providerType string) []*LocalName {
 	return where(m.LocalNames, func(n *LocalName) bool {
-		return n.Explicit() && n.Provider.Type == providerType && n.Installable() && !m.LooksMisspelt(n.Provider)
+		return n.Explicit() && n.Provider.Type == providerType && n.Installable() && !m.Distrusts(n.Provider)
 	})
 }
 
@@ -155,7 +163,7 @@ func (n *LocalName) failsToInstall() bool {
 
 // HasRightProvider reports whether the name's provider can be installed and seems to be the one that is meant.
 func (n *LocalName) HasRightProvider() bool {
-	return n.Installable() && !n.NeedsSource() && n.Status != SourceOnCodeHost && n.Status != SourceMisspelt
+	return n.Installable() && !n.NeedsSource() && !slices.Contains([]NameStatus{SourceNotAllowed, SourceOnCodeHost, SourceMisspelt}, n.Status)
 }
 
 // valid reports whether the engine takes the name. Only an entry in the old string form may have capitals.

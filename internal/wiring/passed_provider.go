@@ -103,7 +103,7 @@ func (p *PassedProvider) impliedSide() *LocalName {
 	for _, sides := range [][2]*LocalName{{p.Child, p.Parent}, {p.Parent, p.Child}} {
 		n, other := sides[0], sides[1]
 		couldMeanOther := n.Provider.Type == other.Provider.Type || !catalog.IsOfficial(n.Provider)
-		otherIsReal := other.Explicit() && !other.Module.NotInRegistry(other.Provider) && !other.Module.LooksMisspelt(other.Provider)
+		otherIsReal := other.Explicit() && !other.Module.NotInRegistry(other.Provider) && !other.Module.Distrusts(other.Provider)
 		if n.Implied() && n.Module.LocalName(n.Name) == n && couldMeanOther && otherIsReal {
 			return n
 		}

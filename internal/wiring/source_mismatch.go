@@ -15,14 +15,14 @@ type SourcePair struct {
 	Wrong, Right *LocalName
 }
 
-// pairOf takes the child's source for the wrong one, unless only the caller's is misspelt or outdated.
+// pairOf takes the child's source for the wrong one, unless only the caller's is distrusted or outdated.
 func pairOf(child, parent *LocalName) SourcePair {
 	outdated := func(n *LocalName) bool {
 		listing := catalog.Lookup(n.Provider)
 		return listing.Successor != "" || listing.AliasOf != "" || n.Provider.Host == n.Module.Engine.Other().Host()
 	}
-	misspelt := func(n *LocalName) bool { return n.Module.LooksMisspelt(n.Provider) }
-	if !misspelt(child) && (misspelt(parent) || outdated(parent) && !outdated(child)) {
+	distrusted := func(n *LocalName) bool { return n.Module.Distrusts(n.Provider) }
+	if !distrusted(child) && (distrusted(parent) || outdated(parent) && !outdated(child)) {
 		return SourcePair{Wrong: parent, Right: child}
 	}
 	return SourcePair{Wrong: child, Right: parent}

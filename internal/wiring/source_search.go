@@ -99,7 +99,7 @@ func (q *sourceSearch) add(source string, origin Origin, at text.Range) {
 	if origin == FromCaller && p == q.name.Provider && q.name.Implied() && !m.NotInRegistry(p) {
 		q.dissent = &Candidate{Provider: p, Source: source, Origin: origin, Range: at}
 	}
-	usable := err == nil && p != q.name.Provider && p.Namespace != addrs.LegacyNamespace && !m.NotInRegistry(p) && !m.LooksMisspelt(p) &&
+	usable := err == nil && p != q.name.Provider && p.Namespace != addrs.LegacyNamespace && !m.NotInRegistry(p) && !m.Distrusts(p) &&
 		(catalog.Lookup(p).AliasOf == "" || origin < FromSameRoot)
 	if usable && !slices.ContainsFunc(q.candidates, func(c Candidate) bool { return c.Provider == p }) {
 		q.candidates = append(q.candidates, Candidate{Provider: p, Source: source, Origin: origin, Range: at})
