@@ -29,7 +29,7 @@ func (p codeActionParams) wants(kind actionKind) bool {
 
 func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	doc := s.files.document(params.TextDocument.URI)
-	if doc == nil {
+	if doc == nil || !s.client.takesCodeActions() {
 		return nil, nil
 	}
 	// The fixes for a whole file or workspace are slow, so a mere move of the cursor does not work them out.
@@ -61,7 +61,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	if asked && params.wants(fixWorkspace) && countSafe(all) > countSafe(inFile) {
 		offer.fixAll(fixWorkspace, "Apply all safe tfwire fixes in the workspace", "")
 	}
-	return offer.actions, nil
+	return offer.actions, s.request.Err()
 }
 
 // findingsAt returns the findings that a selection meets, or else those that start on its line.
@@ -115,7 +115,8 @@ func (o *offer) fix(f finding.Finding) {
 		title += " (unsafe: review it)"
 	}
 	fixes := []diagnostic{o.server.diagnostic(f)}
-	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: repair.safe, Diagnostics: fixes}, repair)
+	preferred := repair.safe && o.server.client.TextDocument.CodeAction.IsPreferredSupport
+	o.add(codeAction{Title: title, Kind: quickFix, IsPreferred: preferred, Diagnostics: fixes}, repair)
 }
 
 // fixAll offers all safe fixes for one file, or for every file if the path is empty.
@@ -152,7 +153,7 @@ type repaired struct {
 func (o *offer) repair(key repairKey, options check.FixOptions) repaired {
 	s := o.server
 	key.repository = o.run.repository
-	if done, tried := s.latest.repairs[key]; tried {
+	if done, tried := s.latest.repairs[key]; tried || s.request.Err() != nil {
 		return done
 	}
 	options.Writable = check.OnDisk

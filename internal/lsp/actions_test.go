@@ -35,7 +35,7 @@ func TestAQuickFixCreatesAFileAndLeavesWritingToTheEditor(t *testing.T) {
 }
 
 func TestTheServerCreatesTheFileForAClientThatCannotAndOnlyOnce(t *testing.T) {
-	e := connect(t, cases.Unpack(t, cases.ParseTree(undeclared)), newServer(unhurried)).initialize(`{}`)
+	e := connect(t, cases.Unpack(t, cases.ParseTree(undeclared)), newServer(unhurried)).initialize(basic)
 	e.expect(childsFault)
 	fix := e.choose(e.actions("modules/net/main.tf", "openstack"), "modules/net/versions.tf")
 	e.expect()
@@ -43,7 +43,7 @@ func TestTheServerCreatesTheFileForAClientThatCannotAndOnlyOnce(t *testing.T) {
 }
 
 func TestTheServerDoesNotWriteOverAFileThatHasAppeared(t *testing.T) {
-	e := connect(t, cases.Unpack(t, cases.ParseTree(undeclared)), newServer(unhurried)).initialize(`{}`)
+	e := connect(t, cases.Unpack(t, cases.ParseTree(undeclared)), newServer(unhurried)).initialize(basic)
 	fix := e.actions("modules/net/main.tf", "openstack")[0]
 	e.save("modules/net/versions.tf", "# mine\n")
 	same(t, []int64{e.refusal("workspace/executeCommand", fix.Command)}, codeRequestFailed)

@@ -33,7 +33,7 @@ func TestTheQuickFixOfEachCaseLeavesTheTextThatTheCommandLineWould(t *testing.T)
 				t.Fatal("nothing is fixed:", err)
 			}
 
-			e := connect(t, dir, newServer(unhurried)).initialize([]string{modern, `{}`}[i/2%2])
+			e := connect(t, dir, newServer(unhurried)).initialize([]string{modern, basic}[i/2%2])
 			name := e.name(uriOf(first.Range.File.Path))
 			e.open(name)
 			at := e.find(name, e.text(name)[:first.Range.Start]+"‸")

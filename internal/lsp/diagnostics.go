@@ -40,7 +40,7 @@ func (s *server) send(uri documentURI, diagnostics []diagnostic) {
 		diagnostics = []diagnostic{}
 	}
 	params := publishParams{URI: uri, Diagnostics: diagnostics}
-	if doc := s.files.document(uri); doc != nil {
+	if doc := s.files.document(uri); doc != nil && s.client.TextDocument.PublishDiagnostics.VersionSupport {
 		params.Version = &doc.version
 	}
 	s.notify("textDocument/publishDiagnostics", params)
@@ -86,10 +86,16 @@ func (s *server) diagnostic(f finding.Finding) diagnostic {
 	for line := range strings.Lines(f.Help) {
 		d.Message += "\n" + report.Escape(strings.TrimRight(line, "\r\n"))
 	}
-	if f.Rule != "" {
+	can := s.client.TextDocument.PublishDiagnostics
+	if f.Rule != "" && can.CodeDescriptionSupport {
 		d.CodeDescription.Href = project.RuleLink(string(f.Rule))
 	}
 	for _, related := range f.FewRelated() {
+		if !can.RelatedInformation {
+			at := report.Paths{WorkDir: filepath.Dir(f.Range.File.Path)}.Line(related.Range)
+			d.Message += "\n" + report.EscapeLine(at+": "+related.Message)
+			continue
+		}
 		information := relatedInformation{s.files.location(related.Range), report.Escape(related.Message)}
 		d.RelatedInformation = append(d.RelatedInformation, information)
 	}

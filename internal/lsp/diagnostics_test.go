@@ -109,7 +109,7 @@ func TestAFileThatWasNeverSavedJoinsItsModule(t *testing.T) {
 
 func TestPositionsCountAsTheClientDoes(t *testing.T) {
 	const written = "provider \"aws\" {\r\n  alias = \"west\"\r\n}\r\n\r\nresource \"aws_vpc\" \"é\" { /* 😀 日本 */ provider = \"aws.west\" }\r\n"
-	for encoding, capabilities := range map[string]string{"utf-16": `{}`, "utf-8": `{"general": {"positionEncodings": ["utf-8", "utf-16"]}}`} {
+	for encoding, capabilities := range map[string]string{"utf-16": basic, "utf-8": `{"general": {"positionEncodings": ["utf-8", "utf-16"]}, ` + basic[1:]} {
 		t.Run(encoding, func(t *testing.T) {
 			const name = "un café/main.tf"
 			e := connect(t, cases.Unpack(t, cases.Tree{name: written}), newServer(unhurried)).initialize(capabilities)

@@ -33,8 +33,15 @@ type initializeResult struct {
 // modern is the capabilities of a client such as VS Code.
 const modern = `{
 	"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "delete"]}},
-	"textDocument": {"hover": {"contentFormat": ["markdown"]}}
+	"textDocument": {
+		"hover": {"contentFormat": ["markdown"]},
+		"codeAction": {"codeActionLiteralSupport": {}, "isPreferredSupport": true},
+		"publishDiagnostics": {"relatedInformation": true, "versionSupport": true, "codeDescriptionSupport": true}
+	}
 }`
+
+// basic is the least with which a client gets code actions.
+const basic = `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}`
 
 // An editor is a client with a server of its own. Files are named from the top of its workspace.
 type editor struct {

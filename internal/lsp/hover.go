@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/report"
@@ -18,7 +17,7 @@ func (s *server) hover(params positionParams) (*hover, error) {
 		return nil, err
 	}
 	kind, quote, stress := "plaintext", func(plain string) string { return plain }, ""
-	if formats := s.client.TextDocument.Hover.ContentFormat; slices.Contains(formats, "markdown") {
+	if s.client.prefersMarkdown() {
 		kind, quote, stress = "markdown", escapeMarkdown, "**"
 	}
 	show := func(words string) string { return quote(report.Escape(s.mask.Text(words))) }

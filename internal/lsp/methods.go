@@ -55,11 +55,19 @@ func (s *server) allMethods() map[string]method {
 // The error codes that the protocol adds to those of JSON-RPC.
 const (
 	codeNotInitialized = -32002
+	codeCancelled      = -32800
 	codeRequestFailed  = -32803
 )
 
-func (s *server) handle(r *jsonrpc2.Request) {
-	result, err := s.dispatch(r)
+func (s *server) handle(r incoming) {
+	s.request = r.ctx
+	result, err := s.dispatch(r.Request)
+	if errors.Is(err, context.Canceled) {
+		err = &jsonrpc2.Error{Code: codeCancelled, Message: r.Method + " was cancelled"}
+	}
+	if !r.Notif {
+		s.inbox.end(r.ID)
+	}
 	failure, isCoded := errors.AsType[*jsonrpc2.Error](err)
 	if err != nil && !isCoded {
 		failure = &jsonrpc2.Error{Code: codeRequestFailed, Message: s.mask.Text(err.Error())}
@@ -81,6 +89,8 @@ func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: r.Method + " comes too late"}
 	case s.methods[r.Method] == nil:
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "tfwire does not offer " + r.Method}
+	case s.request.Err() != nil:
+		return nil, s.request.Err()
 	}
 	params := json.RawMessage("null")
 	if r.Params != nil {
@@ -97,6 +107,10 @@ func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
 // Formatting, symbols and the rest stay with terraform-ls.
 func (s *server) initialize(params initializeParams) (object, error) {
 	s.phase, s.client = running, params.Capabilities
+	// A server in a container cannot see the editor's process, and must not take it for dead.
+	if pid := params.ProcessID; pid > 0 && isRunning(pid) {
+		s.parent = pid
+	}
 	if slices.Contains(s.client.General.PositionEncodings, utf8Units) {
 		s.files.encoding = utf8Units
 	}
@@ -108,6 +122,10 @@ func (s *server) initialize(params initializeParams) (object, error) {
 	case params.RootPath != "":
 		s.addFolders(workspaceFolder{uriOf(params.RootPath)})
 	}
+	var codeActions any = object{"codeActionKinds": []actionKind{quickFix, fixFile, fixWorkspace}}
+	if !s.client.takesCodeActions() {
+		codeActions = false
+	}
 
 	return object{
 		"serverInfo": object{"name": project.Name, "version": project.Version()},
@@ -117,7 +135,7 @@ func (s *server) initialize(params initializeParams) (object, error) {
 			"hoverProvider":          true,
 			"definitionProvider":     true,
 			"completionProvider":     object{"triggerCharacters": []string{"."}},
-			"codeActionProvider":     object{"codeActionKinds": []actionKind{quickFix, fixFile, fixWorkspace}},
+			"codeActionProvider":     codeActions,
 			"executeCommandProvider": object{"commands": []string{writeFilesCommand}},
 			"workspace":              object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
@@ -126,10 +144,13 @@ func (s *server) initialize(params initializeParams) (object, error) {
 
 func (s *server) initialized() {
 	s.changed()
+	if !s.client.takesCodeActions() {
+		s.logOnce("no fixes are offered, since the editor lacks codeActionLiteralSupport. Use tfwire check --fix")
+	}
 	if !s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 		return
 	}
-	watchers := []object{{"globPattern": "**/*.{tf,tofu,hcl}"}, {"globPattern": "**/*.{tf,tofu}.json"}}
+	watchers := []object{{"globPattern": "**/*.{tf,tofu,hcl}"}, {"globPattern": "**/*.{tf,tofu,tftest,tofutest,hcl}.json"}}
 	params := object{"registrations": []object{{
 		"id": project.Name + "-files", "method": "workspace/didChangeWatchedFiles",
 		"registerOptions": object{"watchers": watchers},

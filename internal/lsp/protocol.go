@@ -27,6 +27,7 @@ type workspaceFolder struct {
 }
 
 type initializeParams struct {
+	ProcessID        int                `json:"processId"`
 	RootURI          documentURI        `json:"rootUri"`
 	RootPath         string             `json:"rootPath"`
 	WorkspaceFolders []workspaceFolder  `json:"workspaceFolders"`
@@ -51,9 +52,27 @@ type clientCapabilities struct {
 			ContentFormat []string `json:"contentFormat"`
 		} `json:"hover"`
 		CodeAction struct {
-			DisabledSupport bool `json:"disabledSupport"`
+			LiteralSupport     *struct{} `json:"codeActionLiteralSupport"`
+			IsPreferredSupport bool      `json:"isPreferredSupport"`
+			DisabledSupport    bool      `json:"disabledSupport"`
 		} `json:"codeAction"`
+		PublishDiagnostics struct {
+			RelatedInformation     bool `json:"relatedInformation"`
+			VersionSupport         bool `json:"versionSupport"`
+			CodeDescriptionSupport bool `json:"codeDescriptionSupport"`
+		} `json:"publishDiagnostics"`
 	} `json:"textDocument"`
+}
+
+// takesCodeActions reports whether the client understands an action that brings its edits along.
+func (c clientCapabilities) takesCodeActions() bool {
+	return c.TextDocument.CodeAction.LiteralSupport != nil
+}
+
+// prefersMarkdown reports whether the client lists Markdown ahead of plain text for a hover.
+func (c clientCapabilities) prefersMarkdown() bool {
+	formats := c.TextDocument.Hover.ContentFormat
+	return len(formats) > 0 && formats[0] == "markdown"
 }
 
 // syncWholeText is the TextDocumentSyncKind by which each change brings the whole text.

@@ -26,7 +26,7 @@ type Options struct {
 	WorkDir string
 	// Debounce is the pause in typing after which diagnostics are worked out.
 	Debounce time.Duration
-	// Poll is the least time between two looks at the disk.
+	// Poll is the least time between two looks at the disk and at the parent process.
 	Poll time.Duration
 }
 
@@ -41,10 +41,15 @@ const (
 type server struct {
 	Options
 	conn    *jsonrpc2.Conn
+	inbox   *inbox
 	methods map[string]method
+	// request is the context of the message at hand. Slow work stops with its error once the client has cancelled it.
+	request context.Context
 	phase   phase
 	client  clientCapabilities
-	files   *files
+	// parent is the process with which the server ends, or 0.
+	parent int
+	files  *files
 	// folders has the workspace folders, with links resolved.
 	folders map[documentURI]string
 
@@ -71,12 +76,12 @@ type server struct {
 // ErrNoShutdown says that the client left without asking for a shutdown first.
 var ErrNoShutdown = errors.New("the client left without a shutdown")
 
-// Serve speaks the protocol until the client leaves, or sends something without a valid header.
+// Serve speaks the protocol until the client leaves, its process ends, or it sends something without a valid header.
 func Serve(raw io.ReadWriteCloser, options Options) error { return newServer(options).serve(raw) }
 
 func newServer(options Options) *server {
 	s := &server{
-		Options: options, files: &files{encoding: utf16Units, spelt: map[string]string{}},
+		Options: options, inbox: newInbox(), files: &files{encoding: utf16Units, spelt: map[string]string{}},
 		folders: map[documentURI]string{},
 		session: check.NewSession(), validSettings: map[string]settings.Settings{}, stale: true,
 		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, shownFailures: map[string]bool{},
@@ -87,24 +92,13 @@ func newServer(options Options) *server {
 	return s
 }
 
-// An inbox lets the connection go on reading while the server works or writes.
-type inbox chan *jsonrpc2.Request
-
-func (in inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	select {
-	case in <- request:
-	case <-ctx.Done():
-	}
-}
-
 func (s *server) serve(raw io.ReadWriteCloser) error {
-	const mostWaiting = 1024
 	// The heap is small and each edit makes much garbage. By default, a collection would slow down most edits.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
-	in, stream := make(inbox, mostWaiting), newStream(raw)
-	s.conn = jsonrpc2.NewConn(context.Background(), stream, in)
+	in, stream := s.inbox.waiting, newStream(raw)
+	s.conn = jsonrpc2.NewConn(context.Background(), stream, s.inbox)
 	defer func() { _ = s.conn.Close() }()
 	poll := time.NewTimer(s.Poll)
 	defer poll.Stop()
@@ -122,6 +116,10 @@ func (s *server) serve(raw io.ReadWriteCloser) error {
 				_ = s.catchPanic("the check", s.publish)
 			}
 		case <-poll.C:
+			// The input does not end with the editor if another process has inherited the pipe.
+			if s.parent != 0 && !isRunning(s.parent) {
+				return s.exitError()
+			}
 			// However large the workspace, looking at the disk takes a small share of the time.
 			const idleShare = 50
 			start := time.Now()
