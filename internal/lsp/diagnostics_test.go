@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -74,7 +75,7 @@ const childsFault = "modules/net/main.tf:1 implicit_namespace"
 
 func TestOpeningOnlyAChildShowsBothEndsOfItsFault(t *testing.T) {
 	e := connect(t, cases.Unpack(t, cases.ParseTree(undeclared)), newServer(unhurried))
-	ask[initializeResult](e, "initialize", object{"rootUri": nil, "capabilities": object{}})
+	ask[initializeResult](e, "initialize", object{"rootUri": nil, "capabilities": json.RawMessage(modern)})
 	e.open("modules/net/main.tf")
 	e.expect(childsFault)
 
