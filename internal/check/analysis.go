@@ -104,13 +104,14 @@ func (a *analysis) judge(all []*rules.Rule) {
 // shownSeverity returns the severity that the settings give to a verdict, or 0 if it is not shown.
 func (a *analysis) shownSeverity(v rules.Verdict) (severity finding.Severity) {
 	all, path := a.graph.Settings, v.Range.File.Path
-	if !a.inScope(v.Finding) || a.graph.Hides(v.Dir) || all.Excludes(path) || all.Excludes(v.Dir) || a.ignored(v.Finding) {
+	if !a.inScope(v.Finding) || a.graph.Hides(v.Dir) || all.Excludes(path) || all.Excludes(v.Dir) {
 		return 0
 	}
 	for _, dir := range ownersOf(v) {
 		s := all.For(dir)
 		rule := s.Rules[v.Rule]
-		if s.Shows(v.Rule, v.Severity) && !s.Excludes(path) && !rule.Excludes(path) && !rule.Excludes(dir) {
+		excluded := s.Excludes(path) || rule.Excludes(path) || rule.Excludes(dir)
+		if s.Shows(v.Rule, v.Severity) && !excluded && (rule.NotIgnorable || !a.ignored(v.Finding)) {
 			severity = max(severity, cmp.Or(rule.Severity, v.Severity))
 		}
 	}

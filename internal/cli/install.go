@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,25 +78,4 @@ func copySelf(target string) error {
 		return err
 	}
 	return os.Rename(staged.Name(), target)
-}
-
-// nextSteps returns the settings that are still missing from tflint's file.
-func nextSteps(config host.Config) string {
-	var blocks []string
-	if !config.Enables(project.Name) {
-		blocks = append(blocks, fmt.Sprintf("plugin %q {\n  enabled = true\n}\n", project.Name))
-	}
-	comment := "# The bundled provider rules abort on a computed reference, and guess\n# hashicorp/NAME for a missing source. tfwire takes their place.\n"
-	for _, rule := range config.ActiveProviderRules() {
-		blocks = append(blocks, fmt.Sprintf("%srule %q {\n  enabled = false\n}\n", comment, rule))
-		comment = ""
-	}
-	if len(blocks) == 0 {
-		return "The settings in " + report.Escape(config.Path) + " need no change. Run: tflint\n"
-	}
-	file := ".tflint.hcl"
-	if config.Path != "" {
-		file = report.Escape(config.Path)
-	}
-	return fmt.Sprintf("Try it: tflint --enable-plugin=%s\nTo keep it on, put this in %s:\n\n%s", project.Name, file, strings.Join(blocks, "\n"))
 }

@@ -55,6 +55,8 @@ type Rule struct {
 	Severity finding.Severity
 	// Exclude lists, as Settings.Exclude does, the paths that the rule neither reports on nor edits.
 	Exclude []string
+	// NotIgnorable makes ignore comments count for nothing. It is "ignorable = false" in tflint's rule block.
+	NotIgnorable bool
 }
 
 // Shows reports whether a rule's findings of this severity are reported.
@@ -127,7 +129,10 @@ func (s Settings) WithRule(name finding.RuleName, over Rule) Settings {
 	rules := make(map[finding.RuleName]Rule)
 	maps.Copy(rules, s.Rules)
 	own := rules[name]
-	rules[name] = Rule{cmp.Or(over.Enabled, own.Enabled), cmp.Or(over.Severity, own.Severity), slices.Concat(own.Exclude, over.Exclude)}
+	rules[name] = Rule{
+		Enabled: cmp.Or(over.Enabled, own.Enabled), Severity: cmp.Or(over.Severity, own.Severity),
+		Exclude: slices.Concat(own.Exclude, over.Exclude), NotIgnorable: own.NotIgnorable || over.NotIgnorable,
+	}
 	s.Rules = rules
 	return s
 }

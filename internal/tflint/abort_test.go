@@ -81,3 +81,30 @@ func TestPluginStepsInExactlyWhenTheBundledRulesetAborts(t *testing.T) {
 		})
 	}
 }
+
+// The plugin steps in only if it reads from the settings that the bundled rule is on.
+func TestSettingsAreReadInEveryFormOfJSON(t *testing.T) {
+	needsProcessArguments(t)
+	const on, off = `{"enabled": true}`, `{"enabled": false}`
+	rule := func(body string) string { return `{"terraform_required_providers": ` + body + `}` }
+	for settings, aborts := range map[string]bool{
+		`{"rule": ` + rule(off) + `}`:                                   false,
+		`{"rule": [` + rule(off) + `]}`:                                 false,
+		`{"rule": ` + rule("["+off+"]") + `}`:                           false,
+		`{"rule": ` + rule("["+off+","+on+"]") + `}`:                    true,
+		`[{"rule": ` + rule(on) + `}, {"rule": ` + rule(off) + `}]`:     false,
+		`{"plugin": [{"terraform": [` + off + `]}]}`:                    false,
+		`{"config": [{"disabled_by_default": true}, {"force": false}]}`: false,
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			c := open(t, "", cases.Tree{"main.tf": interpolated, "web/main.tf": takesAWS, ".tflint.json": settings})
+			got := c.tflint("--enable-plugin=tfwire", "--enable-rule=tfwire_dynamic_reference")
+			if aborts {
+				got.expectFailure("would abort this run")
+			} else {
+				got.expect("main.tf:4 error dynamic_reference")
+			}
+		})
+	}
+}

@@ -3,6 +3,7 @@ package tflint
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -83,7 +84,7 @@ func (r *ruleset) requestFor(workDir, dir string) check.Request {
 	return check.Request{WorkDir: workDir, Dirs: []string{dir}, ReadSettings: settings.ReaderFor(rules.Names()), Settings: s}
 }
 
-// withRuleBlocks adds the severity and exclude of tflint's rule blocks, which only a runner can read.
+// withRuleBlocks adds what tflint's rule blocks set besides enabled, which only a runner can read.
 func (i *inspection) withRuleBlocks(s settings.Settings) (settings.Settings, error) {
 	for _, name := range rules.Names() {
 		if i.global.Rules[string(name)] == nil {
@@ -102,25 +103,31 @@ func (i *inspection) readRuleBlock(name finding.RuleName) (rule settings.Rule, e
 	var block struct {
 		Severity string   `hclext:"severity,optional"`
 		Exclude  []string `hclext:"exclude,optional"`
+		// Ignorable is here only so that it is no error before tflint 0.64. Later releases keep it to themselves.
+		Ignorable bool `hclext:"ignorable,optional"`
 	}
 	err = i.runner.DecodeRuleConfig(string(name), &block)
 	if err == nil && block.Severity != "" {
 		rule.Severity, err = settings.ParseSeverity(block.Severity)
 	}
-	if err != nil || len(block.Exclude) == 0 {
-		return rule, err
-	}
-	// The runner does not say which file has the block, and globs start at that file's directory.
-	config, err := i.run.ConfigIn(i.session.Store(), i.dir)
 	if err != nil {
 		return rule, err
 	}
-	dir := i.dir
+	// tflint has read its settings where it started this process, even as a language server.
+	dir, err := os.Getwd()
+	if err != nil {
+		return rule, err
+	}
+	config, err := i.run.ConfigIn(i.session.Store(), dir)
+	if err != nil {
+		return rule, err
+	}
+	rule.NotIgnorable = config.ForbidsIgnoring(string(name))
 	if config.Path != "" {
-		dir = vfs.ResolveLinks(filepath.Dir(config.Path))
+		dir = filepath.Dir(config.Path) // globs start there
 	}
 	for _, written := range block.Exclude {
-		glob, err := settings.ParseGlob(dir, written)
+		glob, err := settings.ParseGlob(vfs.ResolveLinks(dir), written)
 		if err != nil {
 			return rule, err
 		}

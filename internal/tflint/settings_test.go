@@ -46,6 +46,8 @@ func TestTFLintsSettingsAndFlagsWinOverTheSettingsFile(t *testing.T) {
 		"--only another's":    {tflint: beside, flags: []string{"--only=terraform_required_version"}},
 		"--disable-rule":      {file: quotedOn, tflint: alone, flags: []string{"--disable-rule=tfwire_quoted_reference"}, want: []string{inChild}},
 		"--enable-rule":       {tflint: alone, flags: []string{"--enable-rule=tfwire_undeclared_provider"}, want: []string{notice, inRoot, inChild}},
+		"--ignore-module":     {tflint: alone, flags: []string{"--ignore-module=../modules/web"}, want: []string{inRoot, inChild}},
+		"--call-module-type":  {tflint: alone, flags: []string{"--call-module-type=none"}, want: []string{inRoot, inChild}},
 		"--filter":            {tflint: alone, flags: []string{"--filter=main.tf"}, want: []string{inRoot}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -116,6 +118,19 @@ func TestBadSettingsFailTheRunAndNameTheCause(t *testing.T) {
 			t.Parallel()
 			c := open(t, "", cases.Tree{"main.tf": uses, ".tfwire.hcl": test.file, ".tflint.hcl": test.tflint})
 			c.tflint().expectFailure(test.want...)
+		})
+	}
+}
+
+// tflint applies ignore comments only in the directory that it inspects, so the one in a child is tfwire's to apply.
+func TestRuleThatIsNotIgnorableShowsDespiteAComment(t *testing.T) {
+	const found = "web/main.tf:2 error implicit_namespace"
+	for ignorable, want := range map[string][]string{"true": nil, "false": {found}} {
+		t.Run(ignorable, func(t *testing.T) {
+			t.Parallel()
+			settings := alone + "rule \"tfwire_implicit_namespace\" {\n  enabled   = true\n  ignorable = " + ignorable + "\n}\n"
+			c := open(t, settings, cases.Tree{"main.tf": declares + calls("./web"), "web/main.tf": "# tflint-ignore: all\n" + uses})
+			c.tflint().expect(want...)
 		})
 	}
 }

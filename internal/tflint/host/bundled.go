@@ -35,9 +35,19 @@ func (c Config) ActiveProviderRules() []string {
 	return slices.DeleteFunc(slices.Clone(providerRules), isOff)
 }
 
+// HasProviderRules reports whether one of providerRules runs, or would run but for its rule block.
+func (c Config) HasProviderRules() bool {
+	return len(c.ActiveProviderRules()) > 0 || c.Enables(Bundled) && slices.ContainsFunc(providerRules, c.HasRuleBlock)
+}
+
+// WantsVersions reports whether the user has left on the bundled warning about an entry with no version.
+func (c Config) WantsVersions() bool {
+	return !c.section("rule", requiredProviders).is("version", false)
+}
+
 func (c Config) runs(rule string) bool {
 	block, plugin := c.section("rule", rule), c.section("plugin", Bundled)
-	byDefault := !c.section("config").isTrue("disabled_by_default")
+	byDefault := !c.general().is("disabled_by_default", true)
 	switch {
 	case len(c.flags.values("--only")) > 0:
 		return c.flags.has("--only", rule)
@@ -46,7 +56,7 @@ func (c Config) runs(rule string) bool {
 	case c.flags.has("--enable-rule", rule):
 		return true
 	case block != nil:
-		return block.isTrue("enabled")
+		return block.is("enabled", true)
 	case plugin.text("preset") == "recommended", plugin == nil && byDefault && !c.flags.has("--enable-plugin", Bundled):
 		return rule == requiredProviders
 	}

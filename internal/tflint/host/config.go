@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -63,39 +64,27 @@ func (r Run) configPath(dir string) string {
 // A section is the arguments of one block. It is nil when there is no such block.
 type section map[string]*syntax.Expr
 
-// section returns the block of a type, with a label if it has one. Of several, tflint takes the last.
-func (c Config) section(blockType string, label ...string) section {
-	for _, block := range slices.Backward(slices.Collect(c.body.BlocksOf(blockType))) {
-		if len(label) == 0 || block.Label(0) == label[0] {
-			found := section{}
-			for _, attribute := range block.Attributes {
-				found[attribute.Name] = &attribute.Value
-			}
-			return found
+// section returns the block of a type that has a label. Of several, tflint takes the last.
+func (c Config) section(blockType, label string) section {
+	for _, block := range slices.Backward(c.body.BlocksWithLabels(blockType, 1)) {
+		if block.Label(0) == label {
+			return sectionOf(block)
 		}
-	}
-	// In JSON a block is an object, under its type and then its label.
-	if attribute := c.body.Attribute(blockType); attribute != nil {
-		found := objectSection(&attribute.Value)
-		if len(label) > 0 {
-			return objectSection(found[label[0]])
-		}
-		return found
 	}
 	return nil
 }
 
-func objectSection(object *syntax.Expr) section {
-	if object == nil {
-		return nil
+// general returns the arguments of all config blocks, which add to each other.
+func (c Config) general() section { return sectionOf(c.body.BlocksWithLabels("config", 0)...) }
+
+func sectionOf(blocks ...*syntax.Block) section {
+	arguments := section{}
+	for _, block := range blocks {
+		for _, attribute := range block.Attributes {
+			arguments[attribute.Name] = &attribute.Value
+		}
 	}
-	found := section{}
-	items, _ := object.Items()
-	for _, item := range items {
-		key, _ := item.Key.String()
-		found[key] = item.Value
-	}
-	return found
+	return arguments
 }
 
 func (s section) text(name string) string {
@@ -106,18 +95,27 @@ func (s section) text(name string) string {
 	return value
 }
 
-func (s section) isTrue(name string) bool {
+// is reports whether an argument is set, and to this value.
+func (s section) is(name string, want bool) bool {
 	if s[name] == nil {
 		return false
 	}
 	value, _ := s[name].Constant()
-	return value.RawEquals(cty.True) || s.text(name) == "true"
+	return value.RawEquals(cty.BoolVal(want)) || s.text(name) == strconv.FormatBool(want)
+}
+
+// HasRuleBlock reports whether the settings have a block for a rule.
+func (c Config) HasRuleBlock(rule string) bool { return c.section("rule", rule) != nil }
+
+// ForbidsIgnoring reports whether a rule's block has "ignorable = false".
+func (c Config) ForbidsIgnoring(rule string) bool {
+	return c.section("rule", rule).is("ignorable", false)
 }
 
 // Enables reports whether tflint starts a plugin.
 func (c Config) Enables(plugin string) bool {
 	block := c.section("plugin", plugin)
-	return block.isTrue("enabled") || block == nil && plugin == Bundled || c.flags.has("--enable-plugin", plugin)
+	return block.is("enabled", true) || block == nil && plugin == Bundled || c.flags.has("--enable-plugin", plugin)
 }
 
 // PluginPath returns the one file that tflint starts for a plugin, without any ".exe".
@@ -131,7 +129,7 @@ func (c Config) PluginPath(plugin string) (string, error) {
 
 func (c Config) pluginDir() (string, error) {
 	const local = ".tflint.d/plugins"
-	dir := c.section("config").text("plugin_dir")
+	dir := c.general().text("plugin_dir")
 	if dir == "" {
 		if named := os.Getenv("TFLINT_PLUGIN_DIR"); named != "" {
 			return named, nil
