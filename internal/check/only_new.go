@@ -63,6 +63,7 @@ func (s *Session) checkBase(request Request, now *analysis) (*oldFindings, error
 	loaded, err := load.Load(load.Request{
 		Store: store, Cache: &load.Cache{}, Settings: settings.NewTree(store, lenient(request.ReadSettings), request.Settings),
 		WorkDir: g.Repository, Paths: paths, Dirs: dirs, Alone: request.Alone, SkipSnippets: request.SkipSnippets,
+		Present: g.Workspace,
 	})
 	if err != nil {
 		return nil, err

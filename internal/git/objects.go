@@ -27,28 +27,37 @@ type objects struct {
 }
 
 func (o *objects) read(id string) ([]byte, error) {
+	_, content, err := o.readAny(id, "blob")
+	return content, err
+}
+
+// readAny returns the id and the content of the object that a name stands for, if it is of that type.
+func (o *objects) readAny(name, wantedType string) (id string, content []byte, err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if err := o.start(); err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	_, _ = fmt.Fprintln(o.asks, id) // if the process has ended, the answer shows it
+	_, _ = fmt.Fprintln(o.asks, name) // if the process has ended, the answer shows it
 	header, _ := o.answers.ReadString('\n')
+	if header == name+" missing\n" {
+		return "", nil, ErrNotInClone
+	}
 	var size int
-	if _, err := fmt.Sscanf(header, id+" blob %d", &size); err != nil {
+	if _, err := fmt.Sscanf(header, "%s "+wantedType+" %d", &id, &size); err != nil {
 		o.stop() // some releases of Git end when they may not fetch an object
-		return nil, ErrNotInClone
+		return "", nil, ErrNotInClone
 	}
 	if size > vfs.MaxFileSize {
 		o.stop()
-		return nil, vfs.ErrTooLarge
+		return "", nil, vfs.ErrTooLarge
 	}
-	content := make([]byte, size+len("\n"))
+	content = make([]byte, size+len("\n"))
 	if _, err := io.ReadFull(o.answers, content); err != nil {
 		o.stop()
-		return nil, fmt.Errorf("git cat-file failed: %w", err)
+		return "", nil, fmt.Errorf("git cat-file failed: %w", err)
 	}
-	return content[:size], nil
+	return id, content[:size], nil
 }
 
 func (o *objects) start() error {

@@ -129,6 +129,7 @@ func (b *Base) resolve(now *wiring.Graph, dirs []string, e addrs.Engine) (*wirin
 	s := settings.NewTree(b.Store, nil, asNow)
 	loaded, err := load.Load(load.Request{
 		Store: b.Store, Cache: b.Cache, Settings: s, WorkDir: now.Repository, Dirs: dirs, Alone: true,
+		Present: now.Workspace,
 	})
 	if err != nil {
 		return nil, err

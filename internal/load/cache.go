@@ -6,13 +6,14 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/git"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted sync.Map
+	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted, commits sync.Map
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -42,6 +43,11 @@ func (c *Cache) walk(store *vfs.Store, top string) *index {
 func (c *Cache) checkout(store *vfs.Store, top string) *vfs.Checkout {
 	version, _ := store.TreeVersion()
 	return remember(&c.checkouts, top, version, equal, func() *vfs.Checkout { return store.CheckoutAt(top) })
+}
+
+func (c *Cache) commitsOf(top string) *git.Commits {
+	commits, _ := c.commits.LoadOrStore(top, git.CommitsOf(top))
+	return commits.(*git.Commits)
 }
 
 // files is configs.ListFiles. The caller must not change the result.

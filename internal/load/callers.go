@@ -90,6 +90,9 @@ func (l *loader) mayCall(set *fileSet, tests []configs.File) (dirs []string) {
 		scan := l.request.Cache.scan(file)
 		sources = append(sources, scan.sources...)
 		switch {
+		case set.modules == nil && len(l.modulePaths(set.dir)) > 0 && file.Source != nil && file.Source.Contains("module"):
+			dirs = l.parse(set).callees // a remote source may lead to a directory here
+			sources = append(sources, set.sources...)
 		case !scan.incomplete:
 		case configs.IsTest(file.Name):
 			sources = append(sources, runSources(configs.NewTestFile(file))...)

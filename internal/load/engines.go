@@ -63,6 +63,7 @@ func (l *loader) findCommonEngine() addrs.Engine {
 		return ""
 	}
 	request := l.request
+	request.Present = l.Workspace
 	request.Paths, request.Dirs, request.Readers, request.census = []string{l.Repository}, nil, Readers{}, true
 	whole, err := Load(request)
 	if err != nil {

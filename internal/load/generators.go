@@ -15,6 +15,9 @@ import (
 
 // mayGainFiles reports whether a tool or a user may add files to a module that cannot be seen.
 func (l *loader) mayGainFiles(set *fileSet) bool {
+	if set.unit == nil && l.IsRemote(set.dir) {
+		return false
+	}
 	return l.mayGainOverrides(set) || set.unit == nil && l.providerTemplate(set) != ""
 }
 
@@ -25,6 +28,8 @@ func (l *loader) mayGainOverrides(set *fileSet) bool {
 	switch {
 	case set.unit != nil && set.unit.Partial, len(set.awaitedLinks) > 0, set.purpose == linkedElsewhere:
 		return true
+	case l.IsRemote(dir):
+		return false
 	case set.unit == nil && slices.ContainsFunc(l.partialUnits, mayUseDir): // a unit's copy gains nothing from others
 		return true
 	case l.called[dir] && !l.atmosRuns(dir):

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/parallel"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -67,6 +68,7 @@ func walkSkipping(store *vfs.Store, top string, skips func(dir, name string) boo
 				case entry.Link && configs.IsConfigFile(entry.Name):
 					found.addLink(store, filepath.Join(ignore.Dir, entry.Name))
 				case !entry.Dir || ignore.Ignores(entry.Name, true) || skips(ignore.Dir, entry.Name):
+				case entry.Name == "modules" && remote.HoldsDownloads(store, filepath.Join(ignore.Dir, entry.Name)):
 				case strings.Contains(entry.Name, "{{"):
 					found.templates = append(found.templates, filepath.Join(ignore.Dir, entry.Name))
 				default:

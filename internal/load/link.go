@@ -8,6 +8,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 type linkKey struct {
@@ -17,7 +18,7 @@ type linkKey struct {
 
 // link returns the module of a file set with its local calls resolved. It is built once for each engine.
 func (l *loader) link(set *fileSet, e addrs.Engine) *Module {
-	if set.unit != nil && !set.unit.Partial && l.addsNothingToItsSource(set) {
+	if set.unit != nil && !set.unit.Partial && !l.IsRemote(set.moduleDir) && l.addsNothingToItsSource(set) {
 		set = l.fileSet(set.moduleDir)
 	}
 	key := linkKey{set, e}
@@ -25,6 +26,11 @@ func (l *loader) link(set *fileSet, e addrs.Engine) *Module {
 		return m
 	}
 	m := &Module{Module: l.request.Cache.module(set, e), Incomplete: l.mayGainFiles(set)}
+	if set.unit == nil {
+		m.Installed = l.IsRemote(m.Dir)
+	} else {
+		m.Remote = set.unit.Source
+	}
 	m.MayGainOverrides = m.Incomplete && l.mayGainOverrides(set)
 	l.linked[key], l.linking[m], l.covered[m.Dir] = m, true, true
 	for _, source := range callSources(m.Module) {
@@ -66,13 +72,19 @@ func (l *loader) locate(dir, source string) Link {
 // locateCall is locate for a module call. Terragrunt copies a unit's directories over its source, so they count too.
 func (l *loader) locateCall(set *fileSet, source string) Link {
 	link := l.locate(set.moduleDir, source)
-	if set.unit == nil || link.Dir == "" || l.Store.Exists(link.Dir) {
-		return link
+	if link.Dir == "" {
+		return Link{Dir: l.mappedInRepository(set, source)}
 	}
-	if below, err := filepath.Rel(set.moduleDir, link.Dir); err == nil && filepath.IsLocal(below) {
-		if dir, err := l.Store.Resolve(filepath.Join(set.dir, below)); err == nil {
+	if set.unit != nil && !l.Store.Exists(link.Dir) && vfs.Within(set.moduleDir, link.Dir) {
+		if dir, err := l.Store.Resolve(filepath.Join(set.dir, link.Dir[len(set.moduleDir):])); err == nil {
 			return Link{Dir: dir}
 		}
+	}
+	// A copy may lack a directory that the package has, such as a submodule. What lies outside depends on where it is installed.
+	if packageDir := l.packageOf(set.moduleDir); packageDir != "" && !vfs.Within(packageDir, link.Dir) {
+		return Link{}
+	} else if packageDir != "" && link.Fault == MissingDirectory {
+		link.Fault = NoFault
 	}
 	return link
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/parallel"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 )
 
@@ -21,7 +22,12 @@ type loader struct {
 	request Request
 
 	unitIn map[string]*terragrunt.Unit
-	// partialUnits holds the units that are not fully evaluated.
+	// unitSources holds the remote sources that each unit has asked for.
+	unitSources      map[string][]unitSource
+	unitSourcesMutex sync.Mutex
+	// remoteCalls caches the results of readRemoteCalls.
+	remoteCalls map[*configs.Module][]remote.Call
+	// partialUnits holds the units that are not fully evaluated, or whose source may be a release of a module here.
 	partialUnits []*terragrunt.Unit
 	// usedByTerragrunt holds the units and what they are made from. None of these is a root by itself.
 	usedByTerragrunt map[string]bool
@@ -64,7 +70,8 @@ func Load(request Request) (*Workspace, error) {
 		before013: map[string]bool{}, generatorInput: map[string]bool{},
 		pins: map[string][]VersionPin{}, runners: map[string]runnerEngines{},
 	}
-	l.cache, l.OldReaders = request.Cache, map[string]string{}
+	l.cache, l.OldReaders, l.packages = request.Cache, map[string]string{}, map[string]bool{}
+	l.unitSources, l.remoteCalls = map[string][]unitSource{}, map[*configs.Module][]remote.Call{}
 	l.commonEngine = sync.OnceValue(l.keepCommonEngine)
 	selected, err := l.resolveSelection()
 	if err != nil {
@@ -73,6 +80,8 @@ func Load(request Request) (*Workspace, error) {
 	l.buildIndex(selected)
 	w := l.Workspace // the survey must not keep the loader in memory
 	l.survey = sync.OnceValue(func() survey { return w.takeSurvey(request) })
+	l.startFinder()
+	defer l.finder.Close()
 	l.addUnlistedModules()
 	l.findUnits()
 	targets := l.targets(selected)
@@ -107,11 +116,14 @@ func (l *loader) settingsFault(selected selection) error {
 }
 
 func (l *loader) findUnits() {
-	l.AllUnits = terragrunt.Load(l.Store, l.Repository, l.index.dirs)
+	l.AllUnits = terragrunt.Load(l.Store, l.Repository, l.index.dirs, l.findUnitSource)
 	for _, unit := range l.AllUnits {
 		l.unitIn[unit.Dir] = unit
 		l.usedByTerragrunt[unit.Dir], l.usedByTerragrunt[cmp.Or(unit.ModuleDir, unit.Dir)] = true, true
-		if unit.Partial {
+		if unit.Source != nil {
+			l.addPackage(unit.Source)
+		}
+		if unit.Partial || unit.Remote {
 			l.partialUnits = append(l.partialUnits, unit)
 		}
 	}
@@ -156,17 +168,18 @@ func (l *loader) parseWithUnits(dirs []string) {
 // setScope makes the scope of the targets and all that they call, and lists what is skipped in it.
 func (l *loader) setScope(targets map[string]bool) {
 	var rootModules, selected []*Module
+	var selectedRoots []*Root
 	for _, root := range l.RootModules {
 		rootModules = append(rootModules, root.Module)
 		if !targets[root.Dir] {
 			continue
 		}
-		selected = append(selected, root.Module)
+		selected, selectedRoots = append(selected, root.Module), append(selectedRoots, root)
 		for _, test := range root.TestFiles {
 			selected = append(selected, targetsOf(test.Links)...)
 		}
 		switch {
-		case root.Unit != nil && root.Unit.Remote:
+		case root.Unit != nil && root.Unit.Remote && root.Unit.Source == nil:
 			l.skip(root.Unit.Config.Path, finding.SkippedRemote, "the unit's source is remote")
 		case root.Unit != nil && root.Module.Incomplete:
 			l.skip(root.Unit.Config.Path, finding.SkippedUnknown, "part of the unit's files cannot be evaluated")
@@ -183,7 +196,9 @@ func (l *loader) setScope(targets map[string]bool) {
 	if earlier := l.request.Readers.Earlier; earlier != nil {
 		maps.Copy(l.Scope, earlier.Scope)
 	}
-	for m := range withCallees(selected...) {
+	inScope := withCallees(selected...)
+	l.listRemoteSources(selectedRoots, inScope)
+	for m := range inScope {
 		l.Scope[m.Dir] = true
 		if !l.request.Settings.Excludes(m.Dir) {
 			l.skipUnseenCalls(m)

@@ -10,6 +10,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -35,7 +36,9 @@ var cacheNames = []string{
 
 func (w *Workspace) inCache(path string) bool {
 	steps := strings.Split(strings.TrimPrefix(path, w.Repository), string(filepath.Separator))
-	return slices.ContainsFunc(steps, func(name string) bool { return slices.Contains(cacheNames, name) })
+	holdsDownloads := func(dir string) bool { return remote.HoldsDownloads(w.Store, dir) }
+	return slices.ContainsFunc(steps, func(name string) bool { return slices.Contains(cacheNames, name) }) ||
+		w.IsRemote(path) || slices.ContainsFunc(vfs.Upwards(w.Repository, path), holdsDownloads)
 }
 
 // Reasons why a fix must not write a file.

@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/load/remote"
+	"github.com/tfwire/tfwire/internal/settings"
 )
-
-// A resolver finds the modules that the remote calls of one root get.
-type resolver interface {
-	// resolve returns the directory of a call's module and the directory of the download that it lies in, or "".
-	// The key is the names of the calls that lead from the root to the module, joined by dots.
-	resolve(key string, call *configs.ModuleCall) (dir, download string)
-}
 
 // remoteLinker links the remote calls of all roots.
 //
@@ -24,10 +19,13 @@ type resolver interface {
 // instead, and roots whose remote modules have the same content share that copy.
 type remoteLinker struct {
 	*loader
-	copies  map[copyKey]*Module
-	digests map[*Module]string
+	copies   map[copyKey]*Module
+	releases map[releaseKey]*Module
+	digests  map[*Module]string
 	// firstTree holds, for each module, the first tree in which it was resolved.
 	firstTree map[*Module]*resolvedTree
+	// sharedTrees holds the trees of the roots that have installed nothing, by their module_paths.
+	sharedTrees map[string]*resolvedTree
 }
 
 type copyKey struct {
@@ -35,25 +33,50 @@ type copyKey struct {
 	targets  string
 }
 
-// A resolvedTree is one root's resolver and what it has made of each module.
+// A releaseKey tells apart the releases that have the same files.
+type releaseKey struct {
+	original *Module
+	name     string
+}
+
+// A resolvedTree is where one root looks for remote modules, and what that has made of each module.
 type resolvedTree struct {
-	resolver
+	install *remote.Install
+	paths   []settings.ModulePath
 	modules map[*Module]*Module
 }
 
 func (l *loader) linkRemoteCalls() {
-	r := remoteLinker{l, map[copyKey]*Module{}, map[*Module]string{}, map[*Module]*resolvedTree{}}
-	for _, root := range l.RootModules {
-		if manifest := readManifest(l.Store, root.Dir); manifest != nil {
-			r.linkRoot(&resolvedTree{manifest, map[*Module]*Module{}}, root)
-		}
+	r := remoteLinker{
+		loader: l, copies: map[copyKey]*Module{}, releases: map[releaseKey]*Module{}, digests: map[*Module]string{},
+		firstTree: map[*Module]*resolvedTree{}, sharedTrees: map[string]*resolvedTree{},
 	}
-	// A module that is a root only because of a test stays the module that the other root calls or tests.
+	var called []*Root
 	for _, root := range l.RootModules {
-		if tree := r.firstTree[root.Module]; tree != nil && (root.Kind == Tested || root.Kind == CallerUnknown) {
+		if tree := r.treeOf(root); tree.install == nil && (root.Kind == Tested || root.Kind == CallerUnknown) {
+			called = append(called, root)
+		} else {
 			r.linkRoot(tree, root)
 		}
 	}
+	// A module that is a root only because of a test stays the module that the other root calls or tests.
+	for _, root := range called {
+		r.linkRoot(cmp.Or(r.firstTree[root.Module], r.treeOf(root)), root)
+	}
+}
+
+func (r remoteLinker) treeOf(root *Root) *resolvedTree {
+	unitSource := ""
+	if root.Unit != nil {
+		unitSource = root.Module.Dir
+	}
+	tree := &resolvedTree{r.finder.InstallOf(root.Dir, unitSource), r.modulePaths(root.Dir), map[*Module]*Module{}}
+	if tree.install != nil {
+		return tree
+	}
+	key := fmt.Sprint(tree.paths)
+	r.sharedTrees[key] = cmp.Or(r.sharedTrees[key], tree)
+	return r.sharedTrees[key]
 }
 
 func (r remoteLinker) linkRoot(tree *resolvedTree, root *Root) {
@@ -61,7 +84,7 @@ func (r remoteLinker) linkRoot(tree *resolvedTree, root *Root) {
 	for _, test := range root.TestFiles {
 		for i, link := range test.Links {
 			// No key starts with a path: what init installs for a test alone is not looked for.
-			test.Links[i].Target = r.linkModule(tree, link.Target, test.Path)
+			test.Links[i].Target = r.linkModule(tree, link.Target, test.Path+string(filepath.Separator))
 		}
 	}
 }
@@ -76,9 +99,13 @@ func (r remoteLinker) linkModule(tree *resolvedTree, m *Module, keyPrefix string
 	links := slices.Clone(m.Links)
 	for i, call := range m.ModuleCalls {
 		target := links[i].Target
-		if links[i] == (Link{}) {
-			dir, download := tree.resolve(keyPrefix+call.Name, call)
-			target = r.remoteModule(dir, download, m.Engine)
+		if asked, isRemote := r.remoteCall(m, i); isRemote {
+			asked.Key = keyPrefix + call.Name
+			paths := tree.paths
+			if !m.Installed {
+				paths = slices.Concat(r.modulePaths(m.Dir), paths)
+			}
+			target = r.remoteModule(r.finder.ForCall(asked, paths, tree.install), m.Engine)
 		}
 		links[i].Target = r.linkModule(tree, target, keyPrefix+call.Name+".")
 	}
@@ -92,15 +119,27 @@ func (r remoteLinker) linkModule(tree *resolvedTree, m *Module, keyPrefix string
 	return tree.modules[m]
 }
 
-func (r remoteLinker) remoteModule(dir, download string, e addrs.Engine) *Module {
-	if dir == "" || !r.hasModule(dir) {
+// remoteModule returns what was found as a module with its local calls resolved, or nil if the engine reads none of it.
+func (r remoteLinker) remoteModule(found *remote.Module, e addrs.Engine) *Module {
+	if found == nil {
 		return nil
 	}
-	remote := r.link(r.fileSet(dir), e)
-	for m := range withCallees(remote) {
-		m.Installed = m.Installed || vfs.Within(download, m.Dir)
+	r.addPackage(found)
+	set := r.fileSet(found.Dir)
+	if len(configs.SelectFiles(set.files, e)) == 0 {
+		return nil
 	}
-	return remote
+	m := r.link(set, e)
+	if !m.Installed {
+		return m
+	}
+	key := releaseKey{m, found.String()}
+	if r.releases[key] == nil {
+		release := *m
+		release.Remote = found
+		r.releases[key] = &release
+	}
+	return r.releases[key]
 }
 
 // digest is the same for links that lead to the same local modules, and to remote modules with the same content.
@@ -113,7 +152,7 @@ func (r remoteLinker) digest(links []Link) string {
 			continue
 		}
 		if r.digests[m] == "" {
-			digest := fmt.Sprint(m.Incomplete, r.digest(m.Links))
+			digest := fmt.Sprint(m.Incomplete, m.Remote, r.digest(m.Links))
 			for _, file := range m.Files {
 				digest += fmt.Sprintf("%q %x", file.Name, sha256.Sum256(file.Doc.File.Bytes))
 			}

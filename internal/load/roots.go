@@ -45,8 +45,10 @@ func (l *loader) findRoots() {
 	}
 }
 
+// sortedFileSets returns the parsed directories that are not remote.
 func (l *loader) sortedFileSets() []*fileSet {
-	return slices.SortedFunc(maps.Values(l.fileSets), func(a, b *fileSet) int { return cmp.Compare(a.dir, b.dir) })
+	sets := slices.SortedFunc(maps.Values(l.fileSets), func(a, b *fileSet) int { return cmp.Compare(a.dir, b.dir) })
+	return slices.DeleteFunc(sets, func(set *fileSet) bool { return l.IsRemote(set.dir) })
 }
 
 // isDeployed reports whether there is evidence that the engine is run in a directory.
@@ -146,6 +148,9 @@ func (l *loader) addTestsOfChild(set *fileSet) {
 // addTests reads a root's test files, and makes a root of each module that they run.
 func (l *loader) addTests(root *Root) {
 	m := root.Module
+	if l.IsRemote(m.Dir) {
+		return
+	}
 	for _, file := range configs.SelectFiles(configs.ListTestFiles(l.Store, m.Dir), m.Engine) {
 		test := &Test{TestFile: configs.NewTestFile(file)}
 		if l.belongsToModuleAbove(m.Dir, test.TestFile) {

@@ -5,6 +5,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -26,6 +27,8 @@ type Request struct {
 	SkipSnippets bool
 	// Readers, if it has paths, says what to load in place of the selected modules. Those still make the scope.
 	Readers Readers
+	// Present is the working tree, if the store has an earlier version of it. Remote modules are looked for as it does.
+	Present *Workspace
 
 	// census is set for the load that counts the roots of each engine. No root then follows the others.
 	census bool
@@ -46,6 +49,9 @@ type Workspace struct {
 	// Named holds the files that the request names, with links resolved.
 	Named   map[string]bool
 	Skipped []finding.Skipped
+	// RemoteSources lists the remote modules that the scope asks for, in the order of their ranges.
+	// What a module that is not seen would call is unknown, so load again after a fetch.
+	RemoteSources []RemoteSource
 	// Snippets holds the loaded directories that are not run as they stand.
 	Snippets map[string]*Snippets
 	// Whole is set when every module of the repository is selected.
@@ -57,6 +63,10 @@ type Workspace struct {
 	OldReaders map[string]string
 	// UnseenCallers holds the directories of the modules that may have callers beyond those in the roots' trees.
 	UnseenCallers map[string]bool
+
+	finder *remote.Finder
+	// packages holds the directories of the remote packages that were loaded.
+	packages map[string]bool
 
 	index *index
 	cache *Cache
@@ -77,6 +87,9 @@ type Module struct {
 	MayGainOverrides bool
 	// Installed is set for a copy of a remote module, which is never edited.
 	Installed bool
+	// Remote is the source and the version of a module that a remote call leads to, or that a unit runs.
+	// A unit's module is not Installed, since only some of its files are remote: see Workspace.IsRemote.
+	Remote *remote.Module
 }
 
 // A Link is where the source of a module call or a test run leads.

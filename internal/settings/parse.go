@@ -10,13 +10,15 @@ import (
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/modulesource"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 const ruleBlock = "rule"
 
 // Arguments lists what a settings file may set beside its rule blocks.
-var Arguments = []string{"preset", "engine", "base", "exclude", "roots", "sources", "mirrored", "allow", "minimum"}
+var Arguments = []string{"preset", "engine", "base", "exclude", "roots", "sources", "mirrored", "module_paths", "allow", "minimum"}
 
 // Parse reads the content of a settings file. Globs are relative to its directory. A fault is an *Error.
 func Parse(file *text.File, rules []finding.RuleName) (Settings, error) {
@@ -64,6 +66,8 @@ func (s *Settings) set(attribute *syntax.Attribute, dir string) (err error) {
 		s.Allow, err = parseAllow(attribute)
 	case "minimum":
 		s.Minimum, err = parseMinimum(attribute)
+	case "module_paths":
+		s.ModulePaths, err = parseModulePaths(attribute, dir)
 	case ruleBlock:
 		err = faultAt(attribute.NameRange, `rule is a block: write rule "NAME" { enabled = false }`)
 	default:
@@ -165,6 +169,28 @@ func parseSources(attribute *syntax.Attribute) (map[string]string, error) {
 		}
 	}
 	return sources, nil
+}
+
+func parseModulePaths(attribute *syntax.Attribute, dir string) (paths []ModulePath, _ error) {
+	items, ok := attribute.Value.Items()
+	if !ok {
+		return nil, faultAt(attribute.Value.Range, `module_paths must be a map: { "SOURCE" = "DIRECTORY" }`)
+	}
+	for _, item := range items {
+		source, err := parseString("each key of module_paths", item.Key, parseModuleSource)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(paths, func(p ModulePath) bool { return p.Source == source }) {
+			return nil, faultAt(item.Key.Range, "a second directory for %.80q; keep one", modulesource.Mask(source))
+		}
+		path, err := parseString("each value of module_paths", item.Value, parseDirectory)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, ModulePath{source, vfs.Absolute(dir, path)})
+	}
+	return paths, nil
 }
 
 func unknownName(attribute *syntax.Attribute, what string, choices ...string) error {

@@ -38,6 +38,8 @@ type Settings struct {
 	Sources map[string]string
 	// Mirrored lists sources that exist whatever the catalog says.
 	Mirrored []string
+	// ModulePaths says where copies of remote modules are.
+	ModulePaths []ModulePath
 	// Allow lists the sources that may be used. It is nil if any may, and empty if only the built-in provider may.
 	Allow []addrs.SourcePattern
 	// Minimum gives the oldest version that a root may select. Its keys have no *.
@@ -46,6 +48,9 @@ type Settings struct {
 	// Only, if not empty, lists the rules to run. They show their notices too.
 	Only []finding.RuleName
 }
+
+// A ModulePath is an entry of module_paths: a remote source, and the absolute directory that holds its files.
+type ModulePath struct{ Source, Dir string }
 
 // Rule is the settings of one rule.
 type Rule struct {
@@ -100,6 +105,7 @@ func (s Settings) Merge(over Settings) Settings {
 	s.Exclude = slices.Concat(s.Exclude, over.Exclude)
 	s.Roots = slices.Concat(s.Roots, over.Roots)
 	s.Mirrored = slices.Concat(s.Mirrored, over.Mirrored)
+	s.ModulePaths = slices.Concat(over.ModulePaths, s.ModulePaths)
 	if len(over.Only) > 0 {
 		s.Only = over.Only
 	}

@@ -22,6 +22,8 @@ type Tree struct {
 	byPath map[string]*nearest
 	// distinct holds each value of byPath once.
 	distinct []*nearest
+	// downloads holds the arguments of Download.
+	downloads map[string]string
 }
 
 // nearest is what one file says, under the options. A file with a fault counts as empty.
@@ -32,7 +34,7 @@ type nearest struct {
 
 // NewTree returns the settings of the files in a store. If read is nil, the options alone apply everywhere.
 func NewTree(store *vfs.Store, read Reader, options Settings) *Tree {
-	return &Tree{store: store, read: read, options: options, byPath: map[string]*nearest{}}
+	return &Tree{store: store, read: read, options: options, byPath: map[string]*nearest{}, downloads: map[string]string{}}
 }
 
 // For returns the settings of a directory or a file. The path is absolute, with links resolved.
@@ -56,6 +58,14 @@ func (t *Tree) Any(meets func(Settings) bool) bool {
 	return slices.ContainsFunc(t.distinct, func(n *nearest) bool { return meets(n.settings) })
 }
 
+// Download says that a directory holds a remote module, which may bring its authors' settings along.
+// Unless it lies in a root, all in it gets the settings of another path. Call it before asking about any of that.
+func (t *Tree) Download(dir, judgedLike string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.downloads[dir] = judgedLike
+}
+
 func (t *Tree) nearest(path string) *nearest {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -65,6 +75,11 @@ func (t *Tree) nearest(path string) *nearest {
 	// A downloaded module may bring its authors' settings along. It is judged under those of its root.
 	for _, downloads := range []string{".terraform", ".terragrunt-cache"} {
 		path, _, _ = strings.Cut(path, string(filepath.Separator)+downloads+string(filepath.Separator))
+	}
+	for dir := path; t.byPath[path] == nil && len(t.downloads) > 0 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if other, found := t.downloads[dir]; found {
+			t.byPath[path] = t.search(other)
+		}
 	}
 	return t.search(path)
 }

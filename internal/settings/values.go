@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/modulesource"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/project"
 )
@@ -100,6 +101,20 @@ func ParseSource(source string) (string, error) {
 		return "", fmt.Errorf("%.80q is not a provider source: %w", source, err)
 	}
 	return source, nil
+}
+
+func parseModuleSource(source string) (string, error) {
+	if _, err := modulesource.Parse(source, addrs.Terraform); err != nil {
+		return "", fmt.Errorf("%.80q is not the source of a remote module: %w", modulesource.Mask(source), err)
+	}
+	return source, nil
+}
+
+func parseDirectory(dir string) (string, error) {
+	if dir == "" {
+		return "", errors.New(`an empty path names nothing; "." names this directory`)
+	}
+	return filepath.FromSlash(dir), nil
 }
 
 // ParseLocalName returns a key of Settings.Sources, if it is well formed.

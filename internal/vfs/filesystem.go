@@ -33,7 +33,7 @@ func (disk) ReadLink(path string) (string, error)   { return os.Readlink(path) }
 
 // A reader reads from a FileSystem and remembers what it has read.
 type reader struct {
-	system   FileSystem
+	system   *mounts
 	files    cache[*File]
 	listings cache[[]DirEntry]
 	resolved cache[string]

@@ -29,11 +29,13 @@ type Store struct {
 func NewStore() *Store { return NewStoreOf(disk{}) }
 
 // NewStoreOf returns a view of any file system.
-func NewStoreOf(system FileSystem) *Store { return &Store{base: &reader{system: system}} }
+func NewStoreOf(system FileSystem) *Store {
+	return &Store{base: &reader{system: &mounts{below: system}}}
+}
 
 // Beside returns a view of another version of this one's files. A file that is the same in both is the same *File.
 func (s *Store) Beside(system FileSystem) *Store {
-	return &Store{base: &reader{system: system, twin: s}}
+	return &Store{base: &reader{system: &mounts{below: system}, twin: s}}
 }
 
 // FileSystem returns what the store reads from, without its cache and overlay.

@@ -19,6 +19,7 @@ import (
 type loader struct {
 	store      *vfs.Store
 	repository string
+	findSource FindSource
 	// exports holds, by path, each *export that is the same for every unit.
 	exports sync.Map
 	// generatedFiles holds, by path, a function that gives each generated *vfs.File.
@@ -43,8 +44,9 @@ type evaluation struct {
 
 // Load evaluates the configurations in the given resolved directories and returns the units, in that order.
 // A configuration that is only included by others, or that has nothing to run, is no unit.
-func Load(store *vfs.Store, repository string, dirs []string) []*Unit {
-	l := &loader{store: store, repository: repository}
+// If findSource is nil, no remote source is seen.
+func Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
+	l := &loader{store: store, repository: repository, findSource: findSource}
 	l.hasStacks = sync.OnceValue(func() bool { return hasStackFile(store, repository) })
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return configIn(store, dir) == "" })
 	evaluations := parallel.Map(dirs, l.evaluate)

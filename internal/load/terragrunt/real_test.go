@@ -64,7 +64,7 @@ func compare(t *testing.T, engine string, tree cases.Tree, unitDir string) (refu
 	top, kept := cases.Unpack(t, tree), t.TempDir()
 	cases.WriteTree(t, top, cases.Tree{".git/objects/.keep": "", ".git/refs/.keep": ""})
 	store, dir := vfs.NewStore(), filepath.Join(top, unitDir)
-	units := terragrunt.Load(store, top, []string{dir})
+	units := terragrunt.Load(store, top, []string{dir}, nil)
 	if len(units) != 1 {
 		t.Fatalf("got %d units", len(units))
 	}

@@ -45,6 +45,7 @@ func (e *evaluation) locateSource() {
 	switch {
 	case remoteSource.MatchString(address):
 		u.Remote, u.sourcePattern = true, remotePattern(address)
+		e.locateRemote(written.Value)
 	case strings.Contains(address, eval.Hole):
 		u.sourcePattern = patternOf(address)
 	default:

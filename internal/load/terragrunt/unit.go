@@ -12,6 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -23,12 +24,14 @@ var configNames = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 type Unit struct {
 	Dir    string
 	Config *text.File
-	// ModuleDir is the resolved directory of a local source, or Dir without a source.
-	// It is empty when the source is remote, unknown or missing.
+	// ModuleDir is the resolved directory of the source, or Dir without a source.
+	// It is empty when the source is unknown or missing, or remote and not seen.
 	ModuleDir string
 	// SourceRange is the value of terraform.source, if there is one.
 	SourceRange text.Range
 	Remote      bool
+	// Source is the copy of a remote source, or nil if none is seen.
+	Source *remote.Module
 	// Partial is set when the engine may get files that Files lacks, as it does whenever ModuleDir is empty.
 	Partial bool
 	// Engine is what terraform_binary or the engine block names, or "".
