@@ -30,10 +30,13 @@ func Version() string {
 }
 
 // RuleLink returns the address of a rule's page.
-func RuleLink(rule string) string {
+func RuleLink(rule string) string { return Link("docs/rules/" + rule + ".md") }
+
+// Link returns the address of a file of the project, as it is in this release.
+func Link(path string) string {
 	revision := "main"
 	if release != "" {
 		revision = "v" + release
 	}
-	return Home + "/blob/" + revision + "/docs/rules/" + rule + ".md"
+	return Home + "/blob/" + revision + "/" + path
 }

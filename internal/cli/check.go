@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,9 @@ import (
 	"github.com/tfwire/tfwire/rules"
 )
 
+// failNever is the value of --fail-on under which no finding fails a run.
+const failNever = "never"
+
 type checkFlags struct {
 	settings           settingsFlags
 	outputs            outputs
@@ -22,6 +28,7 @@ type checkFlags struct {
 	failOn, state      string
 	fix, unsafe, diff  bool
 	preCommit, onlyNew bool
+	quiet              bool
 	otherRules         []*rules.Rule
 }
 
@@ -54,7 +61,8 @@ does, and 2 if tfwire could not do its job.`,
 	command.Flags().BoolVar(&flags.unsafe, "unsafe-fixes", false, "with --fix or --diff: include the fixes that need a review")
 	addChoice(command, &flags.format, "format", "how to print findings", report.Formats)
 	flags.outputs.add(command)
-	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", settings.SeverityNames())
+	addChoice(command, &flags.failOn, "fail-on", "the least severity that fails", append(settings.SeverityNames(), failNever))
+	command.Flags().BoolVarP(&flags.quiet, "quiet", "q", false, "print the findings without the summary")
 	flags.settings.addBase(command)
 	command.Flags().BoolVar(&flags.onlyNew, "only-new", false, "leave out the findings that the base has too; implies --base auto")
 	command.Flags().StringVar(&flags.state, "state", "", "check one root against the output of \"state pull\" in `FILE`, or - for the standard input")
@@ -101,10 +109,8 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err := f.outputs.check(summary.Report, f.settings.file); err != nil {
 		return err
 	}
+	summary.Quiet = f.quiet && !f.changesCommit(summary)
 	if err := f.deliver(command, summary); err != nil {
-		return err
-	}
-	if err := summary.Write(command.ErrOrStderr(), styleOf(command, command.ErrOrStderr())); err != nil {
 		return err
 	}
 	return f.outcome(summary)
@@ -131,26 +137,41 @@ func (f *checkFlags) analyse(request check.Request) (*check.Result, *check.Repai
 	return repair.After, repair, nil
 }
 
-// deliver writes the fixes or their patch, and the findings of the files as they then are.
+// deliver writes the fixes or their patch, the findings of the files as they then are, and the summary.
+// One output that fails costs none of the others.
 func (f *checkFlags) deliver(command *cobra.Command, summary report.Summary) error {
-	out, style := command.OutOrStdout(), styleOf(command, command.OutOrStdout())
-	if f.diff {
-		unfixed := report.Report{Paths: summary.Paths, Result: summary.Repair.Before}
-		if err := unfixed.WritePatch(out, summary.Repair.Changes, style); err != nil {
-			return err
-		}
-		return f.outputs.write(unfixed)
-	}
-	if f.fix {
+	if f.fix && !f.diff {
 		summary.Result.Graph.Store.ClearTemporaries(summary.Repository)
 		if err := vfs.Write(summary.Repository, summary.Repair.Changes); err != nil {
 			return err
 		}
 	}
-	if err := summary.Report.Write(out, f.format, style); err != nil {
-		return err
+	signal.Ignore(syscall.SIGPIPE) // or a reader that has seen enough, such as head, would end the process
+	out, log := command.OutOrStdout(), command.ErrOrStderr()
+	found := summary.Report
+	var printErr error
+	if f.diff {
+		found.Result = summary.Repair.Before
+		printErr = found.WritePatch(out, summary.Repair.Changes, styleOf(command, out))
+	} else {
+		printErr = found.Write(out, f.format, styleOf(command, out))
 	}
-	return f.outputs.write(summary.Report)
+	filesErr := f.outputs.write(found)
+	summaryErr := summary.Write(log, styleOf(command, log))
+	return cmp.Or(filesErr, unlessReaderLeft(printErr), unlessReaderLeft(summaryErr))
+}
+
+func unlessReaderLeft(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return err
+}
+
+// changesCommit reports whether a hook has fixed something. It must then fail and say why:
+// pre-commit does not notice a file that a fix creates, and would let the commit pass without it.
+func (f *checkFlags) changesCommit(summary report.Summary) bool {
+	return f.preCommit && f.fix && !f.diff && len(summary.Repair.Changes) > 0
 }
 
 // outcome returns the error that sets the exit status, or nil.
@@ -160,14 +181,18 @@ func (f *checkFlags) outcome(summary report.Summary) error {
 	} else if len(failures) > 0 {
 		return errRuleBroke
 	}
+	if f.changesCommit(summary) {
+		return errFindings
+	}
+	if f.failOn == failNever {
+		return nil
+	}
 	least, err := settings.ParseSeverity(f.failOn)
 	if err != nil {
 		return err
 	}
-	// pre-commit does not notice a file that a fix creates, and would let the commit pass without it.
-	changesFail := (f.diff || f.fix && f.preCommit) && len(summary.Repair.Changes) > 0
 	fails := func(left finding.Finding) bool { return left.Severity >= least }
-	if changesFail || slices.ContainsFunc(summary.Result.Findings, fails) {
+	if f.diff && len(summary.Repair.Changes) > 0 || slices.ContainsFunc(summary.Result.Findings, fails) {
 		return errFindings
 	}
 	return nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,15 +82,21 @@ func isInputName(path string) bool {
 	return configs.IsConfigFile(name) || configs.IsTest(name) || slices.Contains([]string{".hcl", ".tfvars", ".tfstate"}, extension)
 }
 
-func (o outputs) write(r report.Report) error {
+// write tries every report, and returns the first failure.
+func (o outputs) write(r report.Report) (first error) {
 	for _, out := range o {
-		var content bytes.Buffer
-		if err := r.Write(&content, out.format, report.Style{}); err != nil {
-			return err
-		}
-		if err := os.WriteFile(vfs.Absolute(r.WorkDir, out.file), content.Bytes(), 0o666); err != nil {
-			return out.failure(err)
-		}
+		first = cmp.Or(first, out.write(r))
+	}
+	return first
+}
+
+func (o output) write(r report.Report) error {
+	var content bytes.Buffer
+	if err := r.Write(&content, o.format, report.Style{}); err != nil {
+		return err
+	}
+	if err := os.WriteFile(vfs.Absolute(r.WorkDir, o.file), content.Bytes(), 0o666); err != nil {
+		return o.failure(err)
 	}
 	return nil
 }

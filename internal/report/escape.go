@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
@@ -81,5 +82,15 @@ func WriteJSON(w io.Writer, document any) error {
 		}
 	}
 	_, err := jsonCommandEscaper.WriteString(w, escaped.String())
+	return err
+}
+
+// writeXML writes an indented document. XML cannot hold most control characters, so its texts must have passed Escape.
+func writeXML(w io.Writer, document any) error {
+	encoded, err := xml.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, encoded)
 	return err
 }

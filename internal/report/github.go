@@ -5,15 +5,17 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/project"
 )
 
 var (
-	annotationText     = strings.NewReplacer("%", "%25")
+	annotationText     = strings.NewReplacer("%", "%25", "\n", "%0A")
 	annotationProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
 // writeAnnotations writes workflow commands of GitHub Actions, which wants paths that start at the repository.
 func (r Report) writeAnnotations(out *strings.Builder) {
+	r.writeAnnotationLimit(out)
 	paths := r.fromRepository()
 	for _, f := range r.Result.Findings {
 		start, end := f.Range.StartPosition(), f.Range.EndPosition()
@@ -21,26 +23,27 @@ func (r Report) writeAnnotations(out *strings.Builder) {
 		if start.Line == end.Line { // GitHub refuses columns on a range of several lines
 			extent += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, end.Column)
 		}
-		lines := r.annotationLines(f, paths)
-		for i, line := range lines {
-			lines[i] = annotationText.Replace(Escape(line))
-		}
+		message := annotationText.Replace(strings.Join(r.detailLines(f, paths), "\n"))
 		file := annotationProperty.Replace(Escape(paths.Relative(f.Range.File.Path)))
-		fmt.Fprintf(out, "::%s file=%s,%s,title=%s::%s\n", f.Severity, file, extent, f.Rule, strings.Join(lines, "%0A"))
+		fmt.Fprintf(out, "::%s file=%s,%s,title=%s::%s\n", f.Severity, file, extent, f.Rule, message)
 	}
 }
 
-// annotationLines starts with the position, since the job's log shows only the text of an annotation.
-func (r Report) annotationLines(f finding.Finding, paths Paths) []string {
-	lines := []string{paths.position(f.Range) + ": " + f.Message}
-	for _, other := range f.FewRelated() {
-		lines = append(lines, paths.position(other.Range)+": "+other.Message)
+// writeAnnotationLimit says when GitHub will not show every annotation. It comes first, so that it is shown itself.
+func (r Report) writeAnnotationLimit(out *strings.Builder) {
+	const mostShown = 10
+	var tooMany []string
+	for _, severity := range finding.Severities {
+		room := mostShown
+		if severity == finding.Notice && len(tooMany) > 0 {
+			room-- // this note is a notice too
+		}
+		if number := r.countOf(severity); number > room {
+			tooMany = append(tooMany, count(number, severity.String()))
+		}
 	}
-	if f.Help != "" {
-		lines = append(lines, strings.Split("help: "+f.Help, "\n")...)
+	if len(tooMany) > 0 {
+		fmt.Fprintf(out, "::notice title=%s::There are %s, and GitHub shows only %d annotations of a level in a step. The step's log has all.\n",
+			project.Name, strings.Join(tooMany, " and "), mostShown)
 	}
-	if f.Fix != nil {
-		lines = append(lines, fmt.Sprintf("fix: %s (%s)", f.Fix.Title, FixCommand(r.Result, f.Fix.Safe)))
-	}
-	return lines
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/tfwire/tfwire/internal/check"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -21,15 +22,18 @@ type Format string
 
 // The formats.
 const (
-	Text    Format = "text"
-	Compact Format = "compact"
-	JSON    Format = "json"
-	SARIF   Format = "sarif"
-	GitHub  Format = "github"
+	Text       Format = "text"
+	Compact    Format = "compact"
+	JSON       Format = "json"
+	SARIF      Format = "sarif"
+	GitHub     Format = "github"
+	GitLab     Format = "gitlab"
+	JUnit      Format = "junit"
+	Checkstyle Format = "checkstyle"
 )
 
 // Formats lists all formats.
-var Formats = []Format{Text, Compact, JSON, SARIF, GitHub}
+var Formats = []Format{Text, Compact, JSON, SARIF, GitHub, GitLab, JUnit, Checkstyle}
 
 // A Report is what one run found.
 type Report struct {
@@ -45,6 +49,12 @@ func (r Report) Write(w io.Writer, format Format, style Style) error {
 		return WriteJSON(w, r.jsonDocument())
 	case SARIF:
 		return WriteJSON(w, r.sarifLog())
+	case GitLab:
+		return WriteJSON(w, r.gitlabIssues())
+	case JUnit:
+		return writeXML(w, r.junitReport())
+	case Checkstyle:
+		return writeXML(w, r.checkstyleReport())
 	case Text:
 		textWriter{Report: r, out: &out, style: style}.findings()
 	case Compact:
@@ -63,6 +73,29 @@ func (r Report) writeCompact(out *strings.Builder, style Style) {
 			style.PaintSeverity(f.Severity.String(), f.Severity), Escape(f.Message), f.Rule)
 	}
 }
+
+// detailLines returns a finding as escaped lines without excerpts. They start with the position,
+// since a CI system may show nothing else of it.
+func (r Report) detailLines(f finding.Finding, paths Paths) []string {
+	lines := []string{paths.position(f.Range) + ": " + f.Message}
+	for _, other := range f.FewRelated() {
+		lines = append(lines, paths.position(other.Range)+": "+other.Message)
+	}
+	if f.Help != "" {
+		lines = append(lines, strings.Split("help: "+f.Help, "\n")...)
+	}
+	if f.Fix != nil {
+		lines = append(lines, fmt.Sprintf("fix: %s (%s)", f.Fix.Title, FixCommand(r.Result, f.Fix.Safe)))
+	}
+	for i, line := range lines {
+		lines[i] = Escape(line)
+	}
+	return lines
+}
+
+const nothingChecked = "No module was checked. This is not a pass."
+
+func (r Report) checkedNothing() bool { return r.Result.Modules == 0 && len(r.Result.Findings) == 0 }
 
 // Paths says what the paths in an output are relative to. Both are absolute, with symbolic links resolved.
 type Paths struct {

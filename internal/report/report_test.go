@@ -220,7 +220,7 @@ func TestOnlyJSONListsEveryRelatedRange(t *testing.T) {
 	f := &r.Result.Findings[0]
 	caller := finding.Related{Message: "one of many callers", Range: f.Range}
 	f.Related = append(slices.Repeat([]finding.Related{caller}, 300), f.Related...)
-	for format, want := range map[Format]int{Text: 5, GitHub: 5, SARIF: 5, JSON: 300} {
+	for format, want := range map[Format]int{Text: 5, GitHub: 5, JUnit: 5, SARIF: 2 * 5, JSON: 300} {
 		got := render(t, r, format, Style{})
 		if strings.Count(got, caller.Message) != want || !strings.Contains(got, "its caller does") {
 			t.Errorf("%s:\n%.3000s", format, got)

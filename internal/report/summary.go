@@ -25,10 +25,16 @@ type Summary struct {
 	Repair *check.Repair
 	// DryRun says that the fixes were only shown.
 	DryRun bool
+	// Quiet leaves only the tasks to do by hand, unless no module was checked or a rule broke down.
+	Quiet bool
 }
 
 // Write renders the summary for people.
 func (s Summary) Write(w io.Writer, style Style) error {
+	if s.Quiet && !s.checkedNothing() && len(s.Result.Failures) == 0 {
+		_, err := io.WriteString(w, s.Tasks(s.Result.ByHand, style))
+		return err
+	}
 	const indent = 2
 	var out strings.Builder
 	say := func(sentence string, attributes ...color.Attribute) {
@@ -74,14 +80,13 @@ func (s Summary) changes() []string {
 
 func (s Summary) counts() string {
 	result := s.Result
-	if result.Modules == 0 && len(result.Findings) == 0 {
-		return "No module was checked. This is not a pass."
+	if s.checkedNothing() {
+		return nothingChecked
 	}
 	var found []string
 	for _, severity := range finding.Severities {
-		same := finding.Filter(result.Findings, func(f finding.Finding) bool { return f.Severity == severity })
-		if len(same) > 0 {
-			found = append(found, count(len(same), severity.String()))
+		if number := s.countOf(severity); number > 0 {
+			found = append(found, count(number, severity.String()))
 		}
 	}
 	sentence := "No findings"
@@ -102,6 +107,10 @@ func (s Summary) counts() string {
 		sentence, joint = sentence+joint+e.Title(), " and "
 	}
 	return sentence + "."
+}
+
+func (r Report) countOf(severity finding.Severity) int {
+	return len(finding.Filter(r.Result.Findings, func(f finding.Finding) bool { return f.Severity == severity }))
 }
 
 func (s Summary) fixesLeft() (sentences []string) {

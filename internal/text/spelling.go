@@ -58,7 +58,7 @@ func NearestWord[Word ~string](word Word, choices []Word) Word {
 // ChooseWord returns word if it is one of the choices. Otherwise the error names the one that is likely meant,
 // and all of them if they are few or none is likely. What says what kind of word it is, such as "preset".
 func ChooseWord[Word ~string](what, word string, choices []Word) (Word, error) {
-	const few = 6
+	const few = 8
 	if slices.Contains(choices, Word(word)) {
 		return Word(word), nil
 	}
