@@ -39,21 +39,14 @@ func (t *trial) addTasks() {
 }
 
 func tasksOf(before, after *wiring.Root) (tasks []derivedTask) {
-	engine := after.Engine()
 	if construct, outgrown := after.OutgrowsRequiredVersion(before); outgrown {
-		reason := fmt.Sprintf("Raise required_version: %q needs %s %s or later",
-			construct.Keyword, engine.Title(), engine.FirstWith(construct.Feature))
-		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason}, construct.Keyword})
+		tasks = append(tasks, derivedTask{raiseRequiredVersion(after, construct), construct.Keyword})
 	}
 	if after.Kind != load.Deployable {
 		return tasks
 	}
-	program := engine.Command()
-	if after.Unit != nil {
-		program = "terragrunt run --"
-	}
 	add := func(reason, arguments, word string) {
-		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason, Command: program + " " + arguments}, word})
+		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason, Command: after.Program() + " " + arguments}, word})
 	}
 	for _, r := range after.ReplacedSince(before) {
 		add("If a state has resources of the old provider, move them", fmt.Sprintf("state replace-provider %s %s", r.Old, r.New), r.New.Type)
@@ -69,4 +62,10 @@ func tasksOf(before, after *wiring.Root) (tasks []derivedTask) {
 		}
 	}
 	return tasks
+}
+
+func raiseRequiredVersion(root *wiring.Root, construct wiring.Construct) finding.Task {
+	engine := root.Engine()
+	reason := fmt.Sprintf("Raise required_version: %q needs %s %s or later", construct.Keyword, engine.Title(), engine.FirstWith(construct.Feature))
+	return finding.Task{Root: root.Dir, Reason: reason}
 }

@@ -24,7 +24,7 @@ func diffCommand() *cobra.Command {
 	flags := diffFlags{format: report.Text}
 	command := &cobra.Command{
 		Use:   "diff [REV] [DIR]",
-		Short: "Show what a change does to configurations, places and providers",
+		Short: "Show what a change does to configurations and providers",
 		Long: `Compare the working tree with the merge base of REV and HEAD. For each root in
 or below DIR, show the resources that get another configuration or place, and
 the providers that get another source or version.

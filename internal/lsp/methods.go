@@ -48,6 +48,9 @@ func (s *server) allMethods() map[string]method {
 		"workspace/executeCommand":            request(s.executeCommand),
 		"textDocument/hover":                  request(s.hover),
 		"textDocument/definition":             request(s.definition),
+		"textDocument/references":             request(s.references),
+		"textDocument/prepareRename":          request(s.prepareRename),
+		"textDocument/rename":                 request(s.rename),
 		"textDocument/completion":             request(s.completion),
 	}
 }
@@ -103,8 +106,8 @@ func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
 	return result, err
 }
 
-// initialize offers only features whose answers an editor merges from several servers.
-// Formatting, symbols and the rest stay with terraform-ls.
+// initialize offers only features whose answers an editor merges from several servers, and rename, which
+// terraform-ls lacks. Formatting, symbols and the rest stay with that server.
 func (s *server) initialize(params initializeParams) (object, error) {
 	s.phase, s.client = running, params.Capabilities
 	// A server in a container cannot see the editor's process, and must not take it for dead.
@@ -134,6 +137,8 @@ func (s *server) initialize(params initializeParams) (object, error) {
 			"textDocumentSync":       object{"openClose": true, "change": syncWholeText, "save": true},
 			"hoverProvider":          true,
 			"definitionProvider":     true,
+			"referencesProvider":     true,
+			"renameProvider":         s.renameOptions(),
 			"completionProvider":     object{"triggerCharacters": []string{"."}},
 			"codeActionProvider":     codeActions,
 			"executeCommandProvider": object{"commands": []string{writeFilesCommand}},

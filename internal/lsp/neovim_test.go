@@ -11,8 +11,10 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 )
 
-// The settings of Neovim are those of the manual, as they stand there.
-func TestRealNeovimAppliesTheFixThatCreatesAFile(t *testing.T) {
+// inNeovim runs a script of testdata in a tree, with the settings of the manual as they stand there.
+// It returns what the script printed, and the files afterwards.
+func inNeovim(t *testing.T, script, archive string) (string, cases.Tree) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("it builds tfwire")
 	}
@@ -25,8 +27,8 @@ func TestRealNeovimAppliesTheFixThatCreatesAFile(t *testing.T) {
 	settings, _, _ := strings.Cut(block, "```")
 	cases.WriteTree(t, home, cases.Tree{"init.lua": settings})
 
-	command := exec.Command(nvim, "--headless", "-u", filepath.Join(home, "init.lua"), "-l", filepath.Join(root, "internal", "lsp", "testdata", "neovim.lua"))
-	command.Dir = cases.Unpack(t, cases.ParseTree(undeclared+pinsTerraform))
+	command := exec.Command(nvim, "--headless", "-u", filepath.Join(home, "init.lua"), "-l", filepath.Join(root, "internal", "lsp", "testdata", script))
+	command.Dir = cases.Unpack(t, cases.ParseTree(archive))
 	command.Env = append(os.Environ(), "PATH="+filepath.Dir(tools.Tfwire(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	for _, kind := range []string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		command.Env = append(command.Env, "XDG_"+kind+"_HOME="+home)
@@ -35,6 +37,20 @@ func TestRealNeovimAppliesTheFixThatCreatesAFile(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
-	contains(t, string(output), "shown: tfwire_implicit_namespace at 1:10", "chosen: Declare", "cleared before saving")
-	contains(t, cases.ReadTree(t, command.Dir)["modules/net/versions.tf"], `source = "terraform-provider-openstack/openstack"`)
+	return string(output), cases.ReadTree(t, command.Dir)
+}
+
+func TestRealNeovimFindsReferencesAndRenames(t *testing.T) {
+	output, files := inNeovim(t, "neovim_rename.lua", passed+"-- .tfwire.hcl --\n")
+	contains(t, output, "references: 4", "offered: edge")
+	want := cases.ParseTree(strings.ReplaceAll(passed, "aws.edge", "aws.global"))
+	for name := range want {
+		same(t, []string{files[name]}, want[name])
+	}
+}
+
+func TestRealNeovimAppliesTheFixThatCreatesAFile(t *testing.T) {
+	output, files := inNeovim(t, "neovim.lua", undeclared+pinsTerraform)
+	contains(t, output, "shown: tfwire_implicit_namespace at 1:10", "chosen: Declare", "cleared before saving")
+	contains(t, files["modules/net/versions.tf"], `source = "terraform-provider-openstack/openstack"`)
 }

@@ -51,6 +51,9 @@ type clientCapabilities struct {
 		Hover struct {
 			ContentFormat []string `json:"contentFormat"`
 		} `json:"hover"`
+		Rename struct {
+			PrepareSupport bool `json:"prepareSupport"`
+		} `json:"rename"`
 		CodeAction struct {
 			LiteralSupport     *struct{} `json:"codeActionLiteralSupport"`
 			IsPreferredSupport bool      `json:"isPreferredSupport"`

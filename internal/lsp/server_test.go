@@ -23,7 +23,7 @@ func TestTheServerLeavesFormattingAndTheRestToOthers(t *testing.T) {
 	same(t, []int64{e.refusal("textDocument/hover", object{})}, codeNotInitialized)
 	offered := ask[struct{ Capabilities object }](e, "initialize", object{"capabilities": object{}}).Capabilities
 	same(t, slices.Sorted(maps.Keys(offered)), "codeActionProvider", "completionProvider", "definitionProvider",
-		"executeCommandProvider", "hoverProvider", "positionEncoding", "textDocumentSync", "workspace")
+		"executeCommandProvider", "hoverProvider", "positionEncoding", "referencesProvider", "renameProvider", "textDocumentSync", "workspace")
 	same(t, []int64{e.refusal("textDocument/formatting", object{}), e.refusal("shutdown", nil), e.refusal("textDocument/hover", object{})},
 		jsonrpc2.CodeMethodNotFound, 0, jsonrpc2.CodeInvalidRequest)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -58,24 +59,32 @@ func (s Summary) changes() []string {
 	if s.Repair == nil || len(s.Repair.Changes) == 0 {
 		return nil
 	}
+	changes := s.Repair.Changes
+	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(changes), "file")
+	if !s.DryRun {
+		return []string{"Applied " + fixes + ": " + s.changedFiles(changes) + "."}
+	}
+	return append([]string{"The patch makes " + fixes + ". Nothing was written."}, s.whereToApply(changes)...)
+}
+
+func (p Paths) changedFiles(changes []text.Change) string {
 	var files []string
-	for _, change := range s.Repair.Changes {
-		file := s.Relative(change.Path())
+	for _, change := range changes {
+		file := p.Relative(change.Path())
 		if change.Creates() {
 			file += " (new)"
 		}
 		files = append(files, file)
 	}
-	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(files), "file")
-	if !s.DryRun {
-		return []string{"Applied " + fixes + ": " + listSome(files, mostChanged) + "."}
+	return listSome(files, mostChanged)
+}
+
+// whereToApply returns a sentence if a patch reaches outside the working directory.
+func (p Paths) whereToApply(changes []text.Change) []string {
+	if !slices.ContainsFunc(changes, func(c text.Change) bool { return !vfs.Within(p.WorkDir, c.Path()) }) {
+		return nil
 	}
-	sentences := []string{"The patch makes " + fixes + ". Nothing was written."}
-	if slices.ContainsFunc(s.Repair.Changes, func(c text.Change) bool { return !vfs.Within(s.WorkDir, c.Path()) }) {
-		dir := s.Relative(s.fromRepository().WorkDir)
-		sentences = append(sentences, "Run git apply in "+dir+"/: here it would skip the files outside this directory.")
-	}
-	return sentences
+	return []string{"Run git apply in " + p.Relative(cmp.Or(p.Repository, p.WorkDir)) + "/: here it would skip the files outside this directory."}
 }
 
 func (s Summary) counts() string {

@@ -45,6 +45,14 @@ type Root struct {
 // Engine returns the engine that the root is judged for.
 func (r *Root) Engine() addrs.Engine { return r.RootModule.Engine }
 
+// Program returns what a person types before the engine's arguments to run the root.
+func (r *Root) Program() string {
+	if r.Unit != nil {
+		return "terragrunt run --"
+	}
+	return r.Engine().Command()
+}
+
 // Build resolves a workspace, and gives each local name and passed provider its status.
 func Build(w *load.Workspace) *Graph {
 	g := &Graph{

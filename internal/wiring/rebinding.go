@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
@@ -136,8 +137,9 @@ func (c *Comparison) searchesOf(before, after *Module) *searches {
 	}
 	for _, own := range slices.Concat(before.ProviderConfigs, after.ProviderConfigs) {
 		if s.unseenBelow != "" && own.Alias == "" {
-			s.add(func() string { return s.unseenBelow },
-				search{Key: before.ResolveLocalName(own.Name).Key("")}, search{Key: after.ResolveLocalName(own.Name).Key("")})
+			// A local name that only one side has stands for the same provider on the other.
+			was, is := cmp.Or(before.LocalName(own.Name), after.LocalName(own.Name)), cmp.Or(after.LocalName(own.Name), before.LocalName(own.Name))
+			s.add(func() string { return s.unseenBelow }, search{Key: was.Key("")}, search{Key: is.Key("")})
 		}
 	}
 	if c.done == nil {

@@ -1,0 +1,89 @@
+// Package rename works out the edits that give a provider another alias, local name or source wherever it is written.
+// It refuses where a user of the old one cannot be seen or edited. The check package tries the edits.
+package rename
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/wiring"
+)
+
+// Roots is the loaded part of a repository. A directory whose engines read different files is in it under both.
+type Roots struct {
+	*load.Workspace
+	All []*wiring.Root
+}
+
+// modules returns each module of the roots once.
+func (r Roots) modules() (modules []*wiring.Module) {
+	seen := map[*wiring.Module]bool{}
+	for _, root := range r.All {
+		for _, m := range root.Modules {
+			if !seen[m] {
+				seen[m], modules = true, append(modules, m)
+			}
+		}
+	}
+	return modules
+}
+
+// selects reports whether a directory lies in or below one of the trees, and is neither excluded nor snippets.
+func (r Roots) selects(trees []string, dir string) bool {
+	return slices.ContainsFunc(trees, func(tree string) bool { return vfs.Within(tree, dir) }) &&
+		!r.Settings.Excludes(dir) && !r.Hides(dir)
+}
+
+// A Plan is the edits of a rename. It holds only if every root that reads one of its Paths was loaded.
+type Plan struct {
+	Edits []text.Edit
+	// Dirs holds the directories of the modules and units that change.
+	Dirs []string
+	// ByHand is what is left to do outside the roots. Review gives the rest.
+	ByHand []finding.Task
+	// Leftovers holds the comments, documents and templates of those directories that still have the old text.
+	Leftovers []text.Range
+}
+
+// Paths returns the files and directories that the plan changes.
+func (p *Plan) Paths() []string {
+	paths := slices.Clone(p.Dirs)
+	for _, e := range p.Edits {
+		paths = append(paths, e.Path())
+	}
+	return paths
+}
+
+// position returns the absolute path and the line at which a person wrote a range.
+func position(r text.Range) string {
+	r = r.Written()
+	return fmt.Sprintf("%s:%d", r.File.Path, r.StartPosition().Line)
+}
+
+// positionFrom is position as seen from a directory.
+func positionFrom(dir string, r text.Range) string {
+	path, _ := filepath.Rel(dir, position(r))
+	return filepath.ToSlash(path)
+}
+
+// quoted returns a directory as messages name it: from the top of the repository.
+func quoted(w *load.Workspace, dir string) string {
+	below, _ := filepath.Rel(w.Repository, dir)
+	return fmt.Sprintf("%q", filepath.ToSlash(below))
+}
+
+// rebound is the refusal for a resource that would get another provider configuration.
+func rebound(root *wiring.Root, r wiring.Rebinding) error {
+	return fmt.Errorf("it would give %s another provider configuration in the root %s",
+		r.Address, quoted(root.RootModule.Graph.Workspace, root.Dir))
+}
+
+// sameEnd reports whether two searches for a provider configuration end alike, whatever they looked for.
+func sameEnd(r wiring.Rebinding) bool {
+	return r.Before.Kind == r.After.Kind && r.Before.Module.Dir == r.After.Module.Dir
+}
