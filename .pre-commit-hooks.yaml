@@ -6,7 +6,7 @@
   description: Report faults in the provider wiring of Terraform and OpenTofu.
   entry: tfwire check --pre-commit
   language: golang
-  files: '\.(tf|tofu|hcl|ya?ml|(tf|tofu|tftest|tofutest|hcl)\.json)$'
+  files: '\.(tf|tofu|hcl|json|tfvars|ya?ml|toml|cfg|sh|ps1|tftpl|tpl|tmpl|(tf|tofu)\.\w+|terraform-version|opentofu-version|tool-versions)$'
   types: []
   types_or: [file, symlink]
   always_run: true
@@ -18,3 +18,10 @@
   name: tfwire --fix
   description: Apply the safe fixes to the provider wiring, and report what is left.
   entry: tfwire check --pre-commit --fix
+- <<: *hook
+  id: tfwire-new
+  name: tfwire --only-new
+  description: Report the faults in the provider wiring that the commit adds.
+  entry: tfwire check --pre-commit --only-new --base HEAD
+  # Before a merge commit Git has not yet written MERGE_HEAD, so all that the other branch brings would look new.
+  stages: [pre-commit, pre-push, manual]

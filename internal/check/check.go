@@ -71,12 +71,16 @@ type Request struct {
 	BaseFrom string
 	// BaseOptional lists a base that cannot be read as not seen. Otherwise the run fails.
 	BaseOptional bool
+	// TipWillDo takes the base itself if it has no merge base with HEAD, as in a shallow clone.
+	TipWillDo bool
 	// State is the state of the one root that is selected, or nil.
 	State *history.NamedState
 	// SkipLocalStates reads no state unasked, so that the base alone decides.
 	SkipLocalStates bool
 	// OnlyNew leaves out, and does not fix, the findings that the base has too. Without a base it takes "auto".
 	OnlyNew bool
+	// UntrackedIsOld counts a file that is neither added to Git nor in Paths as a part of the base too.
+	UntrackedIsOld bool
 
 	// old is set during a run with OnlyNew.
 	old *oldFindings

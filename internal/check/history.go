@@ -21,7 +21,10 @@ type bases struct {
 }
 
 // A baseName is a revision of the repository at top. Top is "" outside a repository.
-type baseName struct{ top, revision string }
+type baseName struct {
+	top, revision string
+	tipWillDo     bool
+}
 
 // An openedBase has either a revision or a failure. Its base is dropped whenever the working tree changes.
 type openedBase struct {
@@ -43,7 +46,11 @@ func (b *bases) open(work *vfs.Store, name baseName) (*history.Base, error) {
 	if opened == nil {
 		opened = &openedBase{failure: errNoRepository}
 		if name.top != "" {
-			opened.revision, opened.failure = git.Open(name.top, name.revision)
+			open := git.Open
+			if name.tipWillDo {
+				open = git.OpenOrTip
+			}
+			opened.revision, opened.failure = open(name.top, name.revision)
 		}
 		if b.opened == nil {
 			b.opened = map[baseName]*openedBase{}
@@ -95,6 +102,7 @@ func (s *Session) baseName(request Request) baseName {
 	dir = s.store.ResolveAsFarAsPossible(dir)
 	tree := settings.NewTree(s.store.With(request.Overlay), request.ReadSettings, request.Settings)
 	name := baseName{revision: cmp.Or(tree.For(cmp.Or(request.BaseFrom, dir)).Base, request.DefaultBase, settings.NoBase)}
+	name.tipWillDo = request.TipWillDo
 	if name.revision == settings.NoBase && request.OnlyNew {
 		name.revision = git.Auto
 	}

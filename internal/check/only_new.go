@@ -51,7 +51,9 @@ func (a *analysis) leaveOut(old *oldFindings) {
 // checkBase returns the findings that the base has wherever those of an analysis may have been.
 func (s *Session) checkBase(request Request, now *analysis) (*oldFindings, error) {
 	base, g := now.history.Base, now.graph
-	store := base.Revision.Store(s.store, func(path string) bool { return awaitsCommit(g.Workspace, base, path) })
+	store := base.Revision.Store(s.store, func(path string) bool {
+		return (!request.UntrackedIsOld || g.Named[path]) && awaitsCommit(g.Workspace, base, path)
+	})
 	store = store.With(presentSettings(g, base))
 	paths := slices.DeleteFunc(slices.Clone(request.Paths), func(path string) bool { return !store.Exists(path) })
 	dirs := slices.DeleteFunc(slices.Concat(request.Dirs, formerDirs(now, store)), func(dir string) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/hook"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -68,7 +69,7 @@ does, and 2 if tfwire could not do its job.`,
 	command.Flags().StringVar(&flags.state, "state", "", "check one root against the output of \"state pull\" in `FILE`, or - for the standard input")
 	flags.settings.addRules(command)
 	flags.settings.addReading(command)
-	command.Flags().BoolVar(&flags.preCommit, "pre-commit", false, "run as a hook: add the files that the commit deletes, and do nothing if there is no file")
+	command.Flags().BoolVar(&flags.preCommit, "pre-commit", false, "run as a hook: check what the files, and those that the commit deletes, concern")
 	return command
 }
 
@@ -79,20 +80,24 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if f.onlyNew && f.settings.direct.Base == settings.NoBase {
 		return errors.New("--only-new needs a base, and --base none turns it off; drop one")
 	}
-	var hook hookCall
+	var call hook.Call
 	if f.preCommit {
 		var err error
-		hook, err = newHookCall(args)
-		if err != nil || len(hook.paths) == 0 {
+		call, err = newHookCall(args)
+		if err != nil || len(call.Paths) == 0 {
 			return err
 		}
-		args = hook.paths
+		args = call.Paths
 	}
 	request, err := f.settings.request(args)
 	if err != nil {
 		return err
 	}
-	request.SkipSnippets, request.OnlyNew = f.preCommit, f.onlyNew
+	request.OnlyNew = f.onlyNew
+	var merged string
+	if f.preCommit {
+		merged = fitToHook(&request, call.Change)
+	}
 	if command.Flags().Changed("state") {
 		request.State, err = readState(f.state, command.InOrStdin())
 		if err != nil {
@@ -103,7 +108,10 @@ func (f *checkFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, hook.isInOtherBatch)
+	if err := leaveOutMerged(result, request, merged); err != nil {
+		return err
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, call.LeavesToOthers)
 	paths := report.Paths{WorkDir: request.WorkDir, Repository: result.Repository}
 	summary := report.Summary{Report: report.Report{Paths: paths, Result: result}, Repair: repair, DryRun: f.diff}
 	if err := f.outputs.check(summary.Report, f.settings.file); err != nil {

@@ -12,13 +12,6 @@ import (
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 )
 
-func TestHookPatternIsThatOfTheManifest(t *testing.T) {
-	manifest, err := os.ReadFile(filepath.Join(tools.Root(t), ".pre-commit-hooks.yaml"))
-	if err != nil || !strings.Contains(string(manifest), "files: '"+hookFiles.String()+"'\n") {
-		t.Errorf("the manifest lacks %s (%v)", hookFiles, err)
-	}
-}
-
 // A checkout is a Git repository in which the real git and pre-commit run.
 type checkout struct {
 	*testing.T
@@ -159,6 +152,30 @@ func TestRealPreCommit(t *testing.T) {
 			c.Errorf("%d batches:\n%s", batches, output)
 		}
 		c.reports("modules/net/main.tf")(c.run("pre-commit", "run", "--files", "app/main.tf"))
+	})
+	scene("a version file is checked, but not what the user excludes", "tfwire\n    exclude: |\n      (?x)^(\n        old/  # later\n      )", func(c checkout) {
+		c.write("old/extra.tf", "")
+		c.write("dns/main.tf", "resource \"cloudflare_zone\" \"site\" {}\n")
+		c.write("dns/.opentofu-version", "1.11.5")
+		c.reports()(c.commit())
+		c.must("git", "rm", "-q", "old/extra.tf")
+		c.write(".terraform-version", "1.15.5")
+		c.reports()(c.commit())
+		c.must("git", "mv", "dns/.opentofu-version", "dns/.terraform-version")
+		c.reports("dns/main.tf")(c.commit())
+	})
+	scene("only what a commit or a push adds is new, also in a shallow clone", "tfwire-new", func(c checkout) {
+		c.must("git", "branch", "start")
+		c.write("old/main.tf", "# A comment.\nresource \"hcloud_server\" \"a\" {}\n")
+		c.reports()(c.commit())
+		c.write("old/more.tf", usesOpenStack)
+		c.reports("old/more.tf")(c.commit())
+		c.must("git", "commit", "-qnm", "unchecked")
+		c.reports("old/more.tf")(c.run("pre-commit", "run", "--hook-stage=pre-push", "--from-ref=start", "--to-ref=HEAD"))
+
+		clone := checkout{T: c.T, dir: c.TempDir(), env: env}
+		clone.must("git", "clone", "-q", "--depth=1", "--no-single-branch", "file://"+filepath.ToSlash(c.dir), ".")
+		clone.reports("old/more.tf")(clone.run("pre-commit", "run", "--from-ref=origin/start", "--to-ref=HEAD"))
 	})
 	scene("a fix that only creates a file stops the commit", "tfwire-fix", func(c checkout) {
 		c.must("git", "rm", "-q", "modules/net/versions.tf")

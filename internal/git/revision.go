@@ -20,6 +20,8 @@ import (
 type Revision struct {
 	// Name is the revision that was asked for, or the one that Auto stands for. Commit is its merge base with HEAD.
 	Name, Commit string
+	// IsTip is set if there is no merge base, and Commit is the revision itself.
+	IsTip bool
 
 	repository
 	// entries and names are by a path from the top, with slashes. Names lists the entries of each directory.
@@ -49,14 +51,19 @@ type OpenError struct {
 }
 
 // Open lists the merge base of a revision and HEAD in the repository at top. An error is an *OpenError.
-func Open(top, revision string) (*Revision, error) {
+func Open(top, revision string) (*Revision, error) { return open(top, revision, false) }
+
+// OpenOrTip is Open, but lists the revision itself if it has no merge base with HEAD.
+func OpenOrTip(top, revision string) (*Revision, error) { return open(top, revision, true) }
+
+func open(top, revision string, tipWillDo bool) (*Revision, error) {
 	repository, err := openRepository(top)
 	if err == nil && revision == Auto {
 		revision, err = repository.defaultBranch()
 	}
 	var r *Revision
 	if err == nil {
-		r, err = openRevision(repository, revision)
+		r, err = openRevision(repository, revision, tipWillDo)
 	}
 	if err != nil {
 		return nil, &OpenError{err, repository}
@@ -64,7 +71,7 @@ func Open(top, revision string) (*Revision, error) {
 	return r, nil
 }
 
-func openRevision(repository repository, revision string) (*Revision, error) {
+func openRevision(repository repository, revision string, tipWillDo bool) (*Revision, error) {
 	var err error
 	top := repository.top
 	r := &Revision{Name: revision, repository: repository, objects: objects{top: top}}
@@ -75,6 +82,10 @@ func openRevision(repository repository, revision string) (*Revision, error) {
 		return err
 	})
 	r.Commit, err = repository.mergeBase(revision)
+	if err != nil && tipWillDo && !strings.HasPrefix(revision, "-") && repository.hasCommit(revision) {
+		r.IsTip = true
+		r.Commit, err = run(top, "rev-parse", revision+"^{commit}")
+	}
 	if err != nil {
 		_ = listings.Wait()
 		return nil, err

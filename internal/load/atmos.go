@@ -13,6 +13,8 @@ import (
 // atmosInImage is where a repository keeps Atmos's settings when it runs Atmos in a container that it builds.
 const atmosInImage = "rootfs/usr/local/etc/atmos/atmos.yaml"
 
+var atmosFiles = []string{"atmos.yaml", "atmos.yml", ".atmos.yaml", atmosInImage}
+
 // largestStack bounds the size of a stack manifest, since the YAML parser recurses.
 const largestStack = 1 << 20
 
@@ -32,7 +34,7 @@ type atmosSettings struct {
 
 // readAtmosSettings returns the zero value if a directory has no valid settings.
 func (l *loader) readAtmosSettings(dir string) (config atmosSettings) {
-	if !l.readYAML(dir, &config, "atmos.yaml", "atmos.yml", ".atmos.yaml", atmosInImage) {
+	if !l.readYAML(dir, &config, atmosFiles...) {
 		return atmosSettings{}
 	}
 	return config

@@ -9,6 +9,16 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
+const atlantisFile = "atlantis.yaml"
+
+// atlantisSettings is the part of atlantisFile that says what runs each project.
+type atlantisSettings struct {
+	Projects []struct {
+		Dir          string
+		Distribution string `yaml:"terraform_distribution"`
+	}
+}
+
 // runnerEngines is what the settings of Atlantis and Atmos in one directory say of engines.
 type runnerEngines struct {
 	// projects holds the engine of each Atlantis project that names one, by directory.
@@ -36,13 +46,8 @@ func (l *loader) runnerIn(dir string) runnerEngines {
 	if seen {
 		return runner
 	}
-	var atlantis struct {
-		Projects []struct {
-			Dir          string
-			Distribution string `yaml:"terraform_distribution"`
-		}
-	}
-	if l.readYAML(dir, &atlantis, "atlantis.yaml") {
+	var atlantis atlantisSettings
+	if l.readYAML(dir, &atlantis, atlantisFile) {
 		runner.projects = map[string]addrs.Engine{}
 		for _, project := range atlantis.Projects {
 			runner.projects[filepath.Join(dir, project.Dir)] = engineNamed(project.Distribution)

@@ -92,14 +92,15 @@ func (l *loader) pinsIn(dir string) []VersionPin {
 	return pins
 }
 
+const largestToolSettings = 1 << 20 // the parsers recurse
+
 // readToolSettings returns the text of another tool's settings, by their path below a directory.
 func (l *loader) readToolSettings(dir, path string) (content string, found bool) {
-	const largest = 1 << 20 // the parsers recurse
 	if first, _, _ := strings.Cut(path, "/"); !l.Store.Has(dir, first) {
 		return "", false
 	}
 	file, err := l.Store.Read(filepath.Join(dir, path))
-	if err != nil || len(file.Bytes) > largest {
+	if err != nil || len(file.Bytes) > largestToolSettings {
 		return "", false
 	}
 	return strings.TrimPrefix(string(file.Bytes), text.BOM), true

@@ -98,7 +98,9 @@ func (s Summary) compared() (sentences []string) {
 	if past == nil {
 		return nil
 	}
-	if base := past.Base; base != nil {
+	if base := past.Base; base != nil && base.IsTip {
+		sentences = append(sentences, fmt.Sprintf("Compared with the tip of %s (%.7s), since this clone has no merge base.", base.Name, base.Commit))
+	} else if base != nil {
 		sentences = append(sentences, fmt.Sprintf("Compared with %s (merge base %.7s).", base.Name, base.Commit))
 	}
 	if s.Result.LeftOut > 0 {
