@@ -120,13 +120,7 @@ func rank(term constraints.SelectionSpec) int {
 func (c Constraint) String() string {
 	sorted := slices.Clone(c)
 	slices.SortStableFunc(sorted, func(a, b constraints.SelectionSpec) int {
-		switch first, second := boundary(a), boundary(b); {
-		case first.LessThan(second):
-			return -1
-		case second.LessThan(first):
-			return 1
-		}
-		return cmp.Compare(rank(a), rank(b))
+		return cmp.Or(CompareVersions(boundary(a), boundary(b)), cmp.Compare(rank(a), rank(b)))
 	})
 	terms := make([]string, len(sorted))
 	for i, term := range sorted {

@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -25,6 +26,14 @@ type VersionConstraint struct {
 	Module     *Module
 	Argument   *configs.StringArgument
 	Constraint addrs.Constraint
+}
+
+// Range returns where a person wrote the constraint.
+func (c VersionConstraint) Range() text.Range { return c.Argument.Value.Range.Written() }
+
+// IsRemote reports whether the constraint lies in a copy of a remote module, where it cannot be edited.
+func (c VersionConstraint) IsRemote() bool {
+	return c.Module.Installed || c.Module.Graph.IsRemote(c.Range().File.Path)
 }
 
 // Constraint returns all constraints as one.
@@ -165,13 +174,12 @@ func (r *Root) vendors(p addrs.Provider) bool {
 
 // distinct returns the first constraint of each wording.
 func distinct(constraints []VersionConstraint) []VersionConstraint {
-	var kept []VersionConstraint
-	for _, c := range constraints {
-		if !slices.ContainsFunc(kept, func(other VersionConstraint) bool { return other.Argument.Text == c.Argument.Text }) {
-			kept = append(kept, c)
-		}
-	}
-	return kept
+	seen := map[string]bool{}
+	return where(constraints, func(c VersionConstraint) bool {
+		isNew := !seen[c.Argument.Text]
+		seen[c.Argument.Text] = true
+		return isNew
+	})
 }
 
 // Satisfiable reports whether some version meets all the constraints. Roots tend to repeat each other, so answers are kept.
@@ -186,20 +194,4 @@ func (g *Graph) Satisfiable(constraints []VersionConstraint) bool {
 		g.satisfiable[key] = answer
 	}
 	return answer
-}
-
-// Conflict returns constraints of a requirement that no version meets together, and of which none can be left out; or nil.
-// Those that the user can edit come before those of installed modules.
-func (g *Graph) Conflict(r *Requirement) []VersionConstraint {
-	if g.Satisfiable(r.Constraints) {
-		return nil
-	}
-	needed := distinct(r.Constraints)
-	for i := len(needed) - 1; i >= 0; i-- {
-		if rest := slices.Delete(slices.Clone(needed), i, i+1); !g.Satisfiable(rest) {
-			needed = rest
-		}
-	}
-	editable := where(needed, func(c VersionConstraint) bool { return !c.Module.Installed })
-	return append(editable, where(needed, func(c VersionConstraint) bool { return c.Module.Installed })...)
 }
