@@ -109,6 +109,24 @@ type Result struct {
 	// OnlyNew is set if the findings that the base has too are left out. LeftOut counts them.
 	OnlyNew bool
 	LeftOut int
+
+	verdicts []rules.Verdict
+}
+
+// Faults returns the occurrences of the findings that count against each root.
+func (r *Result) Faults() map[*wiring.Root]map[finding.Occurrence]bool {
+	faults := map[*wiring.Root]map[finding.Occurrence]bool{}
+	for _, root := range r.Graph.Roots {
+		faults[root] = map[finding.Occurrence]bool{}
+	}
+	for _, v := range r.verdicts {
+		for _, root := range v.Roots {
+			if faults[root] != nil {
+				faults[root][v.Occurrence()] = true
+			}
+		}
+	}
+	return faults
 }
 
 // AddFailures records rules that broke down.
@@ -140,6 +158,7 @@ func (s *Session) result(request Request, a *analysis, mask finding.Mask) *Resul
 	for i, f := range result.Findings {
 		result.Findings[i] = mask.Finding(f)
 	}
+	result.verdicts = a.outcome.Verdicts
 	result.History, result.OnlyNew, result.LeftOut = a.history, request.OnlyNew, a.leftOut
 	for _, skipped := range slices.Concat(a.graph.Skipped, a.history.Skipped) {
 		skipped.Reason = mask.Text(skipped.Reason)

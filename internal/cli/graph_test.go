@@ -46,7 +46,7 @@ func enterOddTree(t *testing.T) {
 
 func TestNoNameSteersATerminalOrARunner(t *testing.T) {
 	enterOddTree(t)
-	commands := [][]string{{"why", "aws"}, {"why", "aws_vpc.a", "a&b#;"}}
+	commands := [][]string{{"why", "aws"}, {"why", "aws_vpc.a", "a&b#;"}, {"why", "aws", "--format=json"}, {"graph", "--short"}}
 	for _, format := range graph.Formats {
 		commands = append(commands, []string{"graph", "--format", string(format)})
 	}
@@ -98,7 +98,8 @@ func TestGraphAndWhyShowNoCredential(t *testing.T) {
 	t.Chdir(cases.Unpack(t, cases.Tree{"main.tf": fmt.Sprintf(`provider "aws" { secret_key = %[1]q }
 		resource "aws_vpc" "a" {}
 		module "remote" { source = "git::https://user:%[1]s@example.com/a.git" }`, secret)}))
-	for _, args := range [][]string{{"graph"}, {"graph", "--format=json"}, {"why", "aws"}, {"why", "aws_vpc.a"}, {"why", "module.remote"}} {
+	for _, args := range [][]string{{"graph"}, {"graph", "--format=json"}, {"why", "aws"}, {"why", "aws_vpc.a"}, {"why", "module.remote"},
+		{"graph", "--short"}, {"graph", "--format=dot"}, {"why", "module.remote", "--format=json"}, {"why", "aws@7"}, {"list"}} {
 		if output := printed(t, statusClean, args...); strings.Contains(output, secret) {
 			t.Errorf("%s:\n%s", args, output)
 		}
@@ -113,6 +114,7 @@ func TestFortyLevelsThatEachCallTheNextTwiceAreFortyModules(t *testing.T) {
 	for _, args := range [][]string{
 		{"graph"}, {"graph", "--format=mermaid"}, {"graph", "--format=dot"}, {"graph", "levels/l40"},
 		{"graph", "--provider=aws"}, {"graph", "--module=levels/l40"}, {"graph", "--module=next1"},
+		{"graph", "--short"}, {"list"},
 		{"why", deepest}, {"why", "module.next0"}, {"why", "aws"}, {"why", "aws_s3_bucket.b", "levels/l40"},
 	} {
 		if lines := strings.Count(printed(t, statusClean, args...), "\n"); lines < 3 || lines > 20*levels {

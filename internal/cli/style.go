@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 
@@ -39,5 +40,12 @@ func styleOf(command *cobra.Command, w io.Writer) report.Style {
 	if choice := colorChoice(command.Flag(colorFlag).Value.String()); choice != colorAuto {
 		style.Color = choice == colorAlways
 	}
+	return style
+}
+
+// unwrappedInPipe is styleOf for output that people search line by line.
+func unwrappedInPipe(command *cobra.Command, w io.Writer) report.Style {
+	style := styleOf(command, w)
+	style.Width = cmp.Or(style.Width, report.Unwrapped)
 	return style
 }

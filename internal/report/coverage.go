@@ -68,7 +68,7 @@ func (s Summary) skipped() (sentences []string) {
 	for _, kind := range slices.Sorted(maps.Keys(reasons)) {
 		where := firstWithReason(reasons[kind])
 		if kind == finding.SkippedRemote || kind == finding.SkippedExcluded { // the kind is the reason
-			where = "at " + listSome(slices.Sorted(maps.Keys(reasons[kind])), 1)
+			where = "at " + ListSome(slices.Sorted(maps.Keys(reasons[kind])), 1)
 		}
 		sentence := fmt.Sprintf("Not seen: %s (%d), %s.", kind, counts[kind], where)
 		if remedy := remedies[kind]; remedy != "" {
@@ -104,10 +104,10 @@ func (s Summary) compared() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Compared with %s (merge base %.7s).", base.Name, base.Commit))
 	}
 	if s.Result.LeftOut > 0 {
-		sentences = append(sentences, "Left out "+count(s.Result.LeftOut, "finding")+" that the base has too.")
+		sentences = append(sentences, "Left out "+Count(s.Result.LeftOut, "finding")+" that the base has too.")
 	}
 	if past.States > 0 {
-		sentences = append(sentences, "Checked against "+count(past.States, "state")+".")
+		sentences = append(sentences, "Checked against "+Count(past.States, "state")+".")
 	}
 	return sentences
 }

@@ -39,7 +39,7 @@ func (r Report) writeAnnotationLimit(out *strings.Builder) {
 			room-- // this note is a notice too
 		}
 		if number := r.countOf(severity); number > room {
-			tooMany = append(tooMany, count(number, severity.String()))
+			tooMany = append(tooMany, Count(number, severity.String()))
 		}
 	}
 	if len(tooMany) > 0 {

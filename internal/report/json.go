@@ -11,7 +11,7 @@ const jsonVersion = 1
 type jsonDocument struct {
 	Version     int           `json:"version"`
 	Findings    []jsonFinding `json:"findings"`
-	Skipped     []jsonSkipped `json:"skipped"`
+	Skipped     []JSONSkipped `json:"skipped"`
 	ByHand      []jsonTask    `json:"by_hand,omitempty"`
 	OldFindings *int          `json:"old_findings,omitempty"`
 }
@@ -59,13 +59,23 @@ type jsonEdit struct {
 	Delete bool `json:"delete,omitempty"`
 }
 
-type jsonSkipped struct {
+// JSONSkipped is something that a run could not see.
+type JSONSkipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
 
+// JSONSkipped returns a list that is never nil.
+func (p Paths) JSONSkipped(all []finding.Skipped) []JSONSkipped {
+	list := make([]JSONSkipped, len(all))
+	for i, skipped := range all {
+		list[i] = JSONSkipped{p.Relative(skipped.Path), skipped.Reason}
+	}
+	return list
+}
+
 func (r Report) jsonDocument() jsonDocument {
-	document := jsonDocument{Version: jsonVersion, Findings: []jsonFinding{}, Skipped: []jsonSkipped{}}
+	document := jsonDocument{Version: jsonVersion, Findings: []jsonFinding{}, Skipped: r.JSONSkipped(r.Result.Skipped)}
 	for _, f := range r.Result.Findings {
 		entry := jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help,
@@ -82,9 +92,6 @@ func (r Report) jsonDocument() jsonDocument {
 			}
 		}
 		document.Findings = append(document.Findings, entry)
-	}
-	for _, skipped := range r.Result.Skipped {
-		document.Skipped = append(document.Skipped, jsonSkipped{r.Relative(skipped.Path), skipped.Reason})
 	}
 	document.ByHand = r.jsonTasks(r.Result.ByHand)
 	if r.Result.OnlyNew {

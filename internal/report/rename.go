@@ -24,7 +24,7 @@ type RenameSummary struct {
 func (s RenameSummary) Write(w io.Writer, style Style) error {
 	const indent = 2
 	changes := s.Renamed.Changes
-	what := s.Words.What + " in " + count(len(changes), "file")
+	what := s.Words.What + " in " + Count(len(changes), "file")
 	sentences := []string{s.Words.Done + " " + what + ": " + s.changedFiles(changes) + "."}
 	if s.DryRun {
 		sentences = append([]string{"The patch would " + s.Words.Verb + " " + what + ". Nothing was written."}, s.whereToApply(changes)...)
@@ -49,5 +49,5 @@ func (p Paths) Leftovers(renamed *check.Renamed) []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	return []string{"Comments or other text still have the old name: " + listSome(slices.Compact(lines), mostChanged) + "."}
+	return []string{"Comments or other text still have the old name: " + ListSome(slices.Compact(lines), mostChanged) + "."}
 }

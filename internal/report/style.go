@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -15,6 +16,9 @@ type Style struct {
 	Color bool
 	Width int
 }
+
+// Unwrapped is the Width at which no line is broken.
+const Unwrapped = math.MaxInt32
 
 func (s Style) columns() int {
 	const usual, fewest = 80, 40
@@ -103,3 +107,24 @@ func (s Style) Hang(lead, sentence string) []string {
 
 // Pad adds blanks to escaped text until it takes so many columns.
 func Pad(s string, columns int) string { return s + spaces(columns-displayWidth(s)) }
+
+// Table escapes rows of cells and lines them up in columns.
+func Table(rows [][]string) []string {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], displayWidth(EscapeLine(cell)))
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		for i, cell := range row {
+			lines[n] += Pad(EscapeLine(cell), widths[i]) + "  "
+		}
+		lines[n] = strings.TrimRight(lines[n], " ")
+	}
+	return lines
+}

@@ -60,7 +60,7 @@ func (s Summary) changes() []string {
 		return nil
 	}
 	changes := s.Repair.Changes
-	fixes := count(len(s.Repair.Applied), "fix") + " to " + count(len(changes), "file")
+	fixes := Count(len(s.Repair.Applied), "fix") + " to " + Count(len(changes), "file")
 	if !s.DryRun {
 		return []string{"Applied " + fixes + ": " + s.changedFiles(changes) + "."}
 	}
@@ -76,7 +76,7 @@ func (p Paths) changedFiles(changes []text.Change) string {
 		}
 		files = append(files, file)
 	}
-	return listSome(files, mostChanged)
+	return ListSome(files, mostChanged)
 }
 
 // whereToApply returns a sentence if a patch reaches outside the working directory.
@@ -95,7 +95,7 @@ func (s Summary) counts() string {
 	var found []string
 	for _, severity := range finding.Severities {
 		if number := s.countOf(severity); number > 0 {
-			found = append(found, count(number, severity.String()))
+			found = append(found, Count(number, severity.String()))
 		}
 	}
 	sentence := "No findings"
@@ -110,7 +110,7 @@ func (s Summary) counts() string {
 		}
 		sentence += " left"
 	}
-	sentence += fmt.Sprintf(" in %s (%s)", count(result.Modules, "module"), count(result.Roots, "root"))
+	sentence += fmt.Sprintf(" in %s (%s)", Count(result.Modules, "module"), Count(result.Roots, "root"))
 	joint := ", judged for "
 	for _, e := range result.Engines {
 		sentence, joint = sentence+joint+e.Title(), " and "
@@ -137,7 +137,7 @@ func (s Summary) fixesLeft() (sentences []string) {
 
 func (s Summary) notFixed() (sentences []string) {
 	if number := s.Repair.HeldBack; number > 0 {
-		sentences = append(sentences, count(number, "fix")+" held back as unsafe: review with --diff --unsafe-fixes.")
+		sentences = append(sentences, Count(number, "fix")+" held back as unsafe: review with --diff --unsafe-fixes.")
 	}
 	for _, refusal := range s.Repair.Refused {
 		f, reason := refusal.Finding, s.Shorten(strings.TrimSuffix(refusal.Reason, "."))
@@ -146,8 +146,8 @@ func (s Summary) notFixed() (sentences []string) {
 	return sentences
 }
 
-// listSome lists the first few names. The rest is counted, unless it is only one.
-func listSome(names []string, most int) string {
+// ListSome lists the first few names. The rest is counted, unless it is only one.
+func ListSome(names []string, most int) string {
 	if len(names) <= most+1 {
 		return strings.Join(names, ", ")
 	}

@@ -59,7 +59,7 @@ func (w textWriter) findings() {
 			w.excerpt(":::", other.Range, other.Message, "-", w.style.paintFrame)
 		}
 		if more := len(f.Related) - len(related); more > 0 {
-			w.note("note", fmt.Sprintf("%s; --format json lists all", count(more, "more related place")), "")
+			w.note("note", fmt.Sprintf("%s; --format json lists all", Count(more, "more related place")), "")
 		}
 		if f.Help != "" {
 			w.note("help", f.Help, "")
@@ -155,8 +155,8 @@ func codeLines(code string, room int) []string {
 	return strings.Split(indent+strings.Join(lines, continued+"\n"+indent+indent), "\n")
 }
 
-// count returns a number with its noun.
-func count(number int, noun string) string {
+// Count returns a number with its noun.
+func Count(number int, noun string) string {
 	switch {
 	case number == 1:
 		return "1 " + noun

@@ -24,6 +24,7 @@ type Graph struct {
 	built       map[*load.Module]*Module
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
+	served      map[servedKey]*Served
 	satisfiable map[string]bool
 	imported    map[string]bool
 	byType      map[string][]addrs.Provider

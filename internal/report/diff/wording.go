@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/history"
+	"github.com/tfwire/tfwire/internal/report"
 )
 
 // This file has what the text and the Markdown both say.
@@ -79,7 +80,7 @@ func (d *Diff) entries(root Root) (entries []entry) {
 		entries = append(entries, d.changeEntry(c))
 	}
 	if rest := root.Changes[len(entries):]; len(rest) > 0 {
-		more := count(len(rest), "more cause")
+		more := report.Count(len(rest), "more cause")
 		entries = append(entries, entry{label: more, rest: strings.Join(totals(rest), ", ") + "; " + jsonHasAll})
 	}
 	for _, p := range root.Providers {
@@ -96,7 +97,7 @@ func (d *Diff) changeEntry(c Change) entry {
 	}
 	e.rest = fmt.Sprintf("%s, at %s:%d", countResources(c.resources, adjective), c.Cause[0].File, c.Cause[0].Line)
 	if others := len(c.Cause) - 1; others > 0 {
-		e.rest += " and " + count(others, "more line")
+		e.rest += " and " + report.Count(others, "more line")
 	}
 	withSource := c.After != nil && c.After.Source != c.Before.Source
 	e.before, e.after = c.Before.describe(withSource), "no configuration"
@@ -146,12 +147,12 @@ func (p *Provider) describe() string {
 func countResources(r history.Resources, adjective string) string {
 	var parts []string
 	if r.Blocks == math.MaxInt {
-		parts = append(parts, "at least "+count(r.Blocks, adjective+"resource"))
+		parts = append(parts, "at least "+report.Count(r.Blocks, adjective+"resource"))
 	} else if r.Blocks > 0 {
-		parts = append(parts, count(r.Blocks, adjective+"resource"))
+		parts = append(parts, report.Count(r.Blocks, adjective+"resource"))
 	}
 	if r.Calls > 0 {
-		parts = append(parts, count(r.Calls, adjective+"module call"))
+		parts = append(parts, report.Count(r.Calls, adjective+"module call"))
 	}
 	return strings.Join(parts, " and ")
 }
@@ -176,9 +177,9 @@ func (d *Diff) verdict() string {
 	case d.Compared == 0:
 		return "No root was compared. This does not mean that nothing has changed."
 	case len(d.Roots) == 0 && !d.Complete:
-		return "No change was found in " + count(d.Compared, "root") + ", but not everything could be compared."
+		return "No change was found in " + report.Count(d.Compared, "root") + ", but not everything could be compared."
 	case len(d.Roots) == 0:
-		return "No change in " + count(d.Compared, "root") +
+		return "No change in " + report.Count(d.Compared, "root") +
 			": each resource keeps its configuration and place, and each provider its source and version."
 	}
 	var changes []Change
@@ -193,9 +194,9 @@ func (d *Diff) verdict() string {
 	}
 	phrases := totals(changes)
 	if len(providers) > 0 {
-		phrases = append(phrases, count(len(providers), "provider")+" changed")
+		phrases = append(phrases, report.Count(len(providers), "provider")+" changed")
 	}
-	return fmt.Sprintf("In %d of %s: %s.", len(dirs), count(d.Compared, "root"), strings.Join(phrases, ", "))
+	return fmt.Sprintf("In %d of %s: %s.", len(dirs), report.Count(d.Compared, "root"), strings.Join(phrases, ", "))
 }
 
 // remarks names the base, and the command that says more. Quote is applied to what a user would type.
@@ -208,12 +209,5 @@ func (d *Diff) remarks(quote func(string) string) []string {
 }
 
 func rootsLeftOut(number int) string {
-	return "Not shown: " + count(number, "more root") + " with changes; " + jsonHasAll
-}
-
-func count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
+	return "Not shown: " + report.Count(number, "more root") + " with changes; " + jsonHasAll
 }

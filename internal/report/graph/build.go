@@ -79,6 +79,9 @@ func (b *builder) module(m *wiring.Module) int {
 		return id
 	}
 	drawn := &Module{ID: len(b.diagram.Modules), Dir: b.path(m.Dir), Providers: []Provider{}, Calls: []Call{}}
+	if m.Remote != nil {
+		drawn.Remote = b.mask(m.Remote.String())
+	}
 	b.ids[m], b.diagram.Modules = drawn.ID, append(b.diagram.Modules, drawn)
 
 	// Each finding belongs to the first call or provider that it lies in, even one that is not drawn.
@@ -168,6 +171,8 @@ func (b *builder) call(call *wiring.Call, findings []finding.Finding) Call {
 		Name: b.mask(call.Name), Faults: b.faults(findings),
 		PassedProviders: []PassedProvider{}, Inherits: []string{}, Missing: []string{},
 	}
+	source, version := why.RemoteSource(call)
+	drawn.Source, drawn.Version = b.mask(source), b.mask(version)
 	for _, passed := range call.PassedProviders {
 		if b.hasPassed(passed) {
 			item := PassedProvider{Child: b.reference(passed.InChild), Parent: b.reference(passed.InParent)}

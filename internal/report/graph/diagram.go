@@ -1,5 +1,6 @@
 // Package graph draws module trees with their providers: as text, JSON, Mermaid and DOT.
-// A diagram has each module once, however many calls reach it. It never shows the value of an argument.
+// A diagram has each module once, however many calls reach it. Of the values of arguments,
+// it shows only known places and the sources of remote modules.
 package graph
 
 import (
@@ -16,6 +17,9 @@ const mermaid, dot report.Format = "mermaid", "dot"
 
 // Formats lists the formats of a diagram.
 var Formats = []report.Format{report.Text, report.JSON, mermaid, dot}
+
+// Short is the text format with one line for each root and call.
+const Short report.Format = "short"
 
 // jsonVersion changes only when a field goes or changes its meaning.
 const jsonVersion = 1
@@ -51,8 +55,10 @@ type Requirement struct {
 
 // A Module is one directory under one engine.
 type Module struct {
-	ID        int        `json:"id"`
-	Dir       string     `json:"dir"`
+	ID  int    `json:"id"`
+	Dir string `json:"dir"`
+	// Remote names the release that Dir is a copy of, if a remote source leads to it.
+	Remote    string     `json:"remote,omitempty"`
 	Providers []Provider `json:"providers"`
 	Calls     []Call     `json:"calls"`
 	Faults    []Fault    `json:"faults"`
@@ -80,6 +86,9 @@ type Provider struct {
 // A Call is a module block.
 type Call struct {
 	Name string `json:"name"`
+	// Source and Version are set for a call to a remote module. The source has no credentials.
+	Source  string `json:"source,omitempty"`
+	Version string `json:"version,omitempty"`
 	// Module is nil when Unseen says why the module cannot be seen.
 	Module          *int             `json:"module"`
 	Unseen          string           `json:"unseen,omitempty"`
@@ -107,7 +116,7 @@ type Fault struct {
 	severity finding.Severity
 }
 
-// Write renders the diagram. Only the text format has a style.
+// Write renders the diagram. Only the text formats have a style.
 func (d *Diagram) Write(w io.Writer, format report.Format, style report.Style) error {
 	var lines []string
 	switch format {
@@ -115,6 +124,8 @@ func (d *Diagram) Write(w io.Writer, format report.Format, style report.Style) e
 		return report.WriteJSON(w, d)
 	case report.Text:
 		lines = d.text(style)
+	case Short:
+		lines = d.short(style)
 	case mermaid:
 		lines = d.picture().mermaid()
 	case dot:

@@ -80,7 +80,7 @@ func (d *Diagram) picture() picture {
 		p.arrows = append(p.arrows, arrow{from: unit.id, to: moduleID(root.Module), hasProviders: true})
 	}
 	for _, m := range d.Modules {
-		b := box{id: moduleID(m.ID), title: report.Escape(dirName(m.Dir))}
+		b := box{id: moduleID(m.ID), title: report.Escape(m.name())}
 		root, isRoot := rootOf[m.ID]
 		if isRoot {
 			b.title = report.Escape(root.title())
@@ -106,7 +106,11 @@ func (p *picture) addCalls(m *Module) {
 		if call.Module != nil {
 			to = moduleID(*call.Module)
 		} else {
-			p.boxes = append(p.boxes, box{id: to, title: call.Unseen, unseen: true})
+			unseen := box{id: to, title: call.Unseen, unseen: true}
+			if call.Source != "" {
+				unseen.add(call.remote())
+			}
+			p.boxes = append(p.boxes, unseen)
 		}
 		key := to + "\n" + strings.Join(call.details(), "\n")
 		if alike[key] == nil {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/tfwire/tfwire/internal/report"
+	"github.com/tfwire/tfwire/internal/report/why"
 )
 
 // A branch is one entry of the text tree.
@@ -36,8 +38,8 @@ func (d *Diagram) text(style report.Style) []string {
 		}
 		tree := branch{title: root.title(), bold: true, faults: root.Faults}
 		tree.details = []string{fmt.Sprintf("role: %s, since %s", root.Role, root.Reason)}
-		if dir := d.Modules[root.Module].Dir; dir != root.Dir {
-			tree.title += " → " + dirName(dir)
+		if m := d.Modules[root.Module]; m.Dir != root.Dir {
+			tree.title += " → " + m.name()
 		}
 		w.write(w.expand(tree, root.Module, root.Requirements), "", "")
 	}
@@ -59,11 +61,8 @@ func (w *textWriter) expand(b branch, id int, requirements []Requirement) branch
 		b.below = append(b.below, branch{title: p.title(requirements), details: p.details(), faults: p.Faults})
 	}
 	for _, call := range m.Calls {
-		below := branch{title: "module." + call.Name, bold: true, details: call.details(), faults: call.Faults}
-		if call.Module == nil {
-			below.title += " (" + call.Unseen + ")"
-		} else {
-			below.title += " → " + dirName(w.diagram.Modules[*call.Module].Dir)
+		below := branch{title: "module." + call.Name + w.diagram.target(call), bold: true, details: call.details(), faults: call.Faults}
+		if call.Module != nil {
 			below = w.expand(below, *call.Module, nil)
 		}
 		b.below = append(b.below, below)
@@ -109,15 +108,23 @@ func (w *textWriter) sentence(lead, margin, sentence string, paint func(string) 
 
 // The wording below is shared with the pictures.
 
-func dirName(dir string) string {
-	if dir == "." {
-		return "./"
+// target says where a call leads, to follow its name.
+func (d *Diagram) target(c Call) string {
+	switch {
+	case c.Module != nil:
+		return " → " + d.Modules[*c.Module].name()
+	case c.Source != "":
+		return " → " + c.remote() + " (" + c.Unseen + ")"
 	}
-	return dir
+	return " (" + c.Unseen + ")"
 }
 
+func (m *Module) name() string { return cmp.Or(m.Remote, why.DirName(m.Dir)) }
+
+func (c Call) remote() string { return strings.TrimSpace(c.Source + " " + c.Version) }
+
 func (r Root) title() string {
-	return fmt.Sprintf("%s (%s, %s)", dirName(r.Dir), r.Kind, r.Engine.Title())
+	return fmt.Sprintf("%s (%s, %s)", why.DirName(r.Dir), r.Kind, r.Engine.Title())
 }
 
 // title names the provider. Only a root module has requirements, which give the locked version.

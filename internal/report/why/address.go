@@ -6,49 +6,9 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/check"
-	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
-
-// Trees is the module trees that "tfwire why" and "tfwire graph" describe.
-type Trees struct {
-	Result *check.Result
-	Paths  report.Paths
-	Starts []Start
-}
-
-// A Start is a module that addresses are relative to.
-type Start struct {
-	Module *wiring.Module
-	// Root is nil for a module that is only called.
-	Root *wiring.Root
-}
-
-// Starts returns the roots in or below a directory, and the directory's own module if others call it.
-// Where there is neither, it returns the roots that call anything there.
-func Starts(g *wiring.Graph, dir string) []Start {
-	var starts, above []Start
-	for _, root := range g.Roots {
-		start := Start{root.RootModule, root}
-		if vfs.Within(dir, root.Dir) || root.RootModule.Dir == dir {
-			starts = append(starts, start)
-		} else if slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return vfs.Within(dir, m.Dir) }) {
-			above = append(above, start)
-		}
-	}
-	for _, m := range g.Modules {
-		if m.Dir == dir && len(m.RootOf) == 0 {
-			starts = slices.Insert(starts, 0, Start{Module: m})
-		}
-	}
-	if len(starts) == 0 {
-		return above
-	}
-	return starts
-}
 
 // An Address names a module or a resource, without instance keys: all instances are wired alike.
 type Address struct {
@@ -188,6 +148,20 @@ func resourceAt(m *wiring.Module, resource string) *wiring.Resource {
 // engineSpelling matches a provider as the engines' messages and state files write it.
 var engineSpelling = regexp.MustCompile(`provider\["?([^"\]]+)"?\]`)
 
+// unwrapProvider replaces provider["SOURCE"] by SOURCE.
+func unwrapProvider(written string) string { return engineSpelling.ReplaceAllString(written, "$1") }
+
+// splitAlias reads NAME.ALIAS, SOURCE.ALIAS or provider["SOURCE"].ALIAS, each of which may follow the address of a module.
+// The alias is empty if there is none.
+func splitAlias(written string) (module Address, provider, alias string) {
+	module = ParseAddress(unwrapProvider(written))
+	provider, module.Resource = module.Resource, ""
+	if dot := strings.LastIndex(provider, "."); dot > strings.LastIndex(provider, "/") {
+		provider, alias = provider[:dot], provider[dot+1:]
+	}
+	return module, provider, alias
+}
+
 // Providers returns the providers that a local name, a type or a source stands for in any of the modules.
 func Providers(written string, modules []*wiring.Module) map[addrs.Provider]bool {
 	if match := engineSpelling.FindStringSubmatch(written); match != nil {
@@ -196,7 +170,7 @@ func Providers(written string, modules []*wiring.Module) map[addrs.Provider]bool
 	found := map[addrs.Provider]bool{}
 	for _, m := range modules {
 		for _, n := range m.LocalNames {
-			if slices.ContainsFunc(spellings(n), func(s string) bool { return strings.EqualFold(s, written) }) {
+			if isSpelt(n, written) {
 				found[n.Provider] = true
 			}
 		}
@@ -215,15 +189,17 @@ func NearestProvider(written string, modules []*wiring.Module) string {
 	return text.SuggestWord(written, slices.Compact(slices.Sorted(slices.Values(all))))
 }
 
+func isSpelt(n *wiring.LocalName, written string) bool {
+	return slices.ContainsFunc(spellings(n), func(s string) bool { return strings.EqualFold(s, written) })
+}
+
 func spellings(n *wiring.LocalName) []string {
 	all := []string{n.Name}
 	if n.Provider.Known() {
 		all = append(all, n.Provider.Type, n.Provider.Short(), n.Provider.String())
 	}
-	for _, c := range n.ProviderConfigs() {
-		if c.Alias != "" {
-			all = append(all, c.String())
-		}
+	for _, alias := range aliasesOf(n) {
+		all = append(all, n.Name+"."+alias)
 	}
 	return all
 }

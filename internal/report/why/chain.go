@@ -1,4 +1,5 @@
-// Package why explains which provider configuration a block gets, and through which module calls.
+// Package why explains which provider configuration a block gets, and through which module calls;
+// what a configuration serves; and what blocks a version of a provider.
 // The command "why" and the editor's hover both use it. Of the arguments' values it shows only a known place.
 package why
 
@@ -34,6 +35,17 @@ func step(r text.Range, format string, args ...any) Step {
 type Chain struct {
 	Conclusion string
 	Steps      []Step
+	facts      facts
+}
+
+// facts is a conclusion as data. Each kind of chain sets those that it knows.
+type facts struct {
+	provider addrs.Provider
+	// config is the provider block that a use gets, or that serves.
+	config             *wiring.ProviderConfig
+	constraint, locked string
+	// serves is nil unless the chain is about what a configuration serves.
+	serves []served
 }
 
 // A Use is a block or a reference that needs a provider configuration.
@@ -126,7 +138,7 @@ func (u Use) RoutesThrough(path []*wiring.Call, root *wiring.Root) []Route {
 
 // Chain puts one of the use's routes into words.
 func (u Use) Chain(route Route, paths report.Paths) Chain {
-	chain := Chain{Steps: slices.Clip(u.firstSteps)}
+	chain := Chain{Steps: slices.Clip(u.firstSteps), facts: facts{provider: u.Key.Provider}}
 	switch provider := u.Key.Provider; {
 	case !provider.Known():
 		chain.Conclusion = "the files do not show which provider " + u.name + " gets"
@@ -138,9 +150,9 @@ func (u Use) Chain(route Route, paths report.Paths) Chain {
 	for _, hop := range route.Hops {
 		chain.Steps = append(chain.Steps, hopStep(hop))
 	}
-	served, last := ending(route, paths)
-	chain.Conclusion = fmt.Sprintf("%s gets %s, %s", u.name, u.Key.Provider.Source(u.Module.Engine), served)
-	chain.Steps = append(chain.Steps, last)
+	how, last := ending(route, paths)
+	chain.Conclusion = fmt.Sprintf("%s gets %s, %s", u.name, u.Key.Provider.Source(u.Module.Engine), how)
+	chain.Steps, chain.facts.config = append(chain.Steps, last), route.End.ProviderConfig
 	return chain
 }
 

@@ -7,13 +7,14 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/load"
+	"github.com/tfwire/tfwire/internal/modulesource"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // requirers lists who requires a provider, with which constraint, and where it is configured and locked.
 func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, paths report.Paths) Chain {
-	var chain Chain
+	chain := Chain{facts: facts{provider: provider}}
 	if !provider.Known() {
 		chain.Conclusion = "the files do not show which provider is meant"
 		for _, n := range names {
@@ -41,9 +42,10 @@ func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, pat
 		if entry := s.Root.Lock.Entry(provider); entry != nil && entry.Version != nil {
 			locked := step(entry.Version.Range, "the lock file selects %s", entry.Version.Text)
 			locked.about = entry.Block.Range()
-			chain.Steps = append(chain.Steps, locked)
+			chain.Steps, chain.facts.locked = append(chain.Steps, locked), entry.Version.Text
 		}
 	}
+	chain.facts.constraint = combined.String()
 	switch source := provider.Source(s.Module.Engine); {
 	case len(combined) == 0:
 		chain.Conclusion = source + " is required in any version"
@@ -97,7 +99,7 @@ func KindOf(root *wiring.Root) string {
 	return "root"
 }
 
-// UnseenReason says why the module of a call is not loaded. It leaves out the source, which may contain a token.
+// UnseenReason says why the module of a call is not loaded.
 func UnseenReason(call *wiring.Call) string {
 	switch {
 	case call.Link.Fault == load.Loop:
@@ -110,4 +112,16 @@ func UnseenReason(call *wiring.Call) string {
 		return "its source cannot be read"
 	}
 	return "remote, not installed"
+}
+
+// RemoteSource returns the source of a call to a remote module, without its credentials, and the call's version argument.
+// Both are empty for any other call.
+func RemoteSource(call *wiring.Call) (source, version string) {
+	if call.Link.Dir != "" || call.Link.Fault != load.NoFault || call.Source == nil || !call.Source.Constant {
+		return "", ""
+	}
+	if argument := call.Block.Attribute("version"); argument != nil {
+		version, _ = argument.Value.String()
+	}
+	return modulesource.Mask(call.Source.Text), version
 }

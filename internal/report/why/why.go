@@ -8,27 +8,52 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// Explain writes the answer about a resource, a module or a provider, once for each start that has it.
-// If none has it, the error suggests the most similar name.
-func (t Trees) Explain(w io.Writer, written string, style report.Style) error {
-	var lines []string
-	p, address, needs := printer{t, style}, ParseAddress(written), Needs{}
+// Formats lists the formats of an answer.
+var Formats = []report.Format{report.Text, report.JSON}
+
+// An answer is what one start has to say.
+type answer struct {
+	Start
+	chains []Chain
+	// faults has the findings that count against the start's root. It is nil if there is no root.
+	faults map[finding.Occurrence]bool
+}
+
+// Explain answers for a resource, a module, a configuration or a provider, once for each start that has it;
+// and for PROVIDER@VERSION once for all. If there is no such thing, the error suggests the most similar name.
+func (t Trees) Explain(w io.Writer, written string, format report.Format, style report.Style) error {
+	if provider, version, found := strings.Cut(instanceKey.ReplaceAllString(unwrapProvider(written), ""), "@"); found {
+		return t.explainVersion(w, provider, version, format, style)
+	}
+	var answers []answer
+	address, needs, faults := ParseAddress(written), Needs{}, t.Result.Faults()
 	for _, start := range t.Starts {
 		chains := start.explain(address, needs, t.Paths)
+		if len(chains) == 0 {
+			chains = start.explainAlias(written, t.Paths)
+		}
 		if len(chains) == 0 {
 			chains = start.explainProvider(written, t.Paths)
 		}
 		if len(chains) > 0 {
-			lines = append(lines, p.answer(start.title(t.Paths), chains)...)
+			answers = append(answers, answer{start, chains, faults[start.Root]})
 		}
 	}
-	if len(lines) == 0 {
+	if len(answers) == 0 {
 		return Unknown("resource, module or provider", written, t.nearest(written))
+	}
+	if format == report.JSON {
+		return report.WriteJSON(w, t.jsonAnswers(answers))
+	}
+	var lines []string
+	for _, a := range answers {
+		lines = append(lines, printer{t, style}.answer(a)...)
 	}
 	_, err := io.WriteString(w, strings.Join(lines, "\n"))
 	return err
@@ -55,11 +80,12 @@ func Unknown(what, written, nearest string) error {
 	return fmt.Errorf("there is no %s %q%s", what, written, text.DidYouMean(nearest))
 }
 
-func (s Start) title(paths report.Paths) string {
+// describe returns the start's directory, and what kind of thing it is.
+func (s Start) describe() (dir, kind string) {
 	if s.Root == nil {
-		return fmt.Sprintf("%s (called module, %s)", paths.Dir(s.Module.Dir), s.Module.Engine.Title())
+		return s.Module.Dir, "called module"
 	}
-	return fmt.Sprintf("%s (%s, %s)", paths.Dir(s.Root.Dir), KindOf(s.Root), s.Module.Engine.Title())
+	return s.Root.Dir, KindOf(s.Root)
 }
 
 func (s Start) modules() []*wiring.Module {
@@ -125,6 +151,9 @@ func (s Start) explainModule(path []*wiring.Call, needs Needs, paths report.Path
 func (s Start) explainUnseen(path []*wiring.Call, paths report.Paths) []Chain {
 	call := path[len(path)-1]
 	first := step(call.Block.Header, "%s", UnseenReason(call))
+	if source, version := RemoteSource(call); source != "" {
+		first.Text += ": " + strings.TrimSpace(source+" "+version)
+	}
 	first.about = call.Block.Range().Written()
 	chains := []Chain{{Conclusion: fmt.Sprintf("what module.%s holds cannot be seen", call.Name), Steps: []Step{first}}}
 	for _, passed := range call.PassedProviders {
@@ -139,6 +168,9 @@ func (s Start) explainUnseen(path []*wiring.Call, paths report.Paths) []Chain {
 }
 
 func (s Start) explainProvider(written string, paths report.Paths) []Chain {
+	if _, _, alias := splitAlias(written); alias != "" {
+		return nil
+	}
 	modules := s.modules()
 	wanted := Providers(written, modules)
 	var order []addrs.Provider

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -23,10 +24,12 @@ const (
 	stepMargin       = "    "
 )
 
-func (p printer) answer(title string, chains []Chain) []string {
+func (p printer) answer(a answer) []string {
+	dir, kind := a.describe()
+	title := fmt.Sprintf("%s (%s, %s)", p.Paths.Dir(dir), kind, a.Module.Engine.Title())
 	lines := []string{p.style.Paint(report.EscapeLine(p.Result.Mask.Text(title)), color.Bold)}
-	for _, chain := range chains {
-		lines = slices.Concat(lines, p.wrap(conclusionMargin, chain.Conclusion), p.steps(chain.Steps), p.findings(chain))
+	for _, chain := range a.chains {
+		lines = slices.Concat(lines, p.wrap(conclusionMargin, chain.Conclusion), p.steps(chain.Steps), p.findings(a, chain))
 		lines = append(lines, "")
 	}
 	return lines
@@ -66,11 +69,15 @@ func (p printer) steps(steps []Step) []string {
 	return lines
 }
 
-// located wraps a sentence, with its location underneath.
+// located wraps a sentence, with its location underneath. Where nothing is wrapped, the location ends the line.
 func (p printer) located(sentence string, r text.Range) []string {
 	const margin = stepMargin + "  "
 	lines := p.wrap(margin, sentence)
-	if !r.IsZero() {
+	switch {
+	case r.IsZero():
+	case p.style.Width == report.Unwrapped:
+		lines[len(lines)-1] += "  " + p.style.Paint(p.location(r), color.FgHiBlue)
+	default:
 		lines = append(lines, margin+p.style.Paint(p.location(r), color.FgHiBlue))
 	}
 	return lines
@@ -80,18 +87,31 @@ func (p printer) location(r text.Range) string {
 	return report.EscapeLine(p.Result.Mask.Text(p.Paths.Line(r)))
 }
 
-// findings lists the findings that lie on the steps of a chain.
-func (p printer) findings(chain Chain) []string {
+func (p printer) findings(a answer, chain Chain) []string {
 	var lines []string
-	for _, f := range p.Result.Findings {
-		concerns := func(s Step) bool { return s.Range.Touches(f.Range) || s.about.Touches(f.Range) }
-		if slices.ContainsFunc(chain.Steps, concerns) {
-			title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-			wrapped := p.located(title+": "+f.Message, f.Range)
-			rest := strings.TrimPrefix(strings.TrimSpace(wrapped[0]), title)
-			wrapped[0] = stepMargin + p.style.PaintSeverity("! "+title, f.Severity) + rest
-			lines = append(lines, wrapped...)
-		}
+	for _, f := range p.findingsOn(a, chain) {
+		title := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+		wrapped := p.located(title+": "+f.Message, f.Range)
+		rest := strings.TrimPrefix(strings.TrimSpace(wrapped[0]), title)
+		wrapped[0] = stepMargin + p.style.PaintSeverity("! "+title, f.Severity) + rest
+		lines = append(lines, wrapped...)
 	}
 	return lines
+}
+
+// findingsOn returns the findings of an answer's root that lie on the steps of a chain.
+func (t Trees) findingsOn(a answer, chain Chain) (found []finding.Finding) {
+	byPath := map[string][]Step{}
+	for _, s := range chain.Steps {
+		if !s.Range.IsZero() {
+			byPath[s.Range.File.Path] = append(byPath[s.Range.File.Path], s)
+		}
+	}
+	for _, f := range t.Result.Findings {
+		concerns := func(s Step) bool { return s.Range.Touches(f.Range) || s.about.Touches(f.Range) }
+		if slices.ContainsFunc(byPath[f.Range.File.Path], concerns) && (a.Root == nil || a.faults[f.Occurrence()]) {
+			found = append(found, f)
+		}
+	}
+	return found
 }
