@@ -153,7 +153,7 @@ func TestRealPreCommit(t *testing.T) {
 		}
 		c.reports("modules/net/main.tf")(c.run("pre-commit", "run", "--files", "app/main.tf"))
 	})
-	scene("a version file is checked, but not what the user excludes", "tfwire\n    exclude: |\n      (?x)^(\n        old/  # later\n      )", func(c checkout) {
+	scene("a version file is checked, but not what the user excludes", "tfwire\n    args: [--fail-on=error]\n    exclude: |\n      (?x)^(\n        old/  # later\n      )", func(c checkout) {
 		c.write("old/extra.tf", "")
 		c.write("dns/main.tf", "resource \"cloudflare_zone\" \"site\" {}\n")
 		c.write("dns/.opentofu-version", "1.11.5")
