@@ -34,7 +34,7 @@ It works offline and needs no init. Without a command it runs "check".`
 	root.SetFlagErrorFunc(explainFlagError)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
 	addColorFlag(root)
-	root.AddCommand(checkCommand(), diffCommand(), listCommand(), graphCommand(), whyCommand(), renameCommand(), replaceProviderCommand(), explainCommand(),
+	root.AddCommand(checkCommand(), fetchCommand(), diffCommand(), listCommand(), graphCommand(), whyCommand(), renameCommand(), replaceProviderCommand(), explainCommand(),
 		lspCommand(), installCommand(), completionCommand(), versionCommand())
 	refuseUnknownTopics(root)
 	return root

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-const hidden = "***"
+// Hidden stands in for a credential.
+const Hidden = "***"
 
 // userOfURL matches a URL's user and password, as its second group.
 var userOfURL = regexp.MustCompile(`^((?:[A-Za-z0-9]+::)?[A-Za-z][A-Za-z0-9+.-]*://)([^/?]*)@`)
@@ -24,10 +25,10 @@ var plainParameters = []string{"ref", "depth", "version", "archive", "tag", "dig
 // An address past MaxLength is not shown.
 func Mask(address string) string {
 	if len(address) > MaxLength {
-		return hidden
+		return Hidden
 	}
 	if match := anyUser.FindStringSubmatch(address); match != nil && match[2] != "git" {
-		address = match[1] + hidden + "@" + address[len(match[0]):]
+		address = match[1] + Hidden + "@" + address[len(match[0]):]
 	}
 	beforeQuery, query, found := strings.Cut(address, "?")
 	if !found {
@@ -39,9 +40,9 @@ func Mask(address string) string {
 		switch {
 		case slices.Contains(plainParameters, name):
 		case hasValue:
-			parameters[i] = name + "=" + hidden
+			parameters[i] = name + "=" + Hidden
 		default:
-			parameters[i] = hidden
+			parameters[i] = Hidden
 		}
 	}
 	return beforeQuery + "?" + strings.Join(parameters, "&")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 
 	goversion "github.com/hashicorp/go-version"
@@ -32,7 +33,8 @@ func parseTerragruntRegistry(address string, engine addrs.Engine) (Source, error
 	if err != nil {
 		return Source{}, errors.New("it is not a valid URL")
 	}
-	source, ok := parseRegistry(cmp.Or(parsed.Host, engine.Host())+strings.TrimSuffix(parsed.Path, "/"), engine)
+	host := cmp.Or(parsed.Host, os.Getenv("TG_TF_DEFAULT_REGISTRY_HOST"), engine.Host())
+	source, ok := parseRegistry(host+strings.TrimSuffix(parsed.Path, "/"), engine)
 	if !ok {
 		return Source{}, errors.New("it does not have the form tfr://HOST/NAMESPACE/NAME/SYSTEM")
 	}
