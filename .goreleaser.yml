@@ -5,6 +5,8 @@ before:
   hooks:
     - mkdir -p .build/completions
     - sh -c 'for shell in bash zsh fish; do go run . completion "$shell" > ".build/completions/tfwire.$shell" || exit; done'
+    - npm --prefix editors/vscode ci
+    - npm --prefix editors/vscode run package -- {{ .Version }}
 
 # One program under two names: tflint finds a ruleset by its file name.
 builds:
@@ -45,3 +47,9 @@ archives:
 checksum:
   name_template: checksums.txt
   algorithm: sha256
+  extra_files: &extension
+    - glob: editors/vscode/dist/tfwire.vsix
+      name_template: "tfwire_{{ .Version }}.vsix"
+
+release:
+  extra_files: *extension

@@ -28,6 +28,11 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
+      # GoReleaser builds the VS Code extension with it.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+          package-manager-cache: false
       - uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"
