@@ -15,6 +15,9 @@ import (
 func (p *Pass) reportChanges(changes []*history.Change, f finding.Finding) {
 	first := changes[0]
 	f.Range, f.Dir = first.At, first.Module.Dir
+	if f.CallerHelp = f.Help; p.IsRemote(f.Dir) {
+		f.Dir = first.Root.Dir
+	}
 	var roots []*wiring.Root
 	for _, c := range changes {
 		for _, at := range c.AlsoAt {

@@ -44,10 +44,15 @@ func describeForbiddenCall(call *wiring.Call, c *wiring.ProviderConfig) finding.
 	if c.Module != call.To {
 		owner = describe(c.Module) + " below it"
 	}
+	help := "Move the provider block to the root, and let the module inherit it or pass it in providers."
+	if c.Module.Installed {
+		help = fmt.Sprintf("The block is in a remote module. Call that without %s, or use a release that has no provider block.",
+			call.MetaArgument.Name)
+	}
 	return finding.Finding{
 		Severity: finding.Error, Subject: call.Name, Range: call.MetaArgument.NameRange, Label: "not allowed on this module",
 		Message: fmt.Sprintf("module %q cannot have %s, because %s configures the provider %s itself", call.Name, call.MetaArgument.Name, owner, c),
-		Help:    "Move the provider block to the root, and let the module inherit it or pass it in providers.",
+		Help:    help,
 		Related: []finding.Related{related(c.Block.Header, "the module's own configuration")},
 	}
 }
@@ -63,6 +68,15 @@ func describeEmptyBlocks(n *wiring.LocalName, blocks []*wiring.ProviderConfig) f
 			f.Range, f.Related = c.Block.Header, []finding.Related{related(calls[0].Block.Header, "this call does not pass it")}
 			f.Message = fmt.Sprintf("nothing is passed for this empty block, so %s is an empty configuration here and hides any of the caller's", c)
 			f.Help = "Without the block the module uses its caller's configuration, which may be another account or region than it uses now. A state may still need the block to destroy what is deleted."
+			if !calls[0].IsRemote() {
+				f.CallerHelp = lines("Pass a configuration for it, and read the plan, since that may be another account or region:",
+					fmt.Sprintf("  providers = { %s = ... }", c))
+			}
+			if n.Module.Installed { // the finding goes on each of these
+				for _, call := range calls[1:] {
+					f.Related = append(f.Related, related(call.Block.Header, "this call does not pass it"))
+				}
+			}
 			break
 		}
 	}

@@ -34,6 +34,7 @@ func describeNotAllowed(n *wiring.LocalName) finding.Finding {
 		Message: fmt.Sprintf(`%s is not among the sources that "allow" lists`, n.Provider),
 		Help:    fmt.Sprintf(`Use another provider, or add %q to "allow" in the settings.`, n.Source()),
 	}
+	f.CallerHelp = fmt.Sprintf(`Use another module, or add %q to "allow" in the settings.`, n.Source())
 	if !n.Explicit() {
 		f.Message = fmt.Sprintf(`%q has no source, so it means %s, which "allow" does not list`, n.Name, n.Provider)
 	}
@@ -53,6 +54,7 @@ func describeOldVersion(root *wiring.Root, old wiring.OldVersion) finding.Findin
 		f.Label = "this admits only older versions"
 		f.Message = fmt.Sprintf("the constraint %q keeps %s below its minimum, %s", old.Written, source, old.Minimum)
 		f.Help = "Raise the constraint, and then run init -upgrade in each root that has a lock file."
+		f.CallerHelp = "Use a release of the module that admits a newer version."
 		f.Causes = []string{root.Dir}
 	case wiring.LockedTooLow:
 		f.Label, f.Dir = "below the minimum", root.Dir
@@ -63,6 +65,7 @@ func describeOldVersion(root *wiring.Root, old wiring.OldVersion) finding.Findin
 		f.Message = fmt.Sprintf("this root can select a version of %s below its minimum, %s", source, old.Minimum)
 		f.Help = lines("Commit a lock file that has the provider, or give the root a lower bound in required_providers:",
 			fmt.Sprintf("  %s = { source = %q, version = \">= %s\" }", old.Provider.Type, source, old.Minimum))
+		f.CallerHelp = f.Help
 	}
 	return f
 }

@@ -40,6 +40,9 @@ func checkImplicitNamespace(p *Pass) {
 		}
 		f.Related = append(f.Related, bothLocked(n))
 		adviseImplied(&f, n)
+		if n.Status == wiring.ImpliedNotMeant {
+			f.CallerHelp = fmt.Sprintf("Declare and configure %s in the caller too, or use a release of the module that declares its source.", n.Source())
+		}
 		p.Report(n.Module, f, roots...)
 	}
 }

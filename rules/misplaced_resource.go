@@ -102,5 +102,8 @@ func describeMisplacedCall(group []place.Misplacement) finding.Finding {
 		fmt.Sprintf("Pass %s in the call's providers.", fitting),
 		"Make it the default if the whole module belongs there, or else an alias that the resource selects.",
 		movedObjectHelp)
+	if m.Module.Installed {
+		f.Help = lines(fmt.Sprintf("Pass %s in the call's providers, under the name that the resource selects.", fitting), movedObjectHelp)
+	}
 	return f
 }

@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/history"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
@@ -86,22 +88,27 @@ func (p *Pass) Conceal(secrets ...text.Range) {
 }
 
 // Report records a fault of a module. It counts against the given roots, or else against all that read its file.
-// A range in generated text moves to the lines that generate it, and one in an installed module to that module's call.
+// A range in generated text moves to the lines that generate it, and one in a remote module to that module's call.
 func (p *Pass) Report(m *wiring.Module, f finding.Finding, roots ...*wiring.Root) {
 	if len(roots) == 0 {
 		roots = m.RootsReading(f.Range.File)
 	}
-	if m.Installed {
-		call := callOfInstalled(m)
-		if call == nil || f.Severity == finding.Notice {
-			return
+	hasRange := func(file configs.ParsedFile) bool { return file.Doc.File == f.Range.File } // a link may leave the package
+	switch inRemote := p.isRemote(f.Range) || m.Installed && slices.ContainsFunc(m.Files, hasRange); {
+	case inRemote && f.Severity == finding.Notice:
+	case inRemote && m.Installed:
+		p.reportAtCalls(m, f, roots)
+	case inRemote:
+		for _, root := range roots {
+			p.reportAtUnit(m, f, root)
 		}
-		m, f = call.From, movedTo(call, f)
+	default:
+		f.Dir = cmp.Or(f.Dir, m.Dir)
+		if p.IsRemote(f.Dir) && len(roots) > 0 { // the lines are a unit's own
+			f.Dir = roots[0].Dir
+		}
+		p.ReportOutside(p.withRelease(m, f), roots...)
 	}
-	if f.Dir == "" {
-		f.Dir = m.Dir
-	}
-	p.ReportOutside(f, roots...)
 }
 
 // ReportOutside records a fault that belongs to no module. The finding must have its Dir.
@@ -109,6 +116,16 @@ func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
 	if f.Range.IsZero() {
 		panic("a finding has no range: " + f.Message)
 	}
+	if p.isRemote(f.Range) {
+		for _, root := range roots {
+			p.reportAtUnit(root.RootModule, f, root)
+		}
+		return
+	}
+	if p.editsRemote(f.Fix) {
+		f.Fix = nil
+	}
+	f.CallerHelp = ""
 	if f.Range.Interpolated() {
 		f.Subject = f.Range.Written().Text() // one slip in a template is one fault, however often it is rendered
 	}
@@ -147,23 +164,3 @@ func (p *Pass) reportUnitFaults(selected func(terragrunt.Fault) bool) {
 
 // HasTwin is the former name of HasOtherOfType.
 func (p *Pass) HasTwin(provider addrs.Provider) bool { return p.HasOtherOfType(provider) }
-
-// callOfInstalled returns the repository's own call that brings in an installed module.
-func callOfInstalled(m *wiring.Module) *wiring.Call {
-	for _, installed := range append([]*wiring.Module{m}, m.Ancestors()...) {
-		for _, call := range installed.Callers {
-			if installed.Installed && !call.From.Installed {
-				return call
-			}
-		}
-	}
-	return nil
-}
-
-func movedTo(call *wiring.Call, f finding.Finding) finding.Finding {
-	f.Related = append([]finding.Related{{Message: f.Label, Range: f.Range}}, f.Related...)
-	f.Range, f.Label, f.Fix = call.Block.Header, "this remote module has the fault", nil
-	f.Message = fmt.Sprintf("in the installed module %q: %s", call.Name, f.Message)
-	f.Help = "tfwire does not edit remote modules. Use a release that is free of the fault, or mend it upstream."
-	return f
-}

@@ -42,8 +42,11 @@ func shortPath(g *wiring.Graph, path string) string {
 	return path
 }
 
-// describe names a module by its directory.
+// describe names a module by its directory, or a remote one by its source and version.
 func describe(m *wiring.Module) string {
+	if name := m.RemoteName(); name != "" {
+		return name
+	}
 	if m.Dir == m.Graph.Repository {
 		return "the top module"
 	}

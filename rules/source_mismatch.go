@@ -31,6 +31,8 @@ func checkSourceMismatch(p *Pass) {
 			parent := lost.Config.Module.LocalName(lost.Config.Name)
 			p.Report(lost.Wrong.Module, atWrongSource(finding.Finding{
 				Severity: finding.Warning, Help: "A configuration is inherited by source, not by local name.",
+				CallerHelp: fmt.Sprintf("A configuration is inherited by source. Declare and configure %s in the caller too, "+
+					"or use a release of the module that requires %s.", n.Source(), parent.Source()),
 				Message: fmt.Sprintf("%s uses %s, so it gets none of the settings that its caller gives %s", describe(n.Module), n.Source(), parent.Source()),
 				Related: []finding.Related{
 					rightSource(lost.SourcePair), related(lost.Config.Block.Header, "these settings do not reach it"), bothLocked(n),

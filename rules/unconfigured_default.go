@@ -72,6 +72,11 @@ func describeEmptyDefault(empty *wiring.EmptyDefault) finding.Finding {
 	} else {
 		f.Help += fmt.Sprintf("\n  provider %q {}", n.Name)
 	}
+	f.CallerHelp = f.Help
+	if len(empty.Configured) > 0 && empty.Configured[0].Module == empty.Root.RootModule && first.Call != nil {
+		f.CallerHelp = lines("Pass one of those as the default, or add a default provider block to the root:",
+			fmt.Sprintf("  providers = { %s = %s }", n.Name, empty.Configured[0]))
+	}
 	for _, c := range empty.Configured {
 		f.Related = append(f.Related, related(c.Block.Header, "%s has settings", c))
 	}

@@ -21,6 +21,9 @@ func checkUndeclaredAlias(p *Pass) {
 	for passed := range p.PassedProviders(wiring.PassedUndeclared) {
 		call, key := passed.Call, passed.InChild.LocalProviderConfig
 		f, inChild := describeUndeclared(passed), passed.NeededAt()
+		if call.To.Installed {
+			adviseCaller(&f, passed)
+		}
 		if inChild.IsZero() || call.To.Installed {
 			p.Report(call.From, f)
 			continue
@@ -31,6 +34,20 @@ func checkUndeclaredAlias(p *Pass) {
 		f.Related = []finding.Related{related(passed.Range(), "passed here")}
 		p.Report(call.To, f, call.From.Roots...)
 	}
+}
+
+// adviseCaller is for a remote module, whose required_providers the user cannot change.
+func adviseCaller(f *finding.Finding, passed *wiring.PassedProvider) {
+	needed := passed.NeededAt()
+	f.Message += fmt.Sprintf(" (%s)", describe(passed.Call.To))
+	switch {
+	case needed.IsZero() && passed.InChild.Alias != "":
+	case passed.Refused():
+		f.Help = "Drop the item, or use a release of the module that declares the provider."
+	default:
+		f.Severity, f.Help = finding.Notice, "The item works. Only the module's authors can declare it, which ends the engine's warning."
+	}
+	f.Related = append(f.Related, related(needed, "used here"))
 }
 
 func describeUndeclared(passed *wiring.PassedProvider) finding.Finding {

@@ -28,9 +28,14 @@ func checkUndefinedConfiguration(p *Pass) {
 			p.Report(m, describeAwaited(group))
 		}
 		for _, u := range others {
-			if u.Cause == wiring.OnlyInherited {
+			switch {
+			case u.Cause == wiring.OnlyInherited:
 				p.Report(u.Calls[0].From, describeInherited(u))
-			} else {
+			case u.Cause == wiring.NotDefined && m.Installed && len(u.Calls) > 0:
+				for _, call := range u.Calls {
+					p.Report(call.From, describeNotPassed(u, call))
+				}
+			default:
 				p.Report(m, describeUndefined(u), u.Roots...)
 			}
 		}
@@ -39,6 +44,7 @@ func checkUndefinedConfiguration(p *Pass) {
 
 func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 	f := finding.Finding{Severity: errorIf(!u.PassesValidate), Subject: u.String(), Range: u.Refs[0].Range(), Label: "no such configuration"}
+	f.CallerHelp = fmt.Sprintf("Give the unit a provider block for %s, in a file of its own or in a generate block.", u)
 	choices := cmp.Or(list(u.Choices, "and"), "none")
 	switch u.Cause {
 	case wiring.NotDefined:
@@ -71,6 +77,7 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 		f.Related = []finding.Related{related(u.Function, "this needs it")}
 	case wiring.NoSuchInstance:
 		f.Subject, f.Label = u.String()+" "+u.Key, "plan fails here"
+		f.CallerHelp = ""
 		f.Message = fmt.Sprintf("%s has no instance %q; it has %s", u, u.Key, choices)
 		f.Related = []finding.Related{related(u.ForEach, "its instances")}
 	}
@@ -115,6 +122,25 @@ func describeInherited(u wiring.UndefinedConfig) finding.Finding {
 		Related: []finding.Related{related(u.Refs[0].Range(), "passed on here")},
 		Fix:     new(refactor.Plan).Declare(n).PassProvider(call, n, "").Fix("pass "+n.Name, true),
 	}
+}
+
+// describeNotPassed is for a remote module that selects an alias which it does not list. The engines let a call pass it.
+func describeNotPassed(u wiring.UndefinedConfig, call *wiring.Call) finding.Finding {
+	n := u.Module.LocalName(u.Name)
+	f := finding.Finding{
+		Severity: errorIf(!u.PassesValidate), Subject: call.Name + " " + u.String(), Range: call.Block.Header, Label: "called here",
+		Message: fmt.Sprintf("module %q uses %s, which this call does not pass", call.Name, u),
+		Help: lines("An alias is never inherited. Pass it in providers, although the module does not list it:",
+			fmt.Sprintf("  providers = { %s = ... }", u)),
+		Related: []finding.Related{related(u.Refs[0].Range(), "used here")},
+		Fix:     new(refactor.Plan).PassProvider(call, n, u.Alias).Fix("pass "+u.String(), true),
+	}
+	if f.Fix == nil {
+		if inScope := call.From.InScopeFor(n.Provider); len(inScope) > 0 {
+			f.Help = lines(f.Help, "This module can pass "+list(inScope, "or")+".")
+		}
+	}
+	return f
 }
 
 func describeAwaited(group generator.AwaitedConfigs) finding.Finding {

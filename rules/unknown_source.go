@@ -40,6 +40,9 @@ func checkUnknownSource(p *Pass) {
 		default:
 			continue
 		}
+		if n.Status == wiring.SourceMisspelt { // whoever owns that name runs code on the caller's machine
+			f.CallerHelp = "Make sure that the module's authors mean this provider before you run init."
+		}
 		p.Report(n.Module, f)
 	}
 }

@@ -83,10 +83,8 @@ func (s *Session) checkBase(request Request, now *analysis) (*oldFindings, error
 // awaitsCommit reports whether a file that Git does not track is a part of the change. These are not, and so count
 // as a part of the base too: what Git ignores, what lies in a submodule, and what an engine has written.
 func awaitsCommit(w *load.Workspace, base *history.Base, path string) bool {
-	below := filepath.ToSlash(strings.TrimPrefix(path, w.Repository))
-	isDownload := strings.Contains(below, "/.terraform/") || strings.Contains(below, "/.terragrunt-cache/")
 	isLocalLock := filepath.Base(path) == configs.LockFileName && base.Had(filepath.Dir(path))
-	if isDownload || isLocalLock || filepath.Ext(path) == ".tfstate" {
+	if w.IsDownload(path) || isLocalLock || filepath.Ext(path) == ".tfstate" {
 		return false
 	}
 	top, _ := w.Store.GitTop(filepath.Dir(path))
@@ -164,6 +162,15 @@ func unseenInBase(then *wiring.Graph, now *analysis) (unseen []finding.Skipped) 
 			if file.Doc.Fault != nil && now.history.Base.Differs(now.graph.Store, path) {
 				add(path, "it does not parse in the base")
 			}
+		}
+	}
+	askedNow := map[string]bool{}
+	for _, source := range now.graph.RemoteSources {
+		askedNow[source.Key()] = true
+	}
+	for _, source := range then.RemoteSources {
+		if path := source.Range.File.Path; source.Found == nil && !askedNow[source.Key()] && !then.IsRemote(path) {
+			add(path, "a remote module that it has in the base is not installed")
 		}
 	}
 	for _, skipped := range then.Skipped {

@@ -140,6 +140,9 @@ func (t *trial) ignoredFiles(m *wiring.Module) (paths []string) {
 		return nil
 	}
 	for _, file := range m.AllFiles() {
+		if m.Graph.IsRemote(file.Path) {
+			continue
+		}
 		isIgnored := t.first.graph.LeftOutOfCommits
 		if len(file.Doc.File.Origins) == 0 && (isIgnored(file.Path) || file.Doc.File.Path != file.Path && isIgnored(file.Doc.File.Path)) {
 			paths = append(paths, file.Path)

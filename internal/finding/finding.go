@@ -17,8 +17,10 @@ type Finding struct {
 	Severity Severity
 	Message  string
 	// Help says what to do. It may have several lines; those that start with two spaces are code.
-	Help  string
-	Range text.Range
+	Help string
+	// CallerHelp takes the place of Help if Range lies in a remote module. It says what that module's caller can do.
+	CallerHelp string
+	Range      text.Range
 	// Label says in a few words what Range shows.
 	Label   string
 	Related []Related
@@ -117,6 +119,9 @@ const (
 	SkippedTemplate SkipKind = "project template"
 	SkippedUnknown  SkipKind = "not known from the files"
 	SkippedFailure  SkipKind = "not checked, through a fault in tfwire"
+
+	// SkippedUnfetchable is SkippedRemote for a kind of source that tfwire fetch does not get.
+	SkippedUnfetchable SkipKind = "remote module that only an engine installs"
 
 	// SkippedComparison is what could not be compared with a base or a state. Its reason has the remedy.
 	SkippedComparison SkipKind = "not compared"

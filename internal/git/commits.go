@@ -61,9 +61,17 @@ func (c *Commits) Mount(store *vfs.Store, ref string) string {
 	if err != nil || !hasTree || len(rest) < len(id) {
 		return ""
 	}
-	dir := filepath.Join(c.top, ".git@"+id[:12])
+	dir := filepath.Join(c.top, mountPrefix+id[:12])
 	store.Mount(dir, &commitFiles{objects: &c.objects, dir: dir, tree: string(rest[:len(id)])})
 	return dir
+}
+
+// mountPrefix starts the name of the directory of a mounted commit.
+const mountPrefix = ".git@"
+
+// IsMounted reports whether a path is one that Mount has made up, so that no other program can open it.
+func IsMounted(path string) bool {
+	return strings.Contains(path, string(filepath.Separator)+mountPrefix)
 }
 
 // Close ends the process that reads files. Another starts if more are read.

@@ -138,6 +138,7 @@ func (c *Comparison) earlierRoots(g *wiring.Graph, roots []*wiring.Root) (map[*w
 				c.skip(after.Dir, "its backend names another state than in the base; check the root against that with --state")
 			default:
 				c.noteUnparsed(before, "in the base, %s; read the plan, or check the root against its state with --state")
+				c.noteHalfSeen(before, after)
 				earlier[after] = before
 			}
 		}

@@ -25,6 +25,9 @@ func (r *Root) ProviderChanges() (changes []ProviderChange) {
 	}
 	withLocks := !hasUnparsedLock(r.Before) && !hasUnparsedLock(r.After)
 	before, after := requiredBy(r.Before, withLocks), requiredBy(r.After, withLocks)
+	if unknown := r.seenInOne(); len(unknown) > 0 || hasHalfSeenSource(r.Before, r.After) {
+		before, after = r.comparable(before, after, unknown)
+	}
 	gone := slices.DeleteFunc(slices.Clone(before), func(was *Required) bool { return indexOfSource(after, was) >= 0 })
 	for _, is := range after {
 		change := ProviderChange{After: is}
@@ -43,6 +46,30 @@ func (r *Root) ProviderChanges() (changes []ProviderChange) {
 		changes = append(changes, ProviderChange{Before: was})
 	}
 	return changes
+}
+
+// comparable leaves out what is known of only one revision, because a remote module is not seen in the other:
+// the constraints of the providers that it requires, and whether those are required at all.
+func (r *Root) comparable(before, after []*Required, unknown map[*wiring.Module]bool) (was, is []*Required) {
+	whole := hasHalfSeenSource(r.Before, r.After)
+	doubtful := map[addrs.Provider]bool{}
+	for side, root := range []*wiring.Root{r.Before, r.After} {
+		for i, requirement := range root.Requirements() {
+			if !whole && !slices.ContainsFunc(requirement.LocalNames, func(n *wiring.LocalName) bool { return unknown[n.Module] }) {
+				continue
+			}
+			doubtful[requirement.Provider] = true
+			known := wiring.Requirement{Constraints: slices.DeleteFunc(slices.Clone(requirement.Constraints),
+				func(c wiring.VersionConstraint) bool { return whole || unknown[c.Module] })}
+			[][]*Required{before, after}[side][i].Constraint = known.Constraint().String()
+		}
+	}
+	without := func(own, others []*Required) []*Required {
+		return slices.DeleteFunc(slices.Clone(own), func(one *Required) bool {
+			return doubtful[one.Provider] && indexOfSource(others, one) < 0
+		})
+	}
+	return without(before, after), without(after, before)
 }
 
 func indexOfSource(all []*Required, wanted *Required) int {

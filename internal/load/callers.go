@@ -90,7 +90,7 @@ func (l *loader) mayCall(set *fileSet, tests []configs.File) (dirs []string) {
 		scan := l.request.Cache.scan(file)
 		sources = append(sources, scan.sources...)
 		switch {
-		case set.modules == nil && len(l.modulePaths(set.dir)) > 0 && file.Source != nil && file.Source.Contains("module"):
+		case set.modules == nil && !l.IsRemote(set.dir) && len(l.modulePaths(set.dir)) > 0 && file.Source != nil && file.Source.Contains("module"):
 			dirs = l.parse(set).callees // a remote source may lead to a directory here
 			sources = append(sources, set.sources...)
 		case !scan.incomplete:

@@ -14,18 +14,30 @@ import (
 type linkKey struct {
 	set    *fileSet
 	engine addrs.Engine
+	// settingsDir is "" unless the module is remote.
+	settingsDir string
 }
 
 // link returns the module of a file set with its local calls resolved. It is built once for each engine.
 func (l *loader) link(set *fileSet, e addrs.Engine) *Module {
+	return l.linkUnder(set, e, l.Settings.Home(set.dir))
+}
+
+// linkUnder is link for a module that may be remote. Such a one is built once for each settings file too.
+func (l *loader) linkUnder(set *fileSet, e addrs.Engine, settingsDir string) *Module {
 	if set.unit != nil && !set.unit.Partial && !l.IsRemote(set.moduleDir) && l.addsNothingToItsSource(set) {
 		set = l.fileSet(set.moduleDir)
 	}
-	key := linkKey{set, e}
+	key := linkKey{set: set, engine: e}
+	if l.IsRemote(set.moduleDir) {
+		key.settingsDir = settingsDir
+	} else {
+		settingsDir = set.moduleDir
+	}
 	if m := l.linked[key]; m != nil {
 		return m
 	}
-	m := &Module{Module: l.request.Cache.module(set, e), Incomplete: l.mayGainFiles(set)}
+	m := &Module{Module: l.request.Cache.module(set, e), Incomplete: l.mayGainFiles(set), SettingsDir: settingsDir}
 	if set.unit == nil {
 		m.Installed = l.IsRemote(m.Dir)
 	} else {
@@ -107,7 +119,7 @@ func (l *loader) follow(caller *Module, link Link) Link {
 		return link
 	}
 	if set := l.fileSet(link.Dir); len(configs.SelectFiles(set.files, caller.Engine)) > 0 {
-		link.Target = l.link(set, caller.Engine)
+		link.Target = l.linkUnder(set, caller.Engine, caller.SettingsDir)
 	}
 	if l.linking[link.Target] {
 		link.Target, link.Fault = nil, Loop

@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -198,10 +197,10 @@ func (l *loader) setScope(targets map[string]bool) {
 	}
 	inScope := withCallees(selected...)
 	l.listRemoteSources(selectedRoots, inScope)
+	l.skipUnseenCalls(selectedRoots, inScope)
 	for m := range inScope {
 		l.Scope[m.Dir] = true
 		if !l.request.Settings.Excludes(m.Dir) {
-			l.skipUnseenCalls(m)
 			for _, link := range l.listDirectory(m.Dir).awaitedLinks {
 				l.skip(link, finding.SkippedUnknown, "it links to a path that Git ignores and this checkout lacks")
 			}
@@ -214,22 +213,6 @@ func (l *loader) setScope(targets map[string]bool) {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
 	})
 	l.Skipped = slices.Compact(l.Skipped)
-}
-
-// skipUnseenCalls records the calls whose modules cannot be checked.
-func (l *loader) skipUnseenCalls(m *Module) {
-	for i, call := range m.ModuleCalls {
-		kind, reason := finding.SkippedRemote, "module %q is remote and not installed"
-		switch link := m.Links[i]; {
-		case link.Target != nil || link.Fault != NoFault || call.Source == nil:
-			continue
-		case link.Dir != "":
-			kind, reason = finding.SkippedUnknown, "the directory of module %q has no configuration in this checkout"
-		case !call.Source.Constant:
-			kind, reason = finding.SkippedUnknown, "the source of module %q is computed"
-		}
-		l.skip(call.Block.Header.Written().File.Path, kind, fmt.Sprintf(reason, call.Name))
-	}
 }
 
 func (l *loader) skip(path string, kind finding.SkipKind, reason string) {

@@ -10,7 +10,6 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load/localsource"
-	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -36,9 +35,7 @@ var cacheNames = []string{
 
 func (w *Workspace) inCache(path string) bool {
 	steps := strings.Split(strings.TrimPrefix(path, w.Repository), string(filepath.Separator))
-	holdsDownloads := func(dir string) bool { return remote.HoldsDownloads(w.Store, dir) }
-	return slices.ContainsFunc(steps, func(name string) bool { return slices.Contains(cacheNames, name) }) ||
-		w.IsRemote(path) || slices.ContainsFunc(vfs.Upwards(w.Repository, path), holdsDownloads)
+	return slices.ContainsFunc(steps, func(name string) bool { return slices.Contains(cacheNames, name) }) || w.IsDownload(path)
 }
 
 // Reasons why a fix must not write a file.

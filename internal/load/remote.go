@@ -24,7 +24,7 @@ type remoteLinker struct {
 	digests  map[*Module]string
 	// firstTree holds, for each module, the first tree in which it was resolved.
 	firstTree map[*Module]*resolvedTree
-	// sharedTrees holds the trees of the roots that have installed nothing, by their module_paths.
+	// sharedTrees holds the trees of the roots that have installed nothing, by settingsDir.
 	sharedTrees map[string]*resolvedTree
 }
 
@@ -43,7 +43,9 @@ type releaseKey struct {
 type resolvedTree struct {
 	install *remote.Install
 	paths   []settings.ModulePath
-	modules map[*Module]*Module
+	// settingsDir is the directory of the root's settings file, or "".
+	settingsDir string
+	modules     map[*Module]*Module
 }
 
 func (l *loader) linkRemoteCalls() {
@@ -70,11 +72,11 @@ func (r remoteLinker) treeOf(root *Root) *resolvedTree {
 	if root.Unit != nil {
 		unitSource = root.Module.Dir
 	}
-	tree := &resolvedTree{r.finder.InstallOf(root.Dir, unitSource), r.modulePaths(root.Dir), map[*Module]*Module{}}
+	tree := &resolvedTree{r.finder.InstallOf(root.Dir, unitSource), r.modulePaths(root.Dir), r.Settings.Home(root.Dir), map[*Module]*Module{}}
 	if tree.install != nil {
 		return tree
 	}
-	key := fmt.Sprint(tree.paths)
+	key := fmt.Sprint(tree.settingsDir, tree.paths)
 	r.sharedTrees[key] = cmp.Or(r.sharedTrees[key], tree)
 	return r.sharedTrees[key]
 }
@@ -102,10 +104,10 @@ func (r remoteLinker) linkModule(tree *resolvedTree, m *Module, keyPrefix string
 		if asked, isRemote := r.remoteCall(m, i); isRemote {
 			asked.Key = keyPrefix + call.Name
 			paths := tree.paths
-			if !m.Installed {
+			if !r.IsRemote(m.Dir) {
 				paths = slices.Concat(r.modulePaths(m.Dir), paths)
 			}
-			target = r.remoteModule(r.finder.ForCall(asked, paths, tree.install), m.Engine)
+			target = r.remoteModule(r.finder.ForCall(asked, paths, tree.install), m.Engine, tree.settingsDir)
 		}
 		links[i].Target = r.linkModule(tree, target, keyPrefix+call.Name+".")
 	}
@@ -120,7 +122,7 @@ func (r remoteLinker) linkModule(tree *resolvedTree, m *Module, keyPrefix string
 }
 
 // remoteModule returns what was found as a module with its local calls resolved, or nil if the engine reads none of it.
-func (r remoteLinker) remoteModule(found *remote.Module, e addrs.Engine) *Module {
+func (r remoteLinker) remoteModule(found *remote.Module, e addrs.Engine, settingsDir string) *Module {
 	if found == nil {
 		return nil
 	}
@@ -129,7 +131,7 @@ func (r remoteLinker) remoteModule(found *remote.Module, e addrs.Engine) *Module
 	if len(configs.SelectFiles(set.files, e)) == 0 {
 		return nil
 	}
-	m := r.link(set, e)
+	m := r.linkUnder(set, e, settingsDir)
 	if !m.Installed {
 		return m
 	}
@@ -152,7 +154,7 @@ func (r remoteLinker) digest(links []Link) string {
 			continue
 		}
 		if r.digests[m] == "" {
-			digest := fmt.Sprint(m.Incomplete, m.Remote, r.digest(m.Links))
+			digest := fmt.Sprint(m.SettingsDir, m.Remote, r.digest(m.Links))
 			for _, file := range m.Files {
 				digest += fmt.Sprintf("%q %x", file.Name, sha256.Sum256(file.Doc.File.Bytes))
 			}

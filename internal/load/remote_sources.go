@@ -30,6 +30,11 @@ type RemoteSource struct {
 // IsRemote reports whether a resolved path lies in a copy of a remote module that was loaded.
 func (w *Workspace) IsRemote(path string) bool { return w.packageOf(path) != "" }
 
+// IsDownload reports whether a resolved path lies in any copy of a remote module, loaded or not.
+func (w *Workspace) IsDownload(path string) bool {
+	return w.IsRemote(path) || remote.IsDownload(w.Store, path)
+}
+
 // packageOf returns the directory of the remote package that holds a path, or "".
 func (w *Workspace) packageOf(path string) string {
 	for ; len(w.packages) > 0 && path != filepath.Dir(path); path = filepath.Dir(path) {
@@ -161,6 +166,9 @@ func (l *loader) listRemoteSources(roots []*Root, modules map[*Module]bool) {
 // mappedInRepository returns the directory of the working tree that module_paths gives for a source, or "".
 // A call to it counts as a local one.
 func (l *loader) mappedInRepository(set *fileSet, address string) string {
+	if l.IsRemote(set.dir) {
+		return ""
+	}
 	paths := l.modulePaths(set.dir)
 	if len(paths) == 0 {
 		return ""

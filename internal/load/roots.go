@@ -134,7 +134,7 @@ func runSources(test *configs.TestFile) (sources []string) {
 // addTestsOfChild adds the tests of a module that only its own examples call, since the engine is run in it too.
 func (l *loader) addTestsOfChild(set *fileSet) {
 	for _, e := range addrs.Engines {
-		m := l.linked[linkKey{set, e}]
+		m := l.linked[linkKey{set: set, engine: e}]
 		if m != nil && !l.isRoot[m] && len(configs.ListTestFiles(l.Store, set.dir)) > 0 {
 			engines, guessed := l.engines(set)
 			guessed = guessed || !slices.Contains(engines, e)

@@ -87,6 +87,9 @@ type Module struct {
 	MayGainOverrides bool
 	// Installed is set for a copy of a remote module, which is never edited.
 	Installed bool
+	// SettingsDir is a directory that has the settings which the module is judged under.
+	// A remote module is judged under those of its root.
+	SettingsDir string
 	// Remote is the source and the version of a module that a remote call leads to, or that a unit runs.
 	// A unit's module is not Installed, since only some of its files are remote: see Workspace.IsRemote.
 	Remote *remote.Module

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/git"
 	"github.com/tfwire/tfwire/internal/report"
 	"github.com/tfwire/tfwire/internal/wiring"
 	"github.com/tfwire/tfwire/project"
@@ -91,7 +92,7 @@ func (s *server) diagnostic(f finding.Finding) diagnostic {
 		d.CodeDescription.Href = project.RuleLink(string(f.Rule))
 	}
 	for _, related := range f.FewRelated() {
-		if !can.RelatedInformation {
+		if !can.RelatedInformation || git.IsMounted(related.Range.File.Path) {
 			at := report.Paths{WorkDir: filepath.Dir(f.Range.File.Path)}.Line(related.Range)
 			d.Message += "\n" + report.EscapeLine(at+": "+related.Message)
 			continue

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/git"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
@@ -60,17 +60,11 @@ func (s *server) scopes() []scope {
 	}
 	byURI := func(a, b *document) int { return cmp.Compare(a.uri, b.uri) }
 	for _, doc := range slices.SortedFunc(slices.Values(s.files.documents), byURI) {
-		if !isDownloaded(doc.path) {
+		if !remote.IsDownload(store, doc.path) { // such a module is checked only through its call
 			add(filepath.Dir(doc.path), doc.path)
 		}
 	}
 	return scopes
-}
-
-// isDownloaded reports whether a file is in a copy that init made. Such a module is checked only through its call.
-func isDownloaded(path string) bool {
-	path = filepath.ToSlash(path)
-	return strings.Contains(path, "/.terraform/") || strings.Contains(path, "/.terragrunt-cache/")
 }
 
 // repositoryOf returns the directory in which callers are looked for.

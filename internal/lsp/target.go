@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
+	"github.com/tfwire/tfwire/internal/git"
 	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
@@ -95,7 +96,7 @@ func (s *server) definition(params positionParams) ([]location, error) {
 	var locations []location
 	for _, t := range targets {
 		for _, r := range t.definitions() {
-			if found := s.files.location(r.Written()); !slices.Contains(locations, found) {
+			if found := s.files.location(r.Written()); !slices.Contains(locations, found) && !git.IsMounted(r.File.Path) {
 				locations = append(locations, found)
 			}
 		}

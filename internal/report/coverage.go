@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/check"
@@ -14,10 +15,10 @@ import (
 
 // remedies says what would let tfwire see each kind of thing that it skips.
 var remedies = map[finding.SkipKind]string{
-	finding.SkippedRemote:   "Run init to install what is missing.",
-	finding.SkippedSnippets: "To check such a directory, name it, or list it in the setting roots.",
-	finding.SkippedLegacy:   `To check a tree that is current, give it a required_version such as ">= 1.0".`,
-	finding.SkippedTemplate: "Check a project that is made from it.",
+	finding.SkippedUnfetchable: `Run "terraform get" or "tofu get" in the root, or give a copy in the setting module_paths.`,
+	finding.SkippedSnippets:    "To check such a directory, name it, or list it in the setting roots.",
+	finding.SkippedLegacy:      `To check a tree that is current, give it a required_version such as ">= 1.0".`,
+	finding.SkippedTemplate:    "Check a project that is made from it.",
 }
 
 // NotSeen returns the sentences that a summary has for some things that were skipped.
@@ -71,12 +72,26 @@ func (s Summary) skipped() (sentences []string) {
 			where = "at " + ListSome(slices.Sorted(maps.Keys(reasons[kind])), 1)
 		}
 		sentence := fmt.Sprintf("Not seen: %s (%d), %s.", kind, counts[kind], where)
-		if remedy := remedies[kind]; remedy != "" {
+		if kind == finding.SkippedRemote {
+			sentence += fmt.Sprintf(" Run %q to get what is missing.", s.fetchCommand())
+		} else if remedy := remedies[kind]; remedy != "" {
 			sentence += " " + remedy
 		}
 		sentences = append(sentences, sentence)
 	}
 	return sentences
+}
+
+// plainPath matches the paths that mean the same to every shell.
+var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
+
+// fetchCommand names the directory that was checked, so that the command gets no more than that needs.
+func (s Summary) fetchCommand() string {
+	g := s.Result.Graph
+	if g == nil || len(g.Named) > 0 || g.SelectedDir == s.WorkDir || !plainPath.MatchString(s.Relative(g.SelectedDir)) {
+		return "tfwire fetch" // a named file may concern modules anywhere
+	}
+	return "tfwire fetch " + s.Relative(g.SelectedDir)
 }
 
 // firstWithReason names the first of some paths, each of which has a reason.

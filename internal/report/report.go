@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // A Format is a way to write findings. Its value is its name on the command line.
@@ -118,6 +120,9 @@ func (p Paths) Dir(dir string) string {
 	}
 	return p.Relative(dir)
 }
+
+// Module names a module by its directory, or a remote one by its source and version.
+func (p Paths) Module(m *wiring.Module) string { return cmp.Or(m.RemoteName(), p.Dir(m.Dir)) }
 
 // Line returns where a range starts, as FILE:LINE.
 func (p Paths) Line(r text.Range) string {

@@ -30,6 +30,8 @@ type Tree struct {
 type nearest struct {
 	settings Settings
 	fault    error
+	// dir is the file's directory, or "" if there is no file.
+	dir string
 }
 
 // NewTree returns the settings of the files in a store. If read is nil, the options alone apply everywhere.
@@ -39,6 +41,9 @@ func NewTree(store *vfs.Store, read Reader, options Settings) *Tree {
 
 // For returns the settings of a directory or a file. The path is absolute, with links resolved.
 func (t *Tree) For(path string) Settings { return t.nearest(path).settings }
+
+// Home returns the directory of a path's nearest settings file, or "". Paths with the same one have the same settings.
+func (t *Tree) Home(path string) string { return t.nearest(path).dir }
 
 // Fault returns what is wrong with the nearest settings file of a path, or nil.
 func (t *Tree) Fault(path string) error { return t.nearest(path).fault }
@@ -59,7 +64,7 @@ func (t *Tree) Any(meets func(Settings) bool) bool {
 }
 
 // Download says that a directory holds a remote module, which may bring its authors' settings along.
-// Unless it lies in a root, all in it gets the settings of another path. Call it before asking about any of that.
+// All in it gets the settings of another path. Call it before asking about any of that.
 func (t *Tree) Download(dir, judgedLike string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -93,7 +98,7 @@ func (t *Tree) search(path string) *nearest {
 	case path == "":
 	case t.exists(file):
 		s, err := t.read(t.store, file)
-		found = &nearest{s.Merge(t.options), err}
+		found = &nearest{s.Merge(t.options), err, path}
 	case path != filepath.Dir(path):
 		t.byPath[path] = t.search(filepath.Dir(path))
 		return t.byPath[path]

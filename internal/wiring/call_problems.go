@@ -104,6 +104,9 @@ func (m *Module) ImportProblem(i *configs.Import) (CallKind, *configs.Resource) 
 // ParseFault returns why a file does not parse, or nil. For a link out of the repository it sets outside and gives no details,
 // since a link may lead to any file of the machine.
 func (g *Graph) ParseFault(file configs.ParsedFile) (fault *syntax.Fault, outside bool) {
+	if file.Source == nil && g.IsRemote(file.Path) {
+		return nil, false // only this copy of the module may lack it
+	}
 	fault = file.Doc.Fault
 	isLink := file.Source != nil && file.Source.Path != file.Path
 	if fault == nil || !isLink || fault.Range.Generated() || vfs.Within(g.Repository, file.Source.Path) {

@@ -29,12 +29,13 @@ type Module struct {
 	account  eval.Account
 	byKey    map[addrs.ProviderConfigKey]*ProviderConfig
 	flow     *flow
+	ownCalls map[*Root][]*Call
 	// configuresAtOrBelow is set when the module or a descendant has a provider block.
 	configuresAtOrBelow bool
 }
 
 // Settings returns the settings that the module is judged under.
-func (m *Module) Settings() settings.Settings { return m.Graph.Settings.For(m.Dir) }
+func (m *Module) Settings() settings.Settings { return m.Graph.Settings.For(m.SettingsDir) }
 
 // Call returns the call of that name, or nil.
 func (m *Module) Call(name string) *Call {

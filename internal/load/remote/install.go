@@ -12,6 +12,8 @@ import (
 	goversion "github.com/hashicorp/go-version"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/git"
+	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/modulecache"
 	"github.com/tfwire/tfwire/internal/modulesource"
 	"github.com/tfwire/tfwire/internal/text"
@@ -108,10 +110,22 @@ func HoldsDownloads(store *vfs.Store, dir string) bool {
 		return true
 	}
 	dataDir, parent := filepath.Clean(os.Getenv("TF_DATA_DIR")), filepath.Dir(dir)
-	if parent == dataDir || strings.HasSuffix(parent, string(filepath.Separator)+dataDir) {
+	// A data directory has no code of its own, whatever else is called like it.
+	isNamed := parent == dataDir || strings.HasSuffix(parent, string(filepath.Separator)+dataDir)
+	if isNamed && !localsource.HasConfigFiles(store, parent) {
 		return true
 	}
 	return store.Has(dir, manifestName) && readManifest(store, dir)[""].Dir == "."
+}
+
+// IsDownload reports whether a resolved path lies in a copy of a remote module that a tool has made.
+func IsDownload(store *vfs.Store, path string) bool {
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if name := filepath.Base(dir); name == defaultDataDir || name == terragruntCache || HoldsDownloads(store, dir) {
+			return true
+		}
+	}
+	return git.IsMounted(path)
 }
 
 // find returns the download for a call, if it is what the call asks for now.

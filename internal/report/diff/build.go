@@ -70,7 +70,7 @@ func relevant(all []finding.Skipped, roots []*history.Root) []finding.Skipped {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s finding.Skipped) bool {
-		if s.Kind == finding.SkippedRemote {
+		if s.Kind == finding.SkippedRemote || s.Kind == finding.SkippedUnfetchable {
 			return !reached[s.Path] && !reached[filepath.Dir(s.Path)]
 		}
 		return s.Kind == finding.SkippedSnippets || s.Kind == finding.SkippedTemplate

@@ -79,9 +79,7 @@ func (b *builder) module(m *wiring.Module) int {
 		return id
 	}
 	drawn := &Module{ID: len(b.diagram.Modules), Dir: b.path(m.Dir), Providers: []Provider{}, Calls: []Call{}}
-	if m.Remote != nil {
-		drawn.Remote = b.mask(m.Remote.String())
-	}
+	drawn.Remote = b.mask(m.RemoteName())
 	b.ids[m], b.diagram.Modules = drawn.ID, append(b.diagram.Modules, drawn)
 
 	// Each finding belongs to the first call or provider that it lies in, even one that is not drawn.

@@ -167,7 +167,7 @@ func hopStep(hop wiring.Hop) Step {
 // ending returns the last words of the conclusion, and the last step.
 func ending(route Route, paths report.Paths) (string, Step) {
 	end := route.End
-	name, where := LocalName(end.Module, end.Key), paths.Dir(end.Module.Dir)
+	name, where := LocalName(end.Module, end.Key), paths.Module(end.Module)
 	if end.Root != nil {
 		where = paths.Dir(end.Root.Dir)
 	}

@@ -31,7 +31,7 @@ func (s Start) requirers(provider addrs.Provider, names []*wiring.LocalName, pat
 			}
 		}
 		requirer := localNameStep(n)
-		requirer.Text = fmt.Sprintf("%s %s", paths.Dir(n.Module.Dir), howRequired(n))
+		requirer.Text = fmt.Sprintf("%s %s", paths.Module(n.Module), howRequired(n))
 		chain.Steps = append(chain.Steps, requirer)
 		for _, c := range n.ProviderConfigs() {
 			blocks = append(blocks, providerBlockStep(c))

@@ -1,0 +1,43 @@
+package wiring
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// RemoteName names a module that is remote, or that a unit has from a remote source, by that source and its version.
+// It returns "" for any other.
+func (m *Module) RemoteName() string {
+	top := m
+	for top.Remote == nil && top.Installed && len(top.Callers) > 0 {
+		top = top.Callers[0].From
+	}
+	if top.Remote == nil {
+		return ""
+	}
+	if below, _ := filepath.Rel(top.Dir, m.Dir); m != top {
+		return filepath.ToSlash(below) + " of " + top.Remote.String()
+	}
+	return top.Remote.String()
+}
+
+// IsRemote reports whether the module block is written in a remote module.
+func (c *Call) IsRemote() bool { return c.From.Graph.IsRemote(c.Block.Header.Written().File.Path) }
+
+// OwnCallsIn returns the calls that are written in the repository and that lead to an Installed module in one root.
+// There are none if only the remote source of a unit calls it.
+func (m *Module) OwnCallsIn(root *Root) []*Call {
+	if m.ownCalls != nil {
+		return m.ownCalls[root]
+	}
+	m.ownCalls = map[*Root][]*Call{}
+	remoteCallers := func(m *Module) []*Call { return where(m.Callers, func(c *Call) bool { return c.From.Installed }) }
+	for _, remote := range m.closure(remoteCallers, func(c *Call) *Module { return c.From }) {
+		for _, call := range slices.DeleteFunc(slices.Clone(remote.Callers), (*Call).IsRemote) {
+			for _, r := range call.From.Roots {
+				m.ownCalls[r] = append(m.ownCalls[r], call)
+			}
+		}
+	}
+	return m.ownCalls[root]
+}
