@@ -95,7 +95,7 @@ func (p *Pass) reportAtUnit(m *wiring.Module, f finding.Finding, root *wiring.Ro
 		return !end.Range.IsZero() && !end.ExampleOnly && !p.isRemote(end.Range)
 	})
 	moved := p.movedTo(root.Unit.SourceRange, f, unitHelp)
-	if at >= 0 && m == root.RootModule {
+	if at >= 0 && m == root.RootModule && (f.Severity == finding.Error || f.CallerHelp == "") {
 		moved.Range, moved.Label = f.Related[at].Range, f.Related[at].Message
 		moved.Related = slices.Delete(moved.Related, at+1, at+2)
 		moved.Severity, moved.Help = f.Severity, cmp.Or(f.CallerHelp, f.Help)

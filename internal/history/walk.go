@@ -92,6 +92,10 @@ func (c *comparer) call(changes *changeSet, old, callerNow *instance) {
 		} else if lifted.At.IsZero() {
 			lifted.placeAtCall(old, now)
 		}
+		if lifted.Module != nil && lifted.Module.Installed && now != nil { // another release has brought it about
+			lifted.At, lifted.Module = now.call.Block.Header, now.parent.module
+			lifted.AlsoAt = nil
+		}
 		changes.add(lifted)
 	}
 }

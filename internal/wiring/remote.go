@@ -8,17 +8,19 @@ import (
 // RemoteName names a module that is remote, or that a unit has from a remote source, by that source and its version.
 // It returns "" for any other.
 func (m *Module) RemoteName() string {
-	top := m
-	for top.Remote == nil && top.Installed && len(top.Callers) > 0 {
-		top = top.Callers[0].From
+	if m.Remote != nil {
+		return m.Remote.String()
 	}
-	if top.Remote == nil {
+	if !m.Installed {
 		return ""
 	}
-	if below, _ := filepath.Rel(top.Dir, m.Dir); m != top {
-		return filepath.ToSlash(below) + " of " + top.Remote.String()
+	for _, call := range m.Callers { // a local call within the package
+		if release := call.From.Release(); release != nil {
+			below, _ := filepath.Rel(release.Dir, m.Dir)
+			return filepath.ToSlash(below) + " of " + release.String()
+		}
 	}
-	return top.Remote.String()
+	return ""
 }
 
 // IsRemote reports whether the module block is written in a remote module.
