@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
-	"github.com/tfwire/tfwire/internal/load/remote"
 )
 
 // An Installation is a provider that a root's init installs, and the lock entry whose version the engine enforces.
@@ -87,26 +86,4 @@ func (i Installation) UnseenBlockers(wanted addrs.Constraint) (terms addrs.Const
 		}
 	}
 	return terms
-}
-
-// CallsLeadingTo returns the calls in the root's own modules that bring in an installed module, directly or through others.
-func (r *Root) CallsLeadingTo(installed *Module) (calls []*Call) {
-	inRoot := func(m *Module) bool { return slices.Contains(m.Roots, r) }
-	ownCallers := func(m *Module) []*Call {
-		return where(m.Callers, func(c *Call) bool { return m.Installed && inRoot(c.From) })
-	}
-	for _, m := range installed.closure(ownCallers, func(c *Call) *Module { return c.From }) {
-		calls = append(calls, where(ownCallers(m), func(c *Call) bool { return !c.From.Installed })...)
-	}
-	return calls
-}
-
-// Release returns the remote module that an installed module is, or is a part of; or nil.
-func (m *Module) Release() *remote.Module {
-	for _, above := range m.withAncestors() {
-		if above.Remote != nil || !above.Installed {
-			return above.Remote
-		}
-	}
-	return nil
 }

@@ -3,28 +3,35 @@ package wiring
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/tfwire/tfwire/internal/load/remote"
 )
+
+// Release returns the remote module that a module is, or is a part of, or that a unit has as its source; or nil.
+func (m *Module) Release() *remote.Module {
+	for m.Remote == nil && m.Installed && len(m.Callers) > 0 {
+		m = m.Callers[0].From
+	}
+	return m.Remote
+}
 
 // RemoteName names a module that is remote, or that a unit has from a remote source, by that source and its version.
 // It returns "" for any other.
 func (m *Module) RemoteName() string {
-	if m.Remote != nil {
-		return m.Remote.String()
-	}
-	if !m.Installed {
+	release := m.Release()
+	if release == nil {
 		return ""
 	}
-	for _, call := range m.Callers { // a local call within the package
-		if release := call.From.Release(); release != nil {
-			below, _ := filepath.Rel(release.Dir, m.Dir)
-			return filepath.ToSlash(below) + " of " + release.String()
-		}
+	if below, _ := filepath.Rel(release.Dir, m.Dir); m.Remote == nil {
+		return filepath.ToSlash(below) + " of " + release.String()
 	}
-	return ""
+	return release.String()
 }
 
 // IsRemote reports whether the module block is written in a remote module.
-func (c *Call) IsRemote() bool { return c.From.Graph.IsRemote(c.Block.Header.Written().File.Path) }
+func (c *Call) IsRemote() bool {
+	return c.From.Installed || c.From.Graph.IsRemote(c.Block.Header.Written().File.Path)
+}
 
 // OwnCallsIn returns the calls that are written in the repository and that lead to an Installed module in one root.
 // There are none if only the remote source of a unit calls it.
@@ -34,8 +41,8 @@ func (m *Module) OwnCallsIn(root *Root) []*Call {
 	}
 	m.ownCalls = map[*Root][]*Call{}
 	remoteCallers := func(m *Module) []*Call { return where(m.Callers, func(c *Call) bool { return c.From.Installed }) }
-	for _, remote := range m.closure(remoteCallers, func(c *Call) *Module { return c.From }) {
-		for _, call := range slices.DeleteFunc(slices.Clone(remote.Callers), (*Call).IsRemote) {
+	for _, above := range m.closure(remoteCallers, func(c *Call) *Module { return c.From }) {
+		for _, call := range slices.DeleteFunc(slices.Clone(above.Callers), (*Call).IsRemote) {
 			for _, r := range call.From.Roots {
 				m.ownCalls[r] = append(m.ownCalls[r], call)
 			}

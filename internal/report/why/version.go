@@ -189,12 +189,7 @@ func (t Trees) remoteBlockers(root *wiring.Root, m *wiring.Module, key blockerKe
 		}
 		found = append(found, key)
 	}
-	ofUnit := !m.Installed
-	for _, call := range root.CallsLeadingTo(m) {
-		if t.Result.Graph.IsRemote(call.Block.Header.Written().File.Path) {
-			ofUnit = true
-			continue
-		}
+	for _, call := range m.OwnCallsIn(root) {
 		at := call.Source.Value.Range
 		if version := call.Block.Attribute("version"); version != nil {
 			at = version.Value.Range
@@ -202,7 +197,7 @@ func (t Trees) remoteBlockers(root *wiring.Root, m *wiring.Module, key blockerKe
 		add(at, "module."+call.Name, call.To.Release())
 	}
 	switch {
-	case ofUnit && root.Unit != nil && !root.Unit.SourceRange.IsZero():
+	case len(found) == 0 && root.Unit != nil && !root.Unit.SourceRange.IsZero():
 		add(root.Unit.SourceRange, "", root.RootModule.Remote)
 	case len(found) == 0: // a test runs it
 		key.Module = t.nameOf(m.Release())
