@@ -71,9 +71,9 @@ func claimsOf(sides []wiring.VersionConstraint) (claims []string) {
 		case i == 0 || counts[written] <= mostNamed:
 			claims = append(claims, fmt.Sprintf("%q in %s", written, writerOf(side)))
 		case !counted[written] && written == sides[0].Argument.Text:
-			claims, counted[written] = append(claims, fmt.Sprintf("%q in %d other places", written, counts[written]-1)), true
+			claims, counted[written] = append(claims, fmt.Sprintf("%q in %d other files", written, counts[written]-1)), true
 		case !counted[written]:
-			claims, counted[written] = append(claims, fmt.Sprintf("%q in %d places", written, counts[written])), true
+			claims, counted[written] = append(claims, fmt.Sprintf("%q in %d files", written, counts[written])), true
 		}
 	}
 	return claims

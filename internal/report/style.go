@@ -93,6 +93,16 @@ func (s Style) Wrap(sentence string, margin, indent int) []string {
 	return wrapWords(strings.Fields(sentence), room, room-indent)
 }
 
+// Paragraph wraps a sentence, and indents the lines after the first.
+func (s Style) Paragraph(sentence string) []string {
+	const indent = 2
+	lines := s.Wrap(sentence, 0, indent)
+	for i := 1; i < len(lines); i++ {
+		lines[i] = spaces(indent) + lines[i]
+	}
+	return lines
+}
+
 // Fits reports whether escaped text fits on one line.
 func (s Style) Fits(line string) bool { return displayWidth(line) <= s.columns() }
 

@@ -58,6 +58,8 @@ type Use struct {
 	Complete bool `json:"complete"`
 
 	root *wiring.Root
+	// conflict is set if no version meets the constraint.
+	conflict bool
 	// version is the locked one, or else the lowest that the constraint admits.
 	version addrs.Version
 }
@@ -115,7 +117,7 @@ func newUse(trees why.Trees, i wiring.Installation) Use {
 	use := Use{
 		Dir: mask(trees.Paths.Relative(i.Root.Dir)), Kind: why.KindOf(i.Root), Engine: i.Root.Engine(),
 		Address: mask(i.Provider.String()), Constraint: constraint.String(), Complete: i.Complete,
-		root: i.Root, version: lowest.Version,
+		root: i.Root, conflict: !i.Root.RootModule.Graph.Satisfiable(i.Constraints), version: lowest.Version,
 	}
 	if i.Locked != nil {
 		use.Locked = mask(i.Locked.Version.Text)

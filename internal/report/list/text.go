@@ -19,6 +19,8 @@ import (
 const (
 	// mostRows is how many rows count as one screen.
 	mostRows = 30
+	// mostRepeating is how many rows one provider may have before those of one version are joined.
+	mostRepeating = 8
 	// widestLine bounds the names of roots where there is no terminal to do so.
 	widestLine = 120
 	driftMark  = "!"
@@ -64,6 +66,9 @@ func (v *Inventory) rows() (rows map[*Provider][]row, joined *Provider) {
 		for _, key := range keys {
 			groupings = append(groupings, rowsOf(p, key))
 		}
+		if !v.whole && len(groupings[0]) > max(mostRepeating, len(groupings[1])) {
+			groupings, joined = groupings[1:], cmp.Or(joined, p)
+		}
 		groupings = slices.CompactFunc(groupings, func(a, b []row) bool { return len(a) == len(b) })
 		rows[p], coarser[p], total = groupings[0], groupings[1:], total+len(groupings[0])
 	}
@@ -94,7 +99,7 @@ func (v *Inventory) text(style report.Style) (lines []string) {
 		sentences = append(sentences, fmt.Sprintf("Rows are joined to fit. To see each version and root: %s list --provider %s", project.Name, joined.Source))
 	}
 	for _, sentence := range append(sentences, v.trees.NotSeen()...) {
-		lines = append(lines, style.Wrap(sentence, 0, 0)...)
+		lines = append(lines, style.Paragraph(sentence)...)
 	}
 	return lines
 }
@@ -136,18 +141,24 @@ func (v *Inventory) table(rows map[*Provider][]row, style report.Style) []string
 	return lines
 }
 
-// withNames ends a line with the names of its roots, if they are few and fit.
+// withNames ends a line with the names of its roots, if they are few. It cuts them where the line is full.
 func withNames(line string, dirs []string, style report.Style) string {
-	const most = 3
-	if len(dirs) > most {
+	const mostNames, shortest = 3, 8
+	if len(dirs) > mostNames {
 		return line
 	}
 	var names []string
 	for _, dir := range dirs {
 		names = append(names, report.Escape(why.DirName(dir)))
 	}
-	if longer := line + ": " + strings.Join(names, ", "); style.Fits(longer) {
-		return longer
+	all := []rune(strings.Join(names, ", "))
+	if whole := line + ": " + string(all); style.Fits(whole) {
+		return whole
+	}
+	for length := min(len(all), widestLine); length >= shortest; length-- {
+		if cut := line + ": " + string(all[:length]) + "…"; style.Fits(cut) {
+			return cut
+		}
 	}
 	return line
 }
@@ -178,6 +189,8 @@ func (r row) constraint() string {
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
 	switch {
+	case len(counts) == 1 && r[0].conflict:
+		return commonest + " (conflict)"
 	case len(counts) > 1:
 		return fmt.Sprintf("%s and %d more", commonest, len(counts)-1)
 	case slices.ContainsFunc(r, func(use Use) bool { return !use.Complete }):

@@ -186,7 +186,14 @@ func NearestProvider(written string, modules []*wiring.Module) string {
 			all = append(all, spellings(n)...)
 		}
 	}
-	return text.SuggestWord(written, slices.Compact(slices.Sorted(slices.Values(all))))
+	return suggestProvider(written, all)
+}
+
+// suggestProvider offers a full address only for another, since all have most of their words in common.
+func suggestProvider(written string, names []string) string {
+	isFull := func(name string) bool { return strings.Count(name, "/") > 1 }
+	names = slices.DeleteFunc(names, func(name string) bool { return isFull(name) && !isFull(written) })
+	return text.SuggestWord(written, slices.Compact(slices.Sorted(slices.Values(names))))
 }
 
 func isSpelt(n *wiring.LocalName, written string) bool {

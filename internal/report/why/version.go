@@ -151,7 +151,7 @@ func (t Trees) Installations(written string) ([]wiring.Installation, error) {
 		}
 	}
 	if len(sources) == 0 {
-		return nil, Unknown("provider", written, text.SuggestWord(written, slices.Sorted(maps.Keys(choices))))
+		return nil, Unknown("provider", written, suggestProvider(written, slices.Collect(maps.Keys(choices))))
 	}
 	return slices.DeleteFunc(all, func(i wiring.Installation) bool { return !sources[i.Provider.Source(i.Root.Engine())] }), nil
 }

@@ -12,7 +12,7 @@ import (
 
 func (p printer) versions(document versionDocument) (lines []string) {
 	say := func(sentence string, attributes ...color.Attribute) {
-		for _, line := range p.style.Wrap(sentence, 0, 0) {
+		for _, line := range p.style.Paragraph(sentence) {
 			lines = append(lines, p.style.Paint(line, attributes...))
 		}
 	}
