@@ -160,7 +160,7 @@ func (l *lister) add(s *wiring.Served, prefix string) {
 	for _, c := range s.Calls {
 		address, at, how := prefix+"module."+c.Call.Name, c.Call.Block.Header, " inherits it"
 		if c.Passed != nil {
-			at, how = c.Passed.Range(), " is passed it as "+c.Passed.InChild.LocalProviderConfig.String()
+			at, how = c.Passed.Range(), " is passed it as "+c.Passed.InChild.String()
 		}
 		earlier, repeated := l.first[c.Below]
 		switch {
