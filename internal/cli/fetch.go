@@ -61,6 +61,8 @@ the only command that uses the network.`,
 	}
 	command.Flags().SortFlags = false
 	command.Flags().BoolVar(&options.Refresh, "refresh", false, "look again at version ranges, branches and URLs")
+	flags.addBase(command)
+	command.Flags().Lookup("base").Usage = "also get what the merge base of REV and HEAD calls"
 	flags.addReading(command)
 	return command
 }

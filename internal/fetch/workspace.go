@@ -38,6 +38,7 @@ func (r *Result) With(status Status) []Module {
 // limits of a whole run, and for a cache that cannot be written.
 func Run(ctx context.Context, request check.Request, options Options) (*Result, error) {
 	result := &Result{}
+	var uses []load.RemoteSource
 	outcomes, err := fetchListed(ctx, options, func() (requests []modulecache.Request, err error) {
 		store := vfs.NewStore().With(request.Overlay)
 		result.Workspace, err = load.Load(load.Request{
@@ -47,7 +48,12 @@ func Run(ctx context.Context, request check.Request, options Options) (*Result, 
 		if err != nil {
 			return nil, err
 		}
-		for _, use := range result.Workspace.RemoteSources {
+		earlier, err := sourcesOfBase(request, result.Workspace)
+		if err != nil {
+			return nil, err
+		}
+		uses = slices.Concat(result.Workspace.RemoteSources, earlier)
+		for _, use := range uses {
 			if needsCache(use) {
 				requests = append(requests, use.Request)
 			}
@@ -62,7 +68,7 @@ func Run(ctx context.Context, request check.Request, options Options) (*Result, 
 		outcome         Outcome
 	}
 	indexOf := map[key]int{}
-	for _, use := range result.Workspace.RemoteSources {
+	for _, use := range uses {
 		outcome := outcomes[use.Request]
 		if !needsCache(use) {
 			outcome = Outcome{Status: Present, Version: use.Found.Version}

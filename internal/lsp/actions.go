@@ -54,6 +54,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 		for _, f := range here {
 			offer.ignore(doc, f)
 		}
+		offer.fetch(doc, s.files.rangeAt(doc, params.Range))
 	}
 	if asked && params.wants(fixFile) && countSafe(inFile) > 0 {
 		offer.fixAll(fixFile, "Apply all safe tfwire fixes for this file", doc.file.Path)

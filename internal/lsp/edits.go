@@ -73,6 +73,9 @@ func (s *server) offerWrite(write offeredWrite) *command {
 }
 
 func (s *server) executeCommand(params command) (*struct{}, error) {
+	if params.Command == fetchCommand {
+		return nil, s.startFetch(params.Arguments)
+	}
 	for _, number := range params.Arguments {
 		if write, offered := s.offered[number]; offered && params.Command == writeFilesCommand {
 			delete(s.offered, number)

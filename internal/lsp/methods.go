@@ -141,7 +141,7 @@ func (s *server) initialize(params initializeParams) (object, error) {
 			"renameProvider":         s.renameOptions(),
 			"completionProvider":     object{"triggerCharacters": []string{"."}},
 			"codeActionProvider":     codeActions,
-			"executeCommandProvider": object{"commands": []string{writeFilesCommand}},
+			"executeCommandProvider": object{"commands": []string{writeFilesCommand, fetchCommand}},
 			"workspace":              object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
 	}, nil

@@ -1,4 +1,4 @@
-// Package lsp is the language server. One goroutine does all the work, in the order of the client's messages.
+// Package lsp is the language server. One goroutine does all the work but downloads, in the order of the client's messages.
 package lsp
 
 import (
@@ -71,6 +71,7 @@ type server struct {
 	// offered has the changes behind the latest commands, by number; see offerWrite.
 	offered     map[int]offeredWrite
 	lastOffered int
+	fetches     fetches
 }
 
 // ErrNoShutdown says that the client left without asking for a shutdown first.
@@ -87,6 +88,7 @@ func newServer(options Options) *server {
 		debounce: time.NewTimer(0), published: map[documentURI][]diagnostic{}, shownFailures: map[string]bool{},
 		offered: map[int]offeredWrite{},
 	}
+	s.fetches.ended = make(chan fetchEnd, 1)
 	s.debounce.Stop()
 	s.methods = s.allMethods()
 	return s
@@ -102,6 +104,7 @@ func (s *server) serve(raw io.ReadWriteCloser) error {
 	defer func() { _ = s.conn.Close() }()
 	poll := time.NewTimer(s.Poll)
 	defer poll.Stop()
+	defer s.fetches.stop()
 	for {
 		select {
 		case request := <-in:
@@ -115,6 +118,8 @@ func (s *server) serve(raw io.ReadWriteCloser) error {
 			} else if s.phase == running {
 				_ = s.catchPanic("the check", s.publish)
 			}
+		case end := <-s.fetches.ended:
+			s.endFetch(end)
 		case <-poll.C:
 			// The input does not end with the editor if another process has inherited the pipe.
 			if s.parent != 0 && !isRunning(s.parent) {
