@@ -32,6 +32,8 @@ type Renamed struct {
 	Changes []text.Change
 	// Leftovers holds the comments, documents and templates that still have the old text.
 	Leftovers []text.Range
+	// Unseen has a sentence for each possible user of the old text that a forced rename has passed over.
+	Unseen []string
 	// Result has the mask, what was not seen and what is left to do by hand, but no findings.
 	Result *Result
 }
@@ -40,11 +42,13 @@ type Renamed struct {
 // The error says why it must not be done. Files are checked as by OnDisk.
 func (s *Session) Rename(request Request, renaming Renaming) (*Renamed, error) {
 	var plan *rename.Plan
+	var unseen []string
 	search := s.newSearch(request)
 	err := search.widen(func(roots rename.Roots) (paths []string, err error) {
 		if plan, err = renaming.Plan(roots); err != nil {
 			return nil, err
 		}
+		unseen = append(unseen, plan.Unseen...)
 		return plan.Paths(), nil
 	})
 	if err != nil {
@@ -70,6 +74,9 @@ func (s *Session) Rename(request Request, renaming Renaming) (*Renamed, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, cause := range slices.Compact(slices.Sorted(slices.Values(unseen))) {
+		renamed.Unseen = append(renamed.Unseen, renamed.Result.Mask.Text(cause))
+	}
 	if _, isName := renaming.(rename.Name); isName { // a remote module has names of its own
 		renamed.Result.Skipped = slices.DeleteFunc(renamed.Result.Skipped, func(s finding.Skipped) bool { return s.Kind == finding.SkippedRemote })
 	}
@@ -94,6 +101,8 @@ func checkChange(w *load.Workspace, change text.Change) error {
 	switch {
 	case !change.Valid():
 		cause = errors.New("the modules that read it need different edits")
+	case w.IsRemote(path):
+		cause = errors.New("it belongs to a remote module")
 	case configs.IsGenerated(change.Before):
 		cause = errors.New("another tool generates it")
 	case w.Settings.Excludes(path):

@@ -1,7 +1,9 @@
 package check_test
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,6 +14,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/refactor/rename"
+	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/engines"
 	"github.com/tfwire/tfwire/internal/testkit/treegen"
@@ -75,44 +78,71 @@ func (c *checkout) bindings(old string) (lines []string) {
 	return lines
 }
 
-func TestRenameKeepsEveryBindingAndRenamingBackRestoresTheBytes(t *testing.T) {
-	var done, refused, restored atomic.Int64
+// A renameCount says how the renames of a test went.
+type renameCount struct{ done, refused, restored atomic.Int64 }
+
+func countRenames(t *testing.T) *renameCount {
+	var count renameCount
 	t.Cleanup(func() {
-		t.Logf("%d renames done, %d refused; %d restored byte for byte", done.Load(), refused.Load(), restored.Load())
-	})
-	eachSample(t, *seeds/5, func(t *testing.T, _ cases.Engine, sample treegen.Sample, open func(cases.Tree) *checkout) {
-		tree := open(sample.Files)
-		errors, want := countErrors(tree.check().Findings), tree.bindings("")
-		for _, name := range tree.renames() {
-			before := tree.tree()
-			addsCode, err := tree.rename(name)
-			if err != nil {
-				refused.Add(1)
-				if errors == 0 && !strings.Contains(err.Error(), "is a second name") {
-					t.Errorf("%s to %s in %s is refused in a tree without errors: %v", name.Old, name.New, tree.relative(name.Tree), err)
-				}
-				continue
-			}
-			done.Add(1)
-			if diff := cmp.Diff(want, tree.bindings(name.Old.Alias)); diff != "" {
-				t.Errorf("renaming %s changes bindings:\n%s", name.Old, diff)
-			}
-			name.Old, name.New = name.New, name.Old
-			removesCode, err := tree.rename(name)
-			if err != nil && countErrors(tree.check().Findings) < errors {
-				return // the old name was itself at fault
-			} else if err != nil {
-				t.Fatalf("cannot rename back to %s: %v", name.New, err)
-			}
-			// An entry that a rename adds stays, and so does the layout of a block that gained an argument.
-			after := tree.tree()
-			if maps.Equal(before, after) {
-				restored.Add(1)
-			} else if !addsCode && !removesCode {
-				t.Errorf("renaming %s and back changes the files:\n%s", name.New, cmp.Diff(before, after))
-			}
+		t.Logf("%d renames done, %d refused; %d restored byte for byte", count.done.Load(), count.refused.Load(), count.restored.Load())
+		if count.restored.Load() <= count.refused.Load() {
+			t.Error("too few renames were done to show anything")
 		}
 	})
+	return &count
+}
+
+// renameAndBack holds each of renames to the properties. A tree without errors may refuse only for the given reasons.
+func (c *checkout) renameAndBack(count *renameCount, mayRefuse *regexp.Regexp) {
+	faults, want := countErrors(c.check().Findings), c.bindings("")
+	for _, name := range c.renames() {
+		before := c.tree()
+		addsCode, err := c.rename(name)
+		if err != nil {
+			count.refused.Add(1)
+			if faults == 0 && !mayRefuse.MatchString(err.Error()) {
+				c.t.Errorf("%s in %s is refused in a tree without errors: %v", name.Old, c.relative(name.Tree), err)
+			}
+			continue
+		}
+		count.done.Add(1)
+		if diff := cmp.Diff(want, c.bindings(name.Old.Alias)); diff != "" {
+			c.t.Errorf("renaming %s changes bindings:\n%s", name.Old, diff)
+		}
+		name.Old, name.New = name.New, name.Old
+		removesCode, err := c.rename(name)
+		if err != nil && countErrors(c.check().Findings) < faults {
+			return // the old name was itself at fault
+		} else if err != nil {
+			c.t.Fatalf("cannot rename back to %s: %v", name.New, err)
+		}
+		// An entry that the rename of a local name adds stays, and so does the layout of a block that gained an argument.
+		if after := c.tree(); maps.Equal(before, after) {
+			count.restored.Add(1)
+		} else if name.Old.Alias != "" || !addsCode && !removesCode {
+			c.t.Errorf("renaming %s and back changes the files:\n%s", name.New, cmp.Diff(before, after))
+		}
+	}
+}
+
+func TestRenameKeepsEveryBindingAndRenamingBackRestoresTheBytes(t *testing.T) {
+	count := countRenames(t)
+	eachSample(t, *seeds/7, func(_ *testing.T, _ cases.Engine, sample treegen.Sample, open func(cases.Tree) *checkout) {
+		open(sample.Files).renameAndBack(count, regexp.MustCompile("is a second name"))
+	})
+}
+
+func TestRenameDoesSoAcrossRootsAndLinks(t *testing.T) {
+	count := countRenames(t)
+	for seed := range *seeds / 15 {
+		e := []cases.Engine{cases.Terraform, cases.OpenTofu}[seed%2]
+		t.Run(fmt.Sprintf("%s-%d", e, seed+1), func(t *testing.T) {
+			t.Parallel()
+			dir := treegen.GenerateRepository(seed+1, e).Unpack(t)
+			request := check.Request{WorkDir: dir, Paths: []string{dir}, Settings: settings.Settings{Engine: addrs.Engine(e.Flag())}}
+			(&checkout{t, dir, request}).renameAndBack(count, regexp.MustCompile("is a second name|Git ignores it|may add files"))
+		})
+	}
 }
 
 func TestRenameKeepsTheEnginesVerdict(t *testing.T) {

@@ -49,7 +49,11 @@ func (x *search) try(renaming Renaming, renamed vfs.Overlay) (result *Result, er
 				continue
 			}
 			left[key] = false
-			tasks, err := c.review(renaming, change, addedFault(had[key], has[key]))
+			added := addedFault(had[key], has[key])
+			if e != "" && len(had[key]) > 0 {
+				added = nil // nobody runs the root with an engine that refuses it
+			}
+			tasks, err := c.review(renaming, change, added)
 			if err != nil {
 				return nil, errors.New(mask.Text(err.Error()))
 			}

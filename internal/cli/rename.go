@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,8 +16,8 @@ import (
 
 // renameFlags are those of rename and replace-provider.
 type renameFlags struct {
-	settings settingsFlags
-	diff     bool
+	settings    settingsFlags
+	diff, force bool
 }
 
 func renameCommand() *cobra.Command {
@@ -41,7 +42,7 @@ status is then 2.`,
 			}
 			words := report.RenameWords{Verb: "rename", Done: "Renamed", What: args[0] + " to " + args[1]}
 			return flags.run(command, args[2:], words, func(trees []string) check.Renaming {
-				name.Tree = trees[0]
+				name.Tree, name.Force = trees[0], flags.force
 				return name
 			})
 		},
@@ -70,7 +71,7 @@ need the old provider. The exit status is then 2.`,
 			}
 			words := report.RenameWords{Verb: "replace", Done: "Replaced", What: args[0] + " with " + args[1]}
 			return flags.run(command, args[2:], words, func(trees []string) check.Renaming {
-				source.Trees = trees
+				source.Trees, source.Force = trees, flags.force
 				return source
 			})
 		},
@@ -94,6 +95,7 @@ func (f *renameFlags) addTo(command *cobra.Command) *cobra.Command {
 	}
 	command.Flags().SortFlags = false
 	command.Flags().BoolVar(&f.diff, "diff", false, "print the edits as a patch, and change nothing")
+	command.Flags().BoolVar(&f.force, "force", false, "go on although something that cannot be read may use OLD")
 	f.settings.addReading(command)
 	return command
 }
@@ -115,6 +117,9 @@ func (f *renameFlags) run(command *cobra.Command, paths []string, words report.R
 		request.Paths[i] = vfs.ResolveLinks(path)
 	}
 	renamed, err := check.NewSession().Rename(request, in(request.Paths))
+	if _, unseen := errors.AsType[*rename.UnseenError](err); unseen {
+		err = fmt.Errorf("%w. To go on and check that by hand, use --force", err)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot %s %s: %w", words.Verb, words.What, err)
 	}

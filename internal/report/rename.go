@@ -29,6 +29,9 @@ func (s RenameSummary) Write(w io.Writer, style Style) error {
 	if s.DryRun {
 		sentences = append([]string{"The patch would " + s.Words.Verb + " " + what + ". Nothing was written."}, s.whereToApply(changes)...)
 	}
+	for _, cause := range s.Renamed.Unseen {
+		sentences = append(sentences, "Check by hand: "+s.Shorten(cause)+".")
+	}
 	var out strings.Builder
 	for _, sentence := range slices.Concat(sentences, s.Leftovers(s.Renamed), s.NotSeen(s.Renamed.Result.Skipped)) {
 		for i, line := range style.Wrap(sentence, 0, indent) {

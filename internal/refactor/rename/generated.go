@@ -2,6 +2,7 @@ package rename
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/text"
@@ -27,33 +28,44 @@ func asWritten(edits []text.Edit) ([]text.Edit, error) {
 func inGenerator(e text.Edit) (text.Edit, bool) {
 	generated, written := e.Range, e.Range.Written()
 	around := generated.File.Range(max(generated.Start-1, 0), min(generated.End+1, len(generated.File.Bytes)))
-	if written.Text() != generated.Text() || !around.Written().Contains(written) {
+	if !around.Written().Contains(written) {
 		return e, false
 	}
-	if !strings.ContainsAny(e.Text, "\"\n") {
-		return text.Replace(written, e.Text), true
+	if !strings.ContainsAny(e.Text+generated.Text(), "\"\n") {
+		return text.Replace(written, e.Text), written.Text() == generated.Text()
 	}
-	// New code needs no escapes if the line stands as it is in a heredoc or a file. A heredoc may indent it further.
-	line := generated.File.Line(generated.StartPosition().Line)
-	writtenLine := written.File.Line(written.StartPosition().Line)
-	indent, isSameLine := strings.CutSuffix(writtenLine.Text(), line.Text())
-	lines := strings.SplitAfter(strings.ReplaceAll(e.Text, "\r\n", "\n"), "\n")
-	atLineStart := generated.Start == line.Start
-	for i, added := range lines {
-		isLast := i == len(lines)-1
-		if (i > 0 || atLineStart) && added != "\n" && (added != "" || isLast && !atLineStart) {
-			lines[i] = indent + added
+	start, indent, startsPlainly := inHeredoc(generated.Head())
+	end, _, endsPlainly := inHeredoc(generated.Tail())
+	if !startsPlainly || !endsPlainly || start.File != end.File || start.Start > end.Start {
+		return e, false
+	}
+	written = start.To(end)
+	lines := strings.Split(strings.ReplaceAll(e.Text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		startsLine := i > 0 || start.StartPosition().Column == 1
+		goesOn := i == len(lines)-1 && end.StartPosition().Column > 1
+		if startsLine && (line != "" || goesOn) {
+			lines[i] = indent + line
 		}
 	}
-	if atLineStart {
-		written.Start = writtenLine.Start
-		if generated.End == generated.File.Line(generated.EndPosition().Line).Start {
-			written.End = written.Start
-			if generated.End > generated.Start {
-				written.End = written.File.Line(written.StartPosition().Line + strings.Count(generated.Text(), "\n")).Start
-			}
-		}
-	}
-	code := strings.ReplaceAll(strings.Join(lines, ""), "\n", written.File.LineEnd())
-	return text.Replace(written, code), isSameLine && strings.TrimSpace(indent) == ""
+	isSameCode := slices.Equal(strings.Fields(written.Text()), strings.Fields(generated.Text()))
+	return text.Replace(written, strings.Join(lines, written.File.LineEnd())), isSameCode
 }
+
+// inHeredoc finds a point of generated text in a heredoc or a file, where new code needs no escapes, and returns
+// the indentation that the heredoc strips. The start of a line stays one. It fails in a quoted string.
+func inHeredoc(point text.Range) (written text.Range, indent string, ok bool) {
+	written = point.Written().Head()
+	line, writtenLine := point.File.Line(point.StartPosition().Line), written.File.Line(written.StartPosition().Line)
+	before := line.Head().To(point).Text()
+	indent, _ = strings.CutSuffix(indentOf(writtenLine.Text()), indentOf(line.Text()))
+	ok = strings.TrimSpace(writtenLine.Head().To(written).Text()) == strings.TrimSpace(before) &&
+		strings.HasPrefix(writtenLine.Text(), indent+before)
+	at := writtenLine.Start
+	if before != "" {
+		at += len(indent + before)
+	}
+	return written.File.Range(at, at), indent, ok
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -26,6 +26,8 @@ type Name struct {
 	Tree string
 	// At, if set, selects in place of Tree the one module whose name is written there.
 	At *Cursor
+	// Force goes on in spite of an UnseenError.
+	Force bool
 }
 
 // ParseName reads two names as a person writes them, such as aws.old and aws.new.
@@ -64,13 +66,13 @@ func (n Name) Plan(roots Roots) (*Plan, error) {
 	x := scopesOf(roots)
 	selected := n.selected(x)
 	renamed := x.sharing(n.Old, selected)
-	if err := n.findUnseenUser(x, selected, renamed); err != nil {
+	plan := &Plan{Dirs: dirsOf(renamed)}
+	if err := plan.addUnseen(n.Force, n.unseenUsers(x, selected, renamed)); err != nil {
 		return nil, err
 	}
 	if len(renamed) == 0 {
 		return nil, n.notFound(selected)
 	}
-	plan := &Plan{Dirs: dirsOf(renamed)}
 	for _, s := range renamed {
 		edits, err := n.editsIn(s)
 		if err == nil {
@@ -82,18 +84,26 @@ func (n Name) Plan(roots Roots) (*Plan, error) {
 		plan.Edits = append(plan.Edits, edits...)
 		plan.ByHand = append(plan.ByHand, n.forOtherRepositories(s)...)
 	}
+	plan.Leftovers = n.leftovers(x, plan.Dirs)
+	return plan, plan.addUnseen(n.Force, append(unseenGeneratedText(x.Workspace, plan.Edits), callsInTemplates(plan.Leftovers)...))
+}
+
+// leftovers looks for the old name outside the code of modules. A local name is too common a word, but for its functions.
+func (n Name) leftovers(x *scopes, dirs []string) []text.Range {
 	var known []text.Range
 	for _, s := range x.all {
-		for _, m := range s.mentionsOf(n.Old) {
-			known = append(known, m.whole, cmp.Or(m.alias, m.whole))
+		for _, m := range s.mentions {
+			if m.Name == n.Old.Name || m.Alias == n.Old.Alias {
+				known = append(known, m.whole, cmp.Or(m.alias, m.whole))
+			}
 		}
 	}
-	pattern := `provider::` + regexp.QuoteMeta(n.Old.Name)
+	name, alias := regexp.QuoteMeta(n.Old.Name), regexp.QuoteMeta(n.Old.Alias)
+	pattern := `provider::` + name
 	if n.isAlias() {
-		pattern = regexp.QuoteMeta(n.Old.Name) + `(?:\.|::)` + regexp.QuoteMeta(n.Old.Alias)
+		pattern = name + `(?:\.|::)` + alias + `|alias\s*=\s*\\?"` + alias
 	}
-	plan.Leftovers = leftovers(x.Workspace, plan.Dirs, pattern, known)
-	return plan, findUnseenGeneratedText(x.Workspace, plan.Edits)
+	return leftovers(x.Workspace, dirs, pattern, known)
 }
 
 // selected returns the scopes that were asked for. A module that no commit holds, such as a submodule's, keeps its names.
@@ -137,8 +147,13 @@ func (n Name) editsIn(s *scope) ([]text.Edit, error) {
 	var p refactor.Plan
 	seen := map[text.Range]bool{}
 	for _, m := range s.mentionsOf(n.Old) {
-		switch word := m.word(n.Old); {
-		case seen[cmp.Or(word, m.whole)]: // both engines read the file
+		word := m.word(n.Old)
+		at := cmp.Or(word, m.whole)
+		if m.implied() {
+			at = m.resource.Braces // in JSON, resources share the key that has their type
+		}
+		switch {
+		case seen[at]: // both engines read the file
 		case m.implied():
 			addProviderArgument(&p, m, n.New.Name)
 		case word.IsZero():
@@ -146,7 +161,7 @@ func (n Name) editsIn(s *scope) ([]text.Edit, error) {
 		case n.isAlias() || !removeProviderArgument(&p, s, m, n.New.Name):
 			p.Replace(word, wordOf(n.New))
 		}
-		seen[cmp.Or(m.word(n.Old), m.whole)] = true
+		seen[at] = true
 	}
 	edits := editsOf(&p)
 	for _, m := range s.modules {

@@ -48,6 +48,32 @@ type Plan struct {
 	ByHand []finding.Task
 	// Leftovers holds the comments, documents and templates of those directories that still have the old text.
 	Leftovers []text.Range
+	// Unseen has a sentence for each possible user of the old text that a forced rename passes over.
+	Unseen []string
+}
+
+// An UnseenError refuses a rename because something that cannot be read may use the old text. Force overrules it.
+type UnseenError struct{ Causes []string }
+
+func (e *UnseenError) Error() string {
+	if more := len(e.Causes) - 1; more > 0 {
+		return fmt.Sprintf("%s (and %d more)", e.Causes[0], more)
+	}
+	return e.Causes[0]
+}
+
+// addUnseen records the causes that are not nil, and refuses if there is one, unless the rename is forced.
+func (p *Plan) addUnseen(force bool, causes []error) error {
+	seen := map[string]bool{}
+	for _, cause := range causes {
+		if cause != nil && !seen[cause.Error()] {
+			seen[cause.Error()], p.Unseen = true, append(p.Unseen, cause.Error())
+		}
+	}
+	if force || len(p.Unseen) == 0 {
+		return nil
+	}
+	return &UnseenError{p.Unseen}
 }
 
 // Paths returns the files and directories that the plan changes.

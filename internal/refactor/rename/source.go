@@ -1,7 +1,6 @@
 package rename
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +14,7 @@ import (
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/text"
+	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -24,6 +24,8 @@ type Source struct {
 	Old, New string
 	// Trees holds resolved directories. The roots and modules in or below them change, with all that they call.
 	Trees []string
+	// Force goes on in spite of an UnseenError.
+	Force bool
 }
 
 // ParseSource checks two sources.
@@ -78,11 +80,22 @@ func (s Source) Plan(roots Roots) (*Plan, error) {
 		}
 		plan.Edits = append(plan.Edits, edits...)
 	}
+	if err := plan.addUnseen(s.Force, s.unparsedFiles(selected)); err != nil {
+		return nil, err
+	}
 	if len(plan.Edits) == 0 {
 		return nil, s.notFound(selected)
 	}
 	plan.Dirs = slices.Sorted(maps.Keys(changed))
-	if err := cmp.Or(s.checkRoots(roots, selected, edited), findUnseenGeneratedText(roots.Workspace, plan.Edits)); err != nil {
+	changing, err := s.changingRoots(roots, selected, edited)
+	if err != nil {
+		return nil, err
+	}
+	causes := unseenGeneratedText(roots.Workspace, plan.Edits)
+	for _, root := range changing {
+		causes = append(causes, s.unseenUserIn(root))
+	}
+	if err := plan.addUnseen(s.Force, causes); err != nil {
 		return nil, err
 	}
 	var known []text.Range
@@ -194,12 +207,6 @@ func (s Source) respell(source *configs.StringArgument) text.Edit {
 // checkModule says why a module, whose names for the old provider are given, cannot have the new one.
 func (s Source) checkModule(m *wiring.Module, names []*wiring.LocalName) error {
 	w, replacement := m.Graph.Workspace, s.replacement(m.Engine)
-	old, _ := addrs.ParseProvider(s.Old, m.Engine)
-	for _, file := range m.Files {
-		if file.MayHide(old.Type) {
-			return unparsed(file)
-		}
-	}
 	if len(names) == 0 {
 		return nil
 	}
@@ -230,8 +237,8 @@ func requiredByRemote(m *wiring.Module) error {
 	return fmt.Errorf("the remote module in %s requires it; use a version that has the new source first", m.Dir)
 }
 
-// checkRoots says why a root that reads an edited file cannot change: it was not asked for, or may have a user that is not seen.
-func (s Source) checkRoots(roots Roots, selected []*wiring.Module, edited map[string]bool) error {
+// changingRoots returns the roots that get the new provider. It fails if one of them was not asked for.
+func (s Source) changingRoots(roots Roots, selected []*wiring.Module, edited map[string]bool) (changing []*wiring.Root, err error) {
 	isSelected, changes := map[string]bool{}, map[*wiring.Module]bool{}
 	for _, m := range selected {
 		isSelected[dirOf(m)] = true
@@ -248,56 +255,22 @@ func (s Source) checkRoots(roots Roots, selected []*wiring.Module, edited map[st
 		case !roots.selects(s.Trees, root.Dir) && (root.Unit != nil || !isSelected[root.Dir]):
 			others = append(others, quoted(roots.Workspace, root.Dir))
 		default:
-			if err := s.findUnseenUser(root); err != nil {
-				return err
-			}
+			changing = append(changing, root)
 		}
-	}
-	const mostNamed = 5
-	slices.Sort(others)
-	if others = slices.Compact(others); len(others) > mostNamed {
-		others = append(others[:mostNamed], fmt.Sprintf("and %d more", len(others)-mostNamed))
 	}
 	if len(others) > 0 {
-		return fmt.Errorf("other roots read the same files, and would change too: %s. Name them as well", strings.Join(others, ", "))
+		return nil, otherRoots(others)
 	}
-	return nil
+	return changing, nil
 }
 
-// findUnseenUser looks in a root for a module that may go on needing the old provider, and would lose its settings.
-func (s Source) findUnseenUser(root *wiring.Root) error {
-	var names []*wiring.LocalName
-	for _, m := range root.Modules {
-		names = append(names, s.oldNames(m)...)
+// otherRoots is the refusal for roots that would change although they were not asked for.
+func otherRoots(names []string) error {
+	const mostNamed = 5
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > mostNamed {
+		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
 	}
-	for _, m := range root.Modules {
-		for _, old := range names {
-			if n := m.LocalName(old.Name); n != nil && !n.Provider.Known() && !onlyLinkedTo(m) {
-				return fmt.Errorf("the source of %s at %s cannot be known from the files", n.Name, position(n.Range()))
-			}
-		}
-		if m == root.RootModule && root.Unit != nil && root.Unit.Partial {
-			return incomplete(m)
-		}
-		for _, call := range m.Calls {
-			if call.To == nil && call.Link.Dir == "" && s.mayGive(root, call, names) {
-				return fmt.Errorf("the module %q at %s gets its configuration, and is not installed; run %s get, so that it can be read",
-					call.Name, position(call.Block.Header), root.Program())
-			}
-		}
-	}
-	return nil
-}
-
-// mayGive reports whether a call passes the old provider, or lets its module inherit a block of it that has settings.
-func (s Source) mayGive(root *wiring.Root, call *wiring.Call, names []*wiring.LocalName) bool {
-	isOld := func(p *wiring.PassedProvider) bool { return p.Parent != nil && s.isOld(p.Parent.Provider) }
-	hasSettings := func(b wiring.Binding) bool {
-		return b.ProviderConfig != nil && b.ProviderConfig.HasArguments() && (b.Root == nil || b.Root == root)
-	}
-	return slices.ContainsFunc(call.PassedProviders, isOld) || slices.ContainsFunc(names, func(n *wiring.LocalName) bool {
-		return slices.ContainsFunc(call.From.Resolve(n.Key("")), hasSettings)
-	})
+	return fmt.Errorf("other roots read the same files, and would change too: %s. Name them as well", strings.Join(names, ", "))
 }
 
 // Review holds a root to the promise that only the source changes, and returns what is left to do in it.
@@ -327,7 +300,12 @@ func (s Source) Review(before, after *wiring.Root, rebindings []wiring.Rebinding
 		return tasks, nil
 	}
 	replaced := false
+	isAsked := slices.ContainsFunc(s.Trees, func(tree string) bool { return vfs.Within(tree, after.Dir) }) ||
+		after.Unit == nil && len(after.RootModule.Callers) > 0
 	for _, change := range after.RequirementsSince(before) {
+		if !isAsked { // it shares a file that has gained an entry
+			return nil, otherRoots([]string{quoted(after.RootModule.Graph.Workspace, after.Dir)})
+		}
 		if change.After == nil && s.isOld(change.Provider) {
 			replaced = true
 			add("Move the state to the new provider, in each workspace", fmt.Sprintf("state replace-provider %s %s", change.Provider, replacement))

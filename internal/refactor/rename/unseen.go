@@ -2,6 +2,7 @@ package rename
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,39 +13,37 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// findUnseenUser says why the old name may be written somewhere that the rename would not reach.
-func (n Name) findUnseenUser(x *scopes, selected, renamed []*scope) error {
+// unseenUsers says why the old name may be written somewhere that the rename would not reach. A cause may be nil.
+func (n Name) unseenUsers(x *scopes, selected, renamed []*scope) (causes []error) {
 	for _, s := range selected {
 		for _, file := range s.files {
 			if file.MayHide(n.Old.Name) && file.MayHide(n.Old.Alias) {
-				return unparsed(file)
+				causes = append(causes, unparsed(file))
 			}
 		}
 	}
 	mayBeCalled := false
 	for _, s := range renamed {
-		if err := n.findUnseenUserIn(x.Workspace, s); err != nil {
-			return err
-		}
+		causes = append(causes, n.unseenUserIn(x.Workspace, s))
 		mayBeCalled = mayBeCalled || x.UnseenCallers[s.dir]
 	}
 	if !mayBeCalled {
-		return nil
+		return causes
 	}
 	for _, s := range x.all {
 		if call := s.remote; call != nil && call.Source != nil && !call.Source.Constant && len(s.mentionsOf(n.Old)) > 0 {
-			return fmt.Errorf("%s passes %s to a module whose source is computed", position(call.Block.Header), n.Old)
+			causes = append(causes, fmt.Errorf("%s passes %s to a module whose source is computed", position(call.Block.Header), n.Old))
 		}
 		for _, file := range s.files {
 			if file.MayHide("providers") && file.MayHide(wordOf(n.Old)) {
-				return unparsed(file)
+				causes = append(causes, unparsed(file))
 			}
 		}
 	}
-	return nil
+	return causes
 }
 
-func (n Name) findUnseenUserIn(w *load.Workspace, s *scope) error {
+func (n Name) unseenUserIn(w *load.Workspace, s *scope) error {
 	if s.remote != nil {
 		return fmt.Errorf("the name at %s belongs to the module of %s %q, which is not in this repository",
 			position(s.mentionsOf(n.Old)[0].whole), s.remote.Block.Type, s.remote.Name)
@@ -81,7 +80,7 @@ func (n Name) findUnseenUserIn(w *load.Workspace, s *scope) error {
 }
 
 func unparsed(file configs.ParsedFile) error {
-	return fmt.Errorf("%s may use it, and does not parse: %s", position(file.Doc.Fault.Range), file.Doc.Fault.Message)
+	return fmt.Errorf("%s may use it, and does not parse", position(file.Doc.Fault.Range))
 }
 
 // incomplete is the refusal for a module that may gain files.
@@ -89,9 +88,9 @@ func incomplete(m *wiring.Module) error {
 	w := m.Graph.Workspace
 	for _, root := range m.RootOf {
 		if root.Unit != nil && root.Unit.Remote && root.Unit.ModuleDir == "" {
-			return fmt.Errorf("the unit %s has a remote source, which may use it", quoted(w, root.Dir))
+			return fmt.Errorf("the unit %s has a remote source that is not downloaded, and may use it", quoted(w, root.Dir))
 		} else if root.Unit != nil && root.Unit.Partial {
-			return fmt.Errorf("part of the files of the unit %s cannot be evaluated, and may use it", quoted(w, root.Dir))
+			return partialUnit(w, root.Unit)
 		}
 	}
 	return fmt.Errorf("a template, Terragrunt, Terramate or Atmos may add files to the module %s, and those may use it", quoted(w, m.Dir))
@@ -103,8 +102,8 @@ func onlyLinkedTo(m *wiring.Module) bool {
 		!slices.ContainsFunc(m.Files, func(f configs.ParsedFile) bool { return !m.Graph.IsLinkedTo(f.Path) })
 }
 
-// findUnseenGeneratedText looks for a unit that may get the edited code, but in a file whose text is not known.
-func findUnseenGeneratedText(w *load.Workspace, edits []text.Edit) error {
+// unseenGeneratedText finds the units that may get the edited code, but in a file whose text is not known.
+func unseenGeneratedText(w *load.Workspace, edits []text.Edit) (causes []error) {
 	edited := map[string]bool{}
 	for _, e := range edits {
 		edited[e.Path()] = true
@@ -112,8 +111,27 @@ func findUnseenGeneratedText(w *load.Workspace, edits []text.Edit) error {
 	for _, unit := range w.AllUnits {
 		i := slices.IndexFunc(unit.Generated, func(g terragrunt.Generated) bool { return g.File == nil })
 		if i >= 0 && slices.ContainsFunc(unit.Reads, func(path string) bool { return edited[path] }) {
-			return fmt.Errorf("what %s generates for the unit %s cannot be evaluated, and may use it", position(unit.Generated[i].Header), quoted(w, unit.Dir))
+			causes = append(causes, partialUnit(w, unit))
 		}
 	}
-	return nil
+	return causes
+}
+
+func partialUnit(w *load.Workspace, unit *terragrunt.Unit) error {
+	for _, generated := range unit.Generated {
+		if generated.File == nil {
+			return fmt.Errorf("what %s generates cannot be evaluated, and may use it", position(generated.Header))
+		}
+	}
+	return fmt.Errorf("part of the files of the unit %s cannot be evaluated, and may use it", quoted(w, unit.Dir))
+}
+
+// callsInTemplates finds the leftovers that templatefile would run as provider functions.
+func callsInTemplates(leftovers []text.Range) (causes []error) {
+	for _, r := range leftovers {
+		if strings.Contains(r.Text(), "::") && slices.Contains([]string{".tftpl", ".tmpl", ".tpl"}, filepath.Ext(r.File.Path)) {
+			causes = append(causes, fmt.Errorf("the template %s calls a function of it", position(r)))
+		}
+	}
+	return causes
 }
