@@ -1,6 +1,7 @@
 package why
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -81,6 +82,36 @@ func (s Start) explainAlias(written string, paths report.Paths) (chains []Chain)
 		}
 	}
 	return chains
+}
+
+// unknownAlias returns the error for an alias of a provider that exists, or nil if no such provider is named.
+func (t Trees) unknownAlias(written string) error {
+	const mostNamed = 8
+	module, provider, alias := splitAlias(written)
+	if alias == "" || len(module.Calls) > 0 {
+		return nil
+	}
+	var aliases []string
+	var exists bool
+	for _, start := range t.Starts {
+		for _, m := range start.modules() {
+			for _, n := range m.LocalNames {
+				if isSpelt(n, provider) {
+					exists, aliases = true, append(aliases, aliasesOf(n)...)
+				}
+			}
+		}
+	}
+	aliases = slices.Compact(slices.Sorted(slices.Values(aliases)))
+	switch meant := text.SuggestWord(alias, aliases); {
+	case !exists:
+		return nil
+	case meant != "":
+		return Unknown("alias", written, provider+"."+meant)
+	case len(aliases) == 0:
+		return fmt.Errorf("there is no alias %q; %s has none", written, provider)
+	}
+	return fmt.Errorf("there is no alias %q; %s has %s", written, provider, t.Result.Mask.Text(report.ListSome(aliases, mostNamed)))
 }
 
 // A reached is a module, and the first path of calls that leads to it.

@@ -46,7 +46,7 @@ func (t Trees) Explain(w io.Writer, written string, format report.Format, style 
 		}
 	}
 	if len(answers) == 0 {
-		return Unknown("resource, module or provider", written, t.nearest(written))
+		return cmp.Or(t.unknownAlias(written), Unknown("resource, module or provider", written, t.nearest(written)))
 	}
 	if format == report.JSON {
 		return report.WriteJSON(w, t.jsonAnswers(answers))
