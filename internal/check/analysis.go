@@ -202,11 +202,11 @@ func joinFixes(first, second *finding.Fix) *finding.Fix {
 	if first == nil || second == nil {
 		return cmp.Or(first, second) // the trial shows whether a module without a fix is harmed
 	}
-	var edits editSet
-	edits.add(first.Edits)
-	edits.add(second.Edits)
+	var edits text.EditSet
+	edits.Add(first.Edits)
+	edits.Add(second.Edits)
 	return &finding.Fix{
-		Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits.all,
+		Title: first.Title, Safe: first.Safe && second.Safe, Edits: edits.All,
 		ByHand: finding.JoinTasks(first.ByHand, second.ByHand),
 	}
 }

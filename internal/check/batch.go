@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/text"
 )
 
 // nextBatch picks fixes that one trial can judge. Their edits do not meet, no split keeps them apart,
@@ -20,11 +21,11 @@ func (x *fixer) nextBatch(open []finding.Finding) (batch []finding.Finding) {
 	}
 	slices.SortStableFunc(open, func(a, b finding.Finding) int { return cmp.Compare(rank(b), rank(a)) })
 
-	var edits editSet
+	var edits text.EditSet
 	broken, second := map[rootKey]bool{}, map[int]bool{}
 	for _, f := range open {
 		readers, sides := x.current.roots().readers(f), x.sides[f.ID()]
-		if agree(readers, broken) && agree(sides, second) && edits.add(f.Fix.Edits) {
+		if agree(readers, broken) && agree(sides, second) && edits.Add(f.Fix.Edits) {
 			batch = append(batch, f)
 			maps.Copy(broken, readers)
 			maps.Copy(second, sides)

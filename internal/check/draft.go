@@ -24,12 +24,12 @@ type draft struct {
 // with returns the draft after one more batch of fixes, and a store of its files. It is not yet analysed.
 func (d *draft) with(batch []finding.Finding) (*draft, *vfs.Store) {
 	next := &draft{changes: maps.Clone(d.changes), applied: slices.Concat(d.applied, batch)}
-	var edits editSet
+	var edits text.EditSet
 	for _, f := range batch {
-		edits.add(f.Fix.Edits)
+		edits.Add(f.Fix.Edits)
 	}
 	overlay := vfs.Overlay{}
-	for _, change := range tidy(d.graph.Store, edits.all) {
+	for _, change := range tidy(d.graph.Store, edits.All) {
 		path := change.Path()
 		overlay[path] = vfs.NewFile(path, change.After())
 		if earlier, changed := next.changes[path]; changed {
@@ -57,36 +57,11 @@ func tidy(store *vfs.Store, edits []text.Edit) []text.Change {
 // pickBatch returns the wanted findings whose fixes can be applied together.
 func pickBatch(findings []finding.Finding, wanted func(finding.Finding) bool) []finding.Finding {
 	var batch []finding.Finding
-	var edits editSet
+	var edits text.EditSet
 	for _, f := range findings {
-		if f.Fix != nil && wanted(f) && edits.add(f.Fix.Edits) {
+		if f.Fix != nil && wanted(f) && edits.Add(f.Fix.Edits) {
 			batch = append(batch, f)
 		}
 	}
 	return batch
-}
-
-// An editSet collects edits that can be applied together. An edit that several fixes share is in it once.
-type editSet struct {
-	all    []text.Edit
-	byPath map[string][]text.Edit
-}
-
-// add adds the edits of one fix. If one of them touches a different edit in the set, it adds none and reports false.
-func (s *editSet) add(edits []text.Edit) bool {
-	for _, e := range edits {
-		if taken := s.byPath[e.Path()]; !slices.ContainsFunc(taken, e.Equal) && slices.ContainsFunc(taken, e.Touches) {
-			return false
-		}
-	}
-	if s.byPath == nil {
-		s.byPath = map[string][]text.Edit{}
-	}
-	for _, e := range edits {
-		if !slices.ContainsFunc(s.byPath[e.Path()], e.Equal) {
-			s.all = append(s.all, e)
-			s.byPath[e.Path()] = append(s.byPath[e.Path()], e)
-		}
-	}
-	return true
 }

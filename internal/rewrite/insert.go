@@ -11,7 +11,7 @@ import (
 
 // AppendToBlock adds items at the end of a block.
 func (p *Plan) AppendToBlock(block *syntax.Block, items ...Item) *Plan {
-	return p.Add(bodyOf(block).append(itemLines(items, block.Dialect))...)
+	return p.Add(bodyOf(block).appendItems(items)...)
 }
 
 // AppendApart is AppendToBlock with a blank line before the new item, if the block is native and not empty.
@@ -36,7 +36,7 @@ func (p *Plan) PrependApart(block *syntax.Block, item Item) *Plan {
 
 // AppendToObject adds items at the end of an object literal.
 func (p *Plan) AppendToObject(object *syntax.Expr, items ...Item) *Plan {
-	return p.Add(objectOf(object).append(itemLines(items, dialectOf(object)))...)
+	return p.Add(objectOf(object).appendItems(items)...)
 }
 
 // PrependToObject adds items at the start of an object literal, or at its end if the layout leaves no room.
@@ -53,10 +53,12 @@ func (p *Plan) AppendToList(list *syntax.Expr, references []string) *Plan {
 	file, last, closer := list.Range.File, elements[len(elements)-1].Range, list.Range.End-1
 	added := joinReferences(references, dialectOf(list), separatorLike(last))
 	hasTrailingComma := strings.HasPrefix(restOfLine(file, last.End), ",")
+	edit := text.Replace(last.Tail(), separatorLike(last)+added)
 	if hasTrailingComma && startsLine(file, last.Start) && startsLine(file, closer) {
-		return p.Add(text.Replace(lineAt(file, closer).Head(), indentAt(file, last.Start)+added+","+file.LineEnd()))
+		edit = text.Replace(lineAt(file, closer).Head(), indentAt(file, last.Start)+added+","+file.LineEnd())
 	}
-	return p.Add(text.Replace(last.Tail(), separatorLike(last)+added))
+	edit.Items = strings.Join(references, " ")
+	return p.Add(edit)
 }
 
 // ReplaceElement replaces one element of a list with references.
@@ -130,6 +132,18 @@ func (c container) prepend(lines []string) []text.Edit {
 		added += ","
 	}
 	return []text.Edit{text.Replace(file.Range(at, at), added+file.LineEnd())}
+}
+
+// appendItems is append for items. Where the edit brings its own separator, other fixes may add theirs at the same offset.
+func (c container) appendItems(items []Item) []text.Edit {
+	edits := c.append(itemLines(items, c.dialect))
+	first := &edits[0]
+	if first.Range.Start == first.Range.End && (strings.HasPrefix(first.Text, ",") || strings.HasSuffix(first.Text, "\n")) {
+		for _, item := range items {
+			first.Items += item.Key + " "
+		}
+	}
+	return edits
 }
 
 // append adds lines before the closing brace. A container on one line stays so where the syntax allows.

@@ -11,6 +11,9 @@ type Edit struct {
 	Text  string
 	// Create says that the file does not exist yet; Range is then empty.
 	Create bool
+	// Items is set for an insertion of whole items into a list, an object or a block. It has their names, with
+	// a space between two. Insertions of different items at one offset give valid code in any order.
+	Items string
 }
 
 // Replace returns the edit that replaces r.
@@ -27,10 +30,17 @@ func CreateFile(path, content string) Edit {
 // Path returns the file that the edit changes.
 func (e Edit) Path() string { return e.Range.File.Path }
 
-// Equal reports whether two edits do the same.
-func (e Edit) Equal(other Edit) bool {
-	return e.Range.Compare(other.Range) == 0 && e.Text == other.Text && e.Create == other.Create
+// An editKey is the same for two edits that do the same.
+type editKey struct {
+	path, text string
+	start, end int
+	create     bool
 }
+
+func (e Edit) key() editKey { return editKey{e.Path(), e.Text, e.Range.Start, e.Range.End, e.Create} }
+
+// Equal reports whether two edits do the same.
+func (e Edit) Equal(other Edit) bool { return e.key() == other.key() }
 
 // Touches reports whether two edits overlap or meet, so that the result could depend on their order.
 func (e Edit) Touches(other Edit) bool {
@@ -50,12 +60,14 @@ func Changes(edits []Edit) []Change {
 	sorted := slices.Clone(edits)
 	slices.SortStableFunc(sorted, func(a, b Edit) int { return a.Range.Compare(b.Range) })
 	var changes []Change
+	seen := make(map[editKey]bool, len(edits))
 	for _, e := range sorted {
 		if len(changes) == 0 || changes[len(changes)-1].Path() != e.Path() {
 			changes = append(changes, Change{Before: e.Range.File})
 		}
 		last := &changes[len(changes)-1]
-		if !slices.ContainsFunc(last.Edits, e.Equal) {
+		if !seen[e.key()] {
+			seen[e.key()] = true
 			last.Edits = append(last.Edits, e)
 		}
 	}
