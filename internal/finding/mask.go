@@ -2,7 +2,6 @@ package finding
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ const Stars = "********"
 // are written and wherever their text is repeated. The zero Mask is ready for use.
 type Mask struct {
 	secrets   []text.Range
-	spellings []spelling
+	spellings spellingIndex
 	// scanned keeps a *scannedFile for each *text.File. It is nil in the zero Mask.
 	scanned *sync.Map
 }
@@ -32,13 +31,11 @@ func NewMask(secrets []text.Range) Mask {
 		if !secret.IsZero() && !seen[secret] {
 			seen[secret] = true
 			m.secrets = append(m.secrets, secret)
-			m.spellings = append(m.spellings, spellingsOf(unquoted(secret).Text())...)
+			for _, spelt := range spellingsOf(unquoted(secret).Text()) {
+				m.spellings.add(spelt)
+			}
 		}
 	}
-	slices.SortFunc(m.spellings, func(a, b spelling) int {
-		return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.before, b.before))
-	})
-	m.spellings = slices.Compact(m.spellings)
 	return m
 }
 
@@ -113,13 +110,13 @@ func (m Mask) near(f Finding) func(string) string {
 
 // InText returns the credentials of a message, in order.
 func (m Mask) InText(s string) []credential.Span {
-	return credential.Join(slices.Concat(repeated(m.spellings, s), credential.InMessage(s)))
+	return credential.Join(slices.Concat(m.spellings.repeatedIn(s), credential.InMessage(s)))
 }
 
 // InRange returns the parts of r that are a credential or repeat one, in order, as offsets into r.
 func (m Mask) InRange(r text.Range) []credential.Span {
 	file := m.scan(r.File)
-	found := slices.Concat(repeated(m.spellings, r.Text()), repeated(file.spellings, r.Text()))
+	found := slices.Concat(m.spellings.repeatedIn(r.Text()), repeated(file.spellings, r.Text()))
 	return credential.Join(append(found, within(file.touching(r), r.Start, r.End)...))
 }
 
@@ -132,7 +129,7 @@ func (m Mask) InEdit(e text.Edit) []credential.Span {
 	after, _, _ := bytes.Cut(old[e.Range.End:min(e.Range.End+context, len(old))], []byte("\n"))
 	inLine := credential.InCode(string(before) + e.Text + string(after))
 	return credential.Join(slices.Concat(
-		within(inLine, len(before), len(before)+len(e.Text)), repeated(m.spellings, e.Text),
+		within(inLine, len(before), len(before)+len(e.Text)), m.spellings.repeatedIn(e.Text),
 		repeated(file.spellings, e.Text), repeated(file.spellingsIn(file.touching(e.Range)), e.Text)))
 }
 
@@ -145,7 +142,7 @@ func (m Mask) Repeats(file *text.File, s string) bool {
 func (m Mask) Spreads(fix *Fix) bool {
 	return slices.ContainsFunc(fix.Edits, func(e text.Edit) bool {
 		isNew := func(span credential.Span) bool { return !e.Range.File.Contains(e.Text[span.Start:span.End]) }
-		return slices.ContainsFunc(slices.Concat(credential.InCode(e.Text), repeated(m.spellings, e.Text)), isNew)
+		return slices.ContainsFunc(slices.Concat(credential.InCode(e.Text), m.spellings.repeatedIn(e.Text)), isNew)
 	})
 }
 

@@ -50,6 +50,44 @@ func repeated(spellings []spelling, s string) []credential.Span {
 	return found
 }
 
+// A spellingIndex holds spellings by the first bytes of their value, so that a search costs no more for thousands of them.
+type spellingIndex struct {
+	// byStart has a key of at most indexedBytes for each spelling. lengths has the lengths of those keys.
+	byStart map[string][]spelling
+	lengths []int
+}
+
+// indexedBytes is well past the prefix that all tokens of one service share.
+const indexedBytes = 24
+
+func (x *spellingIndex) add(spelt spelling) {
+	start := spelt.value[:min(len(spelt.value), indexedBytes)]
+	if x.byStart == nil {
+		x.byStart = map[string][]spelling{}
+	}
+	if !slices.Contains(x.byStart[start], spelt) {
+		x.byStart[start] = append(x.byStart[start], spelt)
+	}
+	if !slices.Contains(x.lengths, len(start)) {
+		x.lengths = append(x.lengths, len(start))
+	}
+}
+
+// repeatedIn returns where s has one of the spellings.
+func (x spellingIndex) repeatedIn(s string) (found []credential.Span) {
+	for _, length := range x.lengths {
+		for at := 0; at+length <= len(s); at++ {
+			for _, spelt := range x.byStart[s[at:at+length]] {
+				rest, hasValue := strings.CutPrefix(s[at:], spelt.value)
+				if hasValue && strings.HasSuffix(s[:at], spelt.before) && strings.HasPrefix(rest, spelt.after) {
+					found = append(found, credential.Span{Start: at, End: at + len(spelt.value)})
+				}
+			}
+		}
+	}
+	return found
+}
+
 // mostRepeated bounds the credentials of one file whose copies are looked for, since each costs a search of every line.
 const mostRepeated = 200
 
