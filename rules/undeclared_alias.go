@@ -69,7 +69,7 @@ func describeUndeclared(passed *wiring.PassedProvider) finding.Finding {
 	default:
 		f.Message = fmt.Sprintf("module %q is passed %s, which it neither declares nor uses", call.Name, key)
 		f.Help, f.Fix = "The item has no effect.", plan.RemoveValue(passed.Range(), passed.InParent.Expr).Fix("drop the item", false)
-		if others := slices.DeleteFunc(call.To.InScopeFor(child.Provider), passed.InChild.Names); len(others) > 0 {
+		if others := slices.DeleteFunc(slices.Clone(call.To.InScopeFor(child.Provider)), passed.InChild.Names); len(others) > 0 {
 			f.Help += " The module takes " + list(others, "and") + "."
 		}
 	}

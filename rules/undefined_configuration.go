@@ -45,7 +45,6 @@ func checkUndefinedConfiguration(p *Pass) {
 func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 	f := finding.Finding{Severity: errorIf(!u.PassesValidate), Subject: u.String(), Range: u.Refs[0].Range(), Label: "no such configuration"}
 	f.CallerHelp = fmt.Sprintf("Give the unit a provider block for %s, in a file of its own or in a generate block.", u)
-	choices := cmp.Or(list(u.Choices, "and"), "none")
 	switch u.Cause {
 	case wiring.NotDefined:
 		describeNotDefined(&f, u)
@@ -66,7 +65,7 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 			f.Related = []finding.Related{related(entry.ConfigurationAliases.Range, "listed here")}
 		}
 	case wiring.NotInTestFile:
-		f.Message = fmt.Sprintf("this test file has no configuration %s; it has %s", u, choices)
+		f.Message = fmt.Sprintf("this test file has no configuration %s; it has %s", u, cmp.Or(list(u.Choices, "and"), "none"))
 		f.Help = "A run can pass only the provider and mock_provider blocks of its own file."
 		if u.Meant != "" {
 			f.Fix = new(refactor.Plan).RespellRefs(u.Refs, u.Meant).Fix("write "+u.Meant, false)
@@ -78,7 +77,7 @@ func describeUndefined(u wiring.UndefinedConfig) finding.Finding {
 	case wiring.NoSuchInstance:
 		f.Subject, f.Label = u.String()+" "+u.Key, "plan fails here"
 		f.CallerHelp = ""
-		f.Message = fmt.Sprintf("%s has no instance %q; it has %s", u, u.Key, choices)
+		f.Message = fmt.Sprintf("%s has no instance %q; it has %s", u, u.Key, cmp.Or(list(u.Keys, "and"), "none"))
 		f.Related = []finding.Related{related(u.ForEach, "its instances")}
 	}
 	for _, r := range u.Refs[1:] {

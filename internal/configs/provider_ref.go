@@ -1,8 +1,6 @@
 package configs
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -63,11 +61,6 @@ func (r *ProviderConfigRef) Names(local addrs.LocalProviderConfig) bool {
 
 // IsChildName reports whether the reference is a child module's own name for a configuration that it is passed.
 func (r *ProviderConfigRef) IsChildName() bool { return r.Site == PassedKey || r.Site == AliasItem }
-
-// RefsTo returns the module's references to a configuration. The keys of providers maps are a child's names, and do not count.
-func (m *Module) RefsTo(local addrs.LocalProviderConfig) []*ProviderConfigRef {
-	return slices.DeleteFunc(slices.Clone(m.ProviderConfigRefs), func(r *ProviderConfigRef) bool { return !r.Names(local) || r.Site == PassedKey })
-}
 
 func (m *Module) addProviderConfigRef(expr *syntax.Expr, site RefSite, block *syntax.Block) *ProviderConfigRef {
 	r := readProviderConfigRef(expr, site, block)

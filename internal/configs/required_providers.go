@@ -56,6 +56,9 @@ type RequiredProvider struct {
 	Replaces *RequiredProvider
 	// Repeats is an earlier entry of the same name, which this one may not repeat.
 	Repeats *RequiredProvider
+
+	listed          map[string]bool
+	unreadableAlias bool
 }
 
 // addAssignedRequiredProviders reads required_providers = { ... } as the block that it was meant to be.
@@ -130,16 +133,31 @@ func (m *Module) addEntryItem(entry *RequiredProvider, key string, item syntax.I
 		elements, isList := item.Value.Elements()
 		entry.ConfigurationAliases = &StringArgument{Range: item.Range(), Value: item.Value, Constant: isList}
 		for _, element := range elements {
-			entry.Aliases = append(entry.Aliases, m.addProviderConfigRef(element, AliasItem, nil))
+			entry.addAlias(m.addProviderConfigRef(element, AliasItem, nil))
 		}
 	default:
 		entry.UnknownKeys = append(entry.UnknownKeys, item)
 	}
 }
 
+func (e *RequiredProvider) addAlias(item *ProviderConfigRef) {
+	if e.listed == nil {
+		e.listed = map[string]bool{}
+	}
+	e.Aliases = append(e.Aliases, item)
+	if item.Readable() {
+		e.listed[e.AliasOf(item)] = true
+	} else {
+		e.unreadableAlias = true
+	}
+}
+
 // ListsAlias reports whether configuration_aliases has the alias. The empty alias is the bare name.
-func (e *RequiredProvider) ListsAlias(alias string) bool {
-	return slices.ContainsFunc(e.Aliases, func(r *ProviderConfigRef) bool { return r.Readable() && e.AliasOf(r) == alias })
+func (e *RequiredProvider) ListsAlias(alias string) bool { return e.listed[alias] }
+
+// HasUnreadableAliases reports whether configuration_aliases, or an item of it, is malformed.
+func (e *RequiredProvider) HasUnreadableAliases() bool {
+	return e.HasMalformedAliases() || e.unreadableAlias
 }
 
 // AliasOf returns the alias that an item of configuration_aliases stands for,

@@ -77,9 +77,7 @@ func (p *Plan) Supply(n *wiring.LocalName, alias string) *rewrite.Plan {
 	}
 	p.supplied[supply{m, key}] = true
 	missing := m.MissingAt(key)
-	if len(missing) == 0 && !slices.ContainsFunc(m.InScope(), func(inScope addrs.LocalProviderConfig) bool {
-		return inScope.Alias == alias && m.ResolveLocalName(inScope.Name).Provider == n.Provider
-	}) {
+	if len(missing) == 0 && !m.CanName(key) {
 		return p.Abandon() // only files that tfwire cannot read could define it
 	}
 	for _, invocation := range missing {

@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +16,13 @@ const typoEdits = 2
 
 // MeantWord returns the only choice within two edits of word, if there is exactly one.
 func MeantWord(word string, choices []string) (string, bool) {
+	return MeantAmong(word, slices.Values(choices))
+}
+
+// MeantAmong is MeantWord for choices that are not in a slice.
+func MeantAmong(word string, choices iter.Seq[string]) (string, bool) {
 	var meant string
-	for _, choice := range choices {
+	for choice := range choices {
 		if choice == word || choice == meant || !isTypo(word, choice) {
 			continue
 		}
@@ -31,10 +37,23 @@ func MeantWord(word string, choices []string) (string, bool) {
 // isTypo reports whether two words differ as by a typing error. Names that differ only in a number,
 // or as east from west, are close in spelling but mean different regions.
 func isTypo(word, other string) bool {
-	edits := levenshtein.Distance(word, other, nil)
-	otherRegion := numbers.ReplaceAllString(word, "0") == numbers.ReplaceAllString(other, "0") ||
-		compass.Replace(word) == compass.Replace(other)
-	return edits <= typoEdits && edits < min(len(word), len(other)) && !otherRegion
+	if !withinEdits(word, other, min(typoEdits, len(word)-1, len(other)-1)) {
+		return false
+	}
+	return numbers.ReplaceAllString(word, "0") != numbers.ReplaceAllString(other, "0") && compass.Replace(word) != compass.Replace(other)
+}
+
+// withinEdits reports whether a few edits of one byte each turn one word into the other. It gives up early,
+// and so is far quicker than working out the distance of words that have nothing to do with each other.
+func withinEdits(word, other string, edits int) bool {
+	for word != "" && other != "" && word[0] == other[0] {
+		word, other = word[1:], other[1:]
+	}
+	if word == "" || other == "" {
+		return len(word)+len(other) <= edits
+	}
+	return edits > 0 &&
+		(withinEdits(word[1:], other[1:], edits-1) || withinEdits(word[1:], other, edits-1) || withinEdits(word, other[1:], edits-1))
 }
 
 var (

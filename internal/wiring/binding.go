@@ -45,14 +45,32 @@ type Hop struct {
 // Resolve returns every distinct binding of a provider configuration, over all the ways in which the module is run.
 // The caller must not change the result.
 func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
-	if bindings, seen := m.bindings[key]; seen {
+	return m.Graph.bindings.resolve(m, key)
+}
+
+// A configInModule is a provider configuration as one module knows it.
+type configInModule struct {
+	module *Module
+	key    addrs.ProviderConfigKey
+}
+
+// A resolver remembers the bindings of each module, for its children to build on. A module that a thousand roots call
+// has a thousand, and so has each of its children. So a question about all modules should keep only those that matter to it.
+type resolver struct {
+	// keep is nil if all are wanted. It is not shown a binding's Path.
+	keep  func(Binding) bool
+	found map[configInModule][]Binding
+}
+
+func (r *resolver) resolve(m *Module, key addrs.ProviderConfigKey) []Binding {
+	bindings, done := r.found[configInModule{m, key}]
+	if done {
 		return bindings
 	}
-	var bindings []Binding
 	seen := map[Binding]bool{}
 	add := func(b Binding, path *Hop) {
 		b.Path = nil
-		if !seen[b] {
+		if !seen[b] && (r.keep == nil || r.keep(b)) {
 			seen[b] = true
 			b.Path = path
 			bindings = append(bindings, b)
@@ -67,14 +85,14 @@ func (m *Module) Resolve(key addrs.ProviderConfigKey) []Binding {
 			add(step.End, nil)
 			continue
 		}
-		for _, above := range call.From.Resolve(step.Key) {
+		for _, above := range r.resolve(call.From, step.Key) {
 			add(above, &Hop{Call: call, Passed: step.Passed, Next: above.Path})
 		}
 	}
-	if m.bindings == nil {
-		m.bindings = map[addrs.ProviderConfigKey][]Binding{}
+	if r.found == nil {
+		r.found = map[configInModule][]Binding{}
 	}
-	m.bindings[key] = bindings
+	r.found[configInModule{m, key}] = bindings
 	return bindings
 }
 

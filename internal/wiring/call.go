@@ -22,16 +22,28 @@ type Call struct {
 	// ProvidersUnknown is set when the call may pass more than can be read, so that nothing is known to be left out.
 	ProvidersUnknown bool
 	MissingAliases   []MissingAlias
+
+	byChildKey   map[addrs.ProviderConfigKey]*PassedProvider
+	byWrittenKey map[addrs.LocalProviderConfig]*PassedProvider
 }
 
 // PassedFor returns the item that gives the child a configuration, or nil.
-func (c *Call) PassedFor(key addrs.ProviderConfigKey) *PassedProvider {
-	return first(c.PassedProviders, func(p *PassedProvider) bool { return p.Child != nil && p.ChildKey() == key })
-}
+func (c *Call) PassedFor(key addrs.ProviderConfigKey) *PassedProvider { return c.byChildKey[key] }
 
 // PassedAs returns the item with that key, or nil.
-func (c *Call) PassedAs(key addrs.LocalProviderConfig) *PassedProvider {
-	return first(c.PassedProviders, func(p *PassedProvider) bool { return p.InChild.Names(key) })
+func (c *Call) PassedAs(key addrs.LocalProviderConfig) *PassedProvider { return c.byWrittenKey[key] }
+
+// indexPassedProviders lets the first of two items with one key win.
+func (c *Call) indexPassedProviders() {
+	c.byChildKey, c.byWrittenKey = map[addrs.ProviderConfigKey]*PassedProvider{}, map[addrs.LocalProviderConfig]*PassedProvider{}
+	for _, p := range slices.Backward(c.PassedProviders) {
+		if p.Child != nil {
+			c.byChildKey[p.ChildKey()] = p
+		}
+		if p.InChild.Readable() {
+			c.byWrittenKey[p.InChild.LocalProviderConfig] = p
+		}
+	}
 }
 
 // CallersNotPassing returns the calls of the module that have no item with that key.
@@ -59,6 +71,7 @@ func (c *Call) resolvePassedProviders() {
 			passed.resolveChild()
 		}
 	}
+	c.indexPassedProviders()
 }
 
 func (c *Call) decide() {
@@ -83,33 +96,37 @@ func (c *Call) findMissingAliases() {
 	if c.To == nil || c.ProvidersUnknown {
 		return
 	}
+	listed := map[addrs.LocalProviderConfig]bool{}
 	for _, entry := range c.To.RequiredProviders {
 		for _, item := range entry.Aliases {
 			key := addrs.LocalProviderConfig{Name: entry.Name, Alias: entry.AliasOf(item)}
 			ownBlock := providerBlockWhere(func(own *ProviderConfig) bool {
 				return own.Name == key.Name && (own.BadAlias || own.Alias == key.Alias && !own.Empty())
 			})
-			listedTwice := slices.ContainsFunc(c.MissingAliases, func(m MissingAlias) bool { return m.LocalProviderConfig == key })
 			omitted := c.PassedAs(key) == nil && (c.Test == nil || c.runLacks(key))
-			if omitted && !listedTwice && c.To.NamesProviderConfig(item) && c.To.Has(ownBlock) == No {
+			if omitted && !listed[key] && c.To.NamesProviderConfig(item) && c.To.Has(ownBlock) == No {
+				listed[key] = true
 				c.MissingAliases = append(c.MissingAliases, MissingAlias{LocalProviderConfig: key, Listed: item.Range()})
 			}
 		}
 	}
+	if len(c.MissingAliases) == 0 {
+		return
+	}
+	useless := where(c.PassedProviders, func(p *PassedProvider) bool {
+		return p.Child != nil && !p.Declared && p.Overrides == nil && len(c.To.RefsTo(p.InChild.LocalProviderConfig)) == 0
+	})
 	for i := range c.MissingAliases {
 		missing := &c.MissingAliases[i]
-		missing.Misspelt = c.itemMeantFor(missing.LocalProviderConfig)
+		missing.Misspelt = c.itemMeantFor(missing.LocalProviderConfig, useless)
 		missing.Reversed = missing.Misspelt != nil && missing.Misspelt.isReversed(missing.LocalProviderConfig)
 	}
 }
 
 // itemMeantFor looks among the items whose key the child neither declares nor uses. It returns one whose key is
 // a misspelling of the missing alias or whose value is that alias, or else the only one if only that alias is missing.
-func (c *Call) itemMeantFor(missing addrs.LocalProviderConfig) *PassedProvider {
-	useless := where(c.PassedProviders, func(p *PassedProvider) bool {
-		key := p.InChild.LocalProviderConfig
-		return p.Child != nil && !p.Declared && p.Overrides == nil && key.Name == missing.Name && len(c.To.RefsTo(key)) == 0
-	})
+func (c *Call) itemMeantFor(missing addrs.LocalProviderConfig, useless []*PassedProvider) *PassedProvider {
+	useless = where(useless, func(p *PassedProvider) bool { return p.InChild.Name == missing.Name })
 	for _, passed := range useless {
 		_, misspelt := text.MeantWord(passed.InChild.Alias, []string{missing.Alias})
 		if misspelt || passed.InParent.Names(missing) {
@@ -123,7 +140,7 @@ func (c *Call) itemMeantFor(missing addrs.LocalProviderConfig) *PassedProvider {
 }
 
 func (p *PassedProvider) isReversed(missing addrs.LocalProviderConfig) bool {
-	inScope := p.Call.From.InScope()
+	inScope := p.Call.From.configsInScope().has
 	return p.Parent != nil && p.InParent.Names(missing) && p.InParent.InstanceKey == nil &&
-		slices.Contains(inScope, p.InChild.LocalProviderConfig) && !slices.Contains(inScope, missing)
+		inScope[p.InChild.LocalProviderConfig] && !inScope[missing]
 }

@@ -98,7 +98,8 @@ func (m *Module) Cycles() [][]Dependency {
 	}
 	// A block below may be configured from a variable that the caller takes from the module's own output.
 	for _, call := range m.Calls {
-		if slices.ContainsFunc(call.configuringArguments(), func(r *reach) bool { return slices.Contains(r.calls, call) }) {
+		needsOwnResult := func(argument node) bool { return slices.Contains(m.dependencies().reach(argument).calls, call) }
+		if slices.ContainsFunc(call.configuringArguments(), needsOwnResult) {
 			starts = append(starts, node{kind: callWholeNode, call: call})
 			for _, name := range slices.Sorted(maps.Keys(call.To.Outputs)) {
 				starts = append(starts, node{kind: callOutputNode, call: call, name: name})
@@ -108,6 +109,9 @@ func (m *Module) Cycles() [][]Dependency {
 	var cycles [][]Dependency
 	looped := map[*ProviderConfig]bool{}
 	for _, start := range starts {
+		if !m.dependencies().isOnLoop(start) || start.kind == providerConfigNode && looped[m.ProviderConfig(start.key)] {
+			continue
+		}
 		chain := m.dependencies().reach(start).back
 		if chain == nil || looped[FirstProviderConfig(chain)] {
 			continue
@@ -121,16 +125,15 @@ func (m *Module) Cycles() [][]Dependency {
 	return cycles
 }
 
-// configuringArguments takes the call's arguments that end up in a provider block, and returns what each of them needs.
-func (c *Call) configuringArguments() []*reach {
+// configuringArguments returns the call's arguments that end up in a provider block.
+func (c *Call) configuringArguments() (arguments []node) {
 	if c.To == nil || !c.To.configuresAtOrBelow {
 		return nil
 	}
-	var reaches []*reach
 	for _, name := range c.To.dependencies().configuringVariables() {
-		reaches = append(reaches, c.From.dependencies().reach(node{kind: argumentNode, call: c, name: name}))
+		arguments = append(arguments, node{kind: argumentNode, call: c, name: name})
 	}
-	return reaches
+	return arguments
 }
 
 // configuringVariables returns the variables that a provider block in or below the module is configured from.
@@ -138,18 +141,22 @@ func (f *flow) configuringVariables() []string {
 	if f.configuring != nil {
 		return f.configuring
 	}
-	var reaches []*reach
+	var queue []node
 	for _, c := range f.module.ProviderConfigs {
-		reaches = append(reaches, f.reach(node{kind: providerConfigNode, key: c.Key}))
+		queue = append(queue, node{kind: providerConfigNode, key: c.Key})
 	}
 	for _, call := range f.module.Calls {
-		reaches = append(reaches, call.configuringArguments()...)
+		queue = append(queue, call.configuringArguments()...)
 	}
 	f.configuring = []string{}
-	for _, r := range reaches {
-		for _, exit := range r.exits {
-			if exit.to.kind == variableNode && !slices.Contains(f.configuring, exit.to.name) {
-				f.configuring = append(f.configuring, exit.to.name)
+	for seen := map[node]bool{}; len(queue) > 0; queue = queue[1:] {
+		if at := queue[0]; !seen[at] {
+			seen[at] = true
+			if at.kind == variableNode {
+				f.configuring = append(f.configuring, at.name)
+			}
+			for _, e := range f.edgesOf(at) {
+				queue = append(queue, e.to)
 			}
 		}
 	}

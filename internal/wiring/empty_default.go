@@ -39,19 +39,23 @@ func (g *Graph) EmptyDefaults() []*EmptyDefault {
 	}
 	var found []*EmptyDefault
 	index := map[rootProvider]*EmptyDefault{}
+	suspect := resolver{keep: func(b Binding) bool {
+		if b.Kind != Implicit {
+			return false
+		}
+		key := rootProvider{b.Root, b.Key.Provider}
+		if index[key] == nil {
+			index[key] = &EmptyDefault{Root: b.Root, Configured: b.Root.configsWithSettings(key.provider)}
+			found = append(found, index[key])
+		}
+		return len(index[key].Configured) > 0 || b.Root.needsProviderBlock(key.provider)
+	}}
 	for n := range g.LocalNames() {
 		if n.firstOnDefault() == nil || !n.Installable() || catalog.UsageOf(n.Provider).NeedsNoSettings {
 			continue
 		}
-		for _, b := range where(n.Module.Resolve(n.Key("")), func(b Binding) bool { return b.Kind == Implicit }) {
-			key := rootProvider{b.Root, n.Provider}
-			if index[key] == nil {
-				index[key] = &EmptyDefault{Root: b.Root, Configured: b.Root.configsWithSettings(n.Provider)}
-				found = append(found, index[key])
-			}
-			if len(index[key].Configured) > 0 || b.Root.needsProviderBlock(n.Provider) {
-				index[key].addUser(n, b)
-			}
+		for _, b := range suspect.resolve(n.Module, n.Key("")) {
+			index[rootProvider{b.Root, b.Key.Provider}].addUser(n, b)
 		}
 	}
 	for _, empty := range found {

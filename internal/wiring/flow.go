@@ -60,6 +60,7 @@ type flow struct {
 	resources map[string]*Resource
 	edges     map[node][]edge
 	reaches   map[node]*reach
+	loops     loopSearch
 	// configuring is nil until configuringVariables has worked it out.
 	configuring []string
 }

@@ -22,6 +22,7 @@ type Graph struct {
 	// callers joins the Callers of the copies of a module, which roots get whose remote modules differ.
 	callers     map[*configs.Module][]*Call
 	built       map[*load.Module]*Module
+	bindings    resolver
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
 	served      map[servedKey]*Served

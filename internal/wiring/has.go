@@ -103,14 +103,12 @@ func sourceFor(name string) Declaration {
 // providerBlockFor is a provider block for a configuration. It is Unknown if a faulty block or entry may be meant for it.
 func providerBlockFor(key addrs.ProviderConfigKey) Declaration {
 	return Declaration{word: "provider", in: func(m *Module) Answer {
-		mayBeBlock := func(c *ProviderConfig) bool {
-			return !c.Key.Provider.Known() || c.Key.Provider == key.Provider && c.aliasUnclear()
-		}
+		mayBeBlock := func(c *ProviderConfig) bool { return !c.Key.Provider.Known() || c.Key.Provider == key.Provider }
 		mayDeclareAlias := func(n *LocalName) bool { return key.Alias != "" && n.Provider == key.Provider && n.hasUnknownKeys() }
 		switch {
 		case m.ProviderConfig(key) != nil:
 			return Yes
-		case !key.Provider.Known(), slices.ContainsFunc(m.ProviderConfigs, mayBeBlock), slices.ContainsFunc(m.LocalNames, mayDeclareAlias):
+		case !key.Provider.Known(), slices.ContainsFunc(m.unclearBlocks, mayBeBlock), slices.ContainsFunc(m.LocalNames, mayDeclareAlias):
 			return Unknown
 		}
 		return No

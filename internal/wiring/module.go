@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/settings"
@@ -24,12 +25,15 @@ type Module struct {
 	// Tests holds the test files of RootOf.
 	Tests []*Test
 
-	bindings map[addrs.ProviderConfigKey][]Binding
+	ownCalls map[*Root][]*Call
+	inScope  *configsInScope
+	refs     map[addrs.LocalProviderConfig][]*configs.ProviderConfigRef
 	scopes   map[string]*eval.Scope
 	account  eval.Account
 	byKey    map[addrs.ProviderConfigKey]*ProviderConfig
 	flow     *flow
-	ownCalls map[*Root][]*Call
+	// unclearBlocks holds those of ProviderConfigs whose provider or alias is not known.
+	unclearBlocks []*ProviderConfig
 	// configuresAtOrBelow is set when the module or a descendant has a provider block.
 	configuresAtOrBelow bool
 }
@@ -40,6 +44,20 @@ func (m *Module) Settings() settings.Settings { return m.Graph.Settings.For(m.Se
 // Call returns the call of that name, or nil.
 func (m *Module) Call(name string) *Call {
 	return first(m.Calls, func(c *Call) bool { return c.Name == name })
+}
+
+// RefsTo returns the references that name a configuration, but for the keys of providers maps, which are a child's names.
+// The caller must not change the result.
+func (m *Module) RefsTo(local addrs.LocalProviderConfig) []*configs.ProviderConfigRef {
+	if m.refs == nil {
+		m.refs = map[addrs.LocalProviderConfig][]*configs.ProviderConfigRef{}
+		for _, r := range m.ProviderConfigRefs {
+			if r.Readable() && r.Site != configs.PassedKey {
+				m.refs[r.LocalProviderConfig] = append(m.refs[r.LocalProviderConfig], r)
+			}
+		}
+	}
+	return slices.Clip(m.refs[local])
 }
 
 // RunByTerragrunt reports whether the module is the root module of a unit.

@@ -98,7 +98,7 @@ func (m *Module) hasRefusedLoop(r *configs.ProviderConfigRef) bool {
 
 // hasSingle reports whether a configuration is in scope and surely has no instances.
 func (m *Module) hasSingle(local addrs.LocalProviderConfig) bool {
-	return m.Has(forEachIn(local)) == No && slices.Contains(m.InScope(), local)
+	return m.Has(forEachIn(local)) == No && m.configsInScope().has[local]
 }
 
 // checksKeyOf reports whether OpenTofu compares a reference's instance key with the provider block.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
-	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
 	"github.com/tfwire/tfwire/internal/text"
 )
@@ -62,19 +61,32 @@ func (r *Root) MainlyCalled() bool {
 
 // ListsAlias reports whether configuration_aliases lists a configuration, or is malformed and may be meant to.
 func (m *Module) ListsAlias(key addrs.ProviderConfigKey) bool {
-	unreadable := func(r *configs.ProviderConfigRef) bool { return !r.Readable() }
 	return slices.ContainsFunc(m.LocalNames, func(n *LocalName) bool {
-		return n.Provider == key.Provider && n.Entry != nil &&
-			(n.Entry.HasMalformedAliases() || n.Entry.ListsAlias(key.Alias) || slices.ContainsFunc(n.Entry.Aliases, unreadable))
+		return n.Provider == key.Provider && n.Entry != nil && (n.Entry.HasUnreadableAliases() || n.Entry.ListsAlias(key.Alias))
 	})
 }
 
-// InScope returns the configurations that can be named in the module: its own, and those that it declares or is passed.
-func (m *Module) InScope() []addrs.LocalProviderConfig {
-	var inScope []addrs.LocalProviderConfig
+// A configsInScope has the configurations that can be named in a module.
+type configsInScope struct {
+	all        []addrs.LocalProviderConfig
+	has        map[addrs.LocalProviderConfig]bool
+	hasKey     map[addrs.ProviderConfigKey]bool
+	byProvider map[addrs.Provider][]addrs.LocalProviderConfig
+}
+
+func (m *Module) configsInScope() *configsInScope {
+	if m.inScope != nil {
+		return m.inScope
+	}
+	s := &configsInScope{
+		has: map[addrs.LocalProviderConfig]bool{}, hasKey: map[addrs.ProviderConfigKey]bool{},
+		byProvider: map[addrs.Provider][]addrs.LocalProviderConfig{},
+	}
 	add := func(local addrs.LocalProviderConfig) {
-		if !slices.Contains(inScope, local) {
-			inScope = append(inScope, local)
+		if !s.has[local] {
+			key := m.ResolveLocalName(local.Name).Key(local.Alias)
+			s.has[local], s.hasKey[key] = true, true
+			s.all, s.byProvider[key.Provider] = append(s.all, local), append(s.byProvider[key.Provider], local)
 		}
 	}
 	for _, c := range m.ProviderConfigs {
@@ -97,12 +109,17 @@ func (m *Module) InScope() []addrs.LocalProviderConfig {
 			}
 		}
 	}
-	return inScope
+	m.inScope = s
+	return s
 }
 
-// InScopeFor returns those of InScope that belong to one provider.
+// InScope returns the configurations that can be named in the module: its own, and those that it declares or is passed.
+// The caller must not change the result.
+func (m *Module) InScope() []addrs.LocalProviderConfig { return slices.Clip(m.configsInScope().all) }
+
+// InScopeFor returns those of InScope that belong to one provider. The caller must not change the result.
 func (m *Module) InScopeFor(provider addrs.Provider) []addrs.LocalProviderConfig {
-	return where(m.InScope(), func(c addrs.LocalProviderConfig) bool { return m.ResolveLocalName(c.Name).Provider == provider })
+	return slices.Clip(m.configsInScope().byProvider[provider])
 }
 
 // InScopeNamed returns those of InScope that have one local name.
@@ -110,14 +127,19 @@ func (m *Module) InScopeNamed(name string) []addrs.LocalProviderConfig {
 	return where(m.InScope(), func(c addrs.LocalProviderConfig) bool { return c.Name == name })
 }
 
+// CanName reports whether InScope has a configuration, under any local name of its provider.
+func (m *Module) CanName(key addrs.ProviderConfigKey) bool {
+	return m.configsInScope().hasKey[key]
+}
+
 // meantAmong returns the one configuration of the same local name whose alias the written one is a misspelling of.
 func meantAmong(written addrs.LocalProviderConfig, choices []addrs.LocalProviderConfig) (addrs.LocalProviderConfig, bool) {
-	var aliases []string
-	for _, choice := range choices {
-		if choice.Name == written.Name {
-			aliases = append(aliases, choice.Alias)
+	alias, ok := text.MeantAmong(written.Alias, func(yield func(string) bool) {
+		for _, choice := range choices {
+			if choice.Name == written.Name && !yield(choice.Alias) {
+				return
+			}
 		}
-	}
-	alias, ok := text.MeantWord(written.Alias, aliases)
+	})
 	return addrs.LocalProviderConfig{Name: written.Name, Alias: alias}, ok
 }

@@ -43,10 +43,11 @@ type UndefinedConfig struct {
 	PassesValidate bool
 	// Meant is the configuration that it is a misspelling of, or "".
 	Meant string
-	// Choices holds the configurations, or the instance keys, that there are.
-	Choices []string
-	// Key and ForEach are set for NoSuchInstance.
+	// Choices holds the configurations that there are.
+	Choices []addrs.LocalProviderConfig
+	// Key, the Keys that there are, and ForEach are set for NoSuchInstance.
 	Key     string
+	Keys    []string
 	ForEach text.Range
 	// Function is set for NotStarted.
 	Function text.Range
@@ -144,9 +145,7 @@ func (u UndefinedConfig) whereMissing() (found []UndefinedConfig) {
 }
 
 func (u *UndefinedConfig) suggest(choices []addrs.LocalProviderConfig) {
-	for _, choice := range choices {
-		u.Choices = append(u.Choices, choice.String())
-	}
+	u.Choices = choices
 	if meant, ok := meantAmong(u.LocalProviderConfig, choices); ok {
 		u.Meant = meant.String()
 	}
@@ -166,7 +165,7 @@ func (u UndefinedConfig) missingInstances() (found []UndefinedConfig) {
 		if key, constant := m.Scope().String(r.InstanceKey); constant && !slices.Contains(keys, key) {
 			found = append(found, UndefinedConfig{
 				LocalProviderConfig: u.LocalProviderConfig, Cause: NoSuchInstance, Module: m, Refs: []*configs.ProviderConfigRef{r},
-				PassesValidate: true, Choices: keys, Key: key, ForEach: c.ForEach.Range(),
+				PassesValidate: true, Keys: keys, Key: key, ForEach: c.ForEach.Range(),
 			})
 		}
 	}

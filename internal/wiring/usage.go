@@ -23,8 +23,9 @@ func (c *ProviderConfig) Usage() Usage {
 	g := c.Module.Graph
 	if g.usage == nil {
 		g.usage = map[*ProviderConfig]Usage{}
+		marks := usageMarks{blocks: g.usage, followed: map[configInModule]Usage{}, aboveUnseen: map[*Module]bool{}, aboveIncomplete: map[*Module]bool{}}
 		for _, m := range g.Modules {
-			m.markUsed()
+			marks.addUsesIn(m)
 		}
 	}
 	return g.usage[c]
@@ -61,33 +62,63 @@ func (n *LocalName) Unused() bool {
 	return allComplete(modules)
 }
 
-func (m *Module) markUsed() {
-	mark := func(key addrs.ProviderConfigKey, usage Usage) {
-		for _, b := range m.Resolve(key) {
-			m.Graph.usage[b.ProviderConfig] = max(m.Graph.usage[b.ProviderConfig], usage)
-		}
-	}
+// usageMarks follows each use up to its provider blocks, and stops where an earlier use has been.
+type usageMarks struct {
+	blocks   map[*ProviderConfig]Usage
+	followed map[configInModule]Usage
+	// aboveUnseen holds the modules at or above a call that cannot be seen, aboveIncomplete those at or above a file.
+	aboveUnseen, aboveIncomplete map[*Module]bool
+}
+
+func (u usageMarks) addUsesIn(m *Module) {
 	for _, r := range m.Resources {
-		mark(r.ProviderKey, Used)
+		u.follow(m, r.ProviderKey, Used)
 	}
 	for _, f := range m.ProviderFunctionCalls {
-		mark(m.ResolveLocalName(f.Name).Key(f.Alias), MayBeUsed)
+		u.follow(m, m.ResolveLocalName(f.Name).Key(f.Alias), MayBeUsed)
 	}
-	unseen := !m.Complete()
 	for _, call := range m.Calls {
-		unseen = unseen || call.To == nil
 		for _, passed := range call.PassedProviders {
-			mark(passed.ParentKey(), MayBeUsed)
+			u.follow(m, passed.ParentKey(), MayBeUsed)
+		}
+		if call.To == nil {
+			u.markUpwards(m, u.aboveUnseen, func(c *ProviderConfig) bool { return c.Alias == "" })
 		}
 	}
-	if !unseen {
+	if !m.Complete() {
+		u.markUpwards(m, u.aboveIncomplete, func(*ProviderConfig) bool { return true })
+	}
+}
+
+func (u usageMarks) mark(c *ProviderConfig, usage Usage) { u.blocks[c] = max(u.blocks[c], usage) }
+
+func (u usageMarks) follow(m *Module, key addrs.ProviderConfigKey, usage Usage) {
+	if u.followed[configInModule{m, key}] >= usage {
 		return
 	}
-	for _, above := range m.withAncestors() {
-		for _, c := range above.ProviderConfigs {
-			if c.Alias == "" || !m.Complete() {
-				m.Graph.usage[c] = max(m.Graph.usage[c], MayBeUsed)
-			}
+	u.followed[configInModule{m, key}] = usage
+	if len(m.RootOf) > 0 {
+		u.mark(m.ProviderConfig(key), usage)
+	}
+	for _, call := range m.Callers {
+		if step := call.Step(key); step.Continues {
+			u.follow(call.From, step.Key, usage)
+		} else {
+			u.mark(step.End.ProviderConfig, usage)
 		}
+	}
+}
+
+// markUpwards marks some blocks of a module and of its ancestors as MayBeUsed.
+func (u usageMarks) markUpwards(m *Module, done map[*Module]bool, mayBeUsed func(*ProviderConfig) bool) {
+	if done[m] {
+		return
+	}
+	done[m] = true
+	for _, c := range where(m.ProviderConfigs, mayBeUsed) {
+		u.mark(c, MayBeUsed)
+	}
+	for _, call := range m.Callers {
+		u.markUpwards(call.From, done, mayBeUsed)
 	}
 }
