@@ -105,7 +105,7 @@ func describeNotLocked(root *wiring.Root, requirements []*wiring.Requirement, st
 	f := finding.Finding{
 		Severity: finding.Warning, Subject: "absent", Range: root.Lock.Doc.File.Line(1),
 		Help: lines("init chooses a version and rewrites the file, and fails with -lockfile=readonly. Run this and commit the result:",
-			initCommand(root)),
+			"  "+root.Command("init")),
 	}
 	var sources []string
 	for _, requirement := range requirements {
@@ -126,7 +126,7 @@ func describeRefusedVersion(
 	f := finding.Finding{
 		Severity: finding.Error, Subject: provider.Short(), Range: entry.Version.Value.Range, Label: "the locked version",
 		Message: fmt.Sprintf("%s is locked at the prerelease %s, which no constraint names exactly", source, version),
-		Help:    lines("Choose a new version, and commit the result:", initCommand(root)+" -upgrade"),
+		Help:    lines("Choose a new version, and commit the result:", "  "+root.Command("init", "-upgrade")),
 	}
 	if by != nil {
 		f.Message = fmt.Sprintf("%s is locked at %s, which does not meet %q in %s", source, version, by.Argument.Text, describe(by.Module))
@@ -140,7 +140,7 @@ func describeOnePlatform(root *wiring.Root, entries []*configs.LockEntry) findin
 		Severity: finding.Notice, Subject: "platform", Range: entries[0].Block.Header, Label: "one h1 hash and no zh hash",
 		Message: fmt.Sprintf("%s is locked for one platform only, and init fails on any other", entries[0].Provider.Source(root.Engine())),
 		Help: lines("If colleagues or CI use another platform, lock each:",
-			"  "+root.Engine().Command()+" providers lock -platform=linux_amd64 -platform=darwin_arm64"),
+			"  "+root.Command("providers", "lock", "-platform=linux_amd64", "-platform=darwin_arm64")),
 	}
 	for _, entry := range entries[1:] {
 		f.Related = append(f.Related, related(entry.Block.Header, "the same here"))
@@ -148,13 +148,6 @@ func describeOnePlatform(root *wiring.Root, entries []*configs.LockEntry) findin
 	return f
 }
 
-func initCommand(root *wiring.Root) string {
-	if root.Unit != nil {
-		return "  terragrunt init"
-	}
-	return "  " + root.Engine().Command() + " init"
-}
-
 func regenerateHelp(root *wiring.Root) string {
-	return lines("Restore the file from version control, or delete it and choose versions anew:", initCommand(root))
+	return lines("Restore the file from version control, or delete it and choose versions anew:", "  "+root.Command("init"))
 }

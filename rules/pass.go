@@ -133,7 +133,11 @@ func (p *Pass) ReportOutside(f finding.Finding, roots ...*wiring.Root) {
 		f.Help = withExamplesAsJSON(f.Help)
 	}
 	f.Rule, f.Range = p.rule.Name, f.Range.Written()
-	f.Related = slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Range.IsZero() })
+	f.Related = slices.Clone(f.Related)
+	if len(roots) == 1 && roots[0].Unit != nil && roots[0].Unit.ChosenAt != f.Range {
+		f.Related = append(f.Related, finding.Related{Message: roots[0].Unit.Choice(), Range: roots[0].Unit.ChosenAt})
+	}
+	f.Related = slices.DeleteFunc(f.Related, func(r finding.Related) bool { return r.Range.IsZero() })
 	for i, end := range f.Related {
 		f.Related[i].Range = end.Range.Written()
 		if !end.ExampleOnly {

@@ -185,10 +185,10 @@ func (c *comparison) effectOnModule(after *wiring.Module, broken bool) string {
 	if c.modules == nil {
 		c.modules = map[rootKey]*wiring.Module{}
 		for _, m := range c.before.graph.Modules {
-			c.modules[rootKey{m.Dir, m.Engine}] = m
+			c.modules[rootKey{dir: m.Dir, engine: m.Engine}] = m
 		}
 	}
-	before := c.modules[rootKey{after.Dir, after.Engine}]
+	before := c.modules[rootKey{dir: after.Dir, engine: after.Engine}]
 	// Terragrunt makes several modules of one directory. Each is a root, and is judged as one.
 	if before == nil || after.Installed || before.RunByTerragrunt() || after.RunByTerragrunt() {
 		return ""

@@ -15,9 +15,10 @@ import (
 type rootKey struct {
 	dir    string
 	engine addrs.Engine
+	branch int
 }
 
-func rootKeyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine()} }
+func rootKeyOf(root *wiring.Root) rootKey { return rootKey{root.Dir, root.Engine(), root.Branch()} }
 
 // A rootIndex answers what a trial asks about the roots of one analysis.
 type rootIndex struct {
@@ -54,6 +55,7 @@ func (x *rootIndex) addRoot(root *wiring.Root) {
 	add := func(path string) { x.byPath[path] = append(x.byPath[path], key) }
 	add(root.Dir)
 	if root.Unit != nil {
+		add(root.Unit.OwnDir)
 		for _, path := range root.Unit.Reads {
 			add(path)
 		}

@@ -193,7 +193,7 @@ func wantedUnder(e addrs.Engine, roots []*wiring.Root) map[rootKey]bool {
 				hasUnread[m] = len(configs.SelectFiles(files, m.Engine)) < len(files)
 			}
 			if hasUnread[m] {
-				wanted[rootKey{root.Dir, e}] = true
+				wanted[rootKey{root.Dir, e, root.Branch()}] = true
 			}
 		}
 	}

@@ -67,7 +67,7 @@ func (x *search) try(renaming Renaming, renamed vfs.Overlay) (result *Result, er
 
 // namingEngine tells apart the tasks of a directory that is judged for both engines.
 func (c *comparison) namingEngine(key rootKey, tasks []finding.Task) []finding.Task {
-	if c.after.roots().byKey[rootKey{key.dir, key.engine.Other()}] != nil {
+	if c.after.roots().byKey[rootKey{key.dir, key.engine.Other(), key.branch}] != nil {
 		for i := range tasks {
 			tasks[i].Reason = "Under " + key.engine.Title() + ": " + tasks[i].Reason
 		}

@@ -45,20 +45,20 @@ func tasksOf(before, after *wiring.Root) (tasks []derivedTask) {
 	if after.Kind != load.Deployable {
 		return tasks
 	}
-	add := func(reason, arguments, word string) {
-		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason, Command: after.Program() + " " + arguments}, word})
+	add := func(reason, word string, arguments ...string) {
+		tasks = append(tasks, derivedTask{finding.Task{Root: after.Dir, Reason: reason, Command: after.Command(arguments...)}, word})
 	}
 	for _, r := range after.ReplacedSince(before) {
-		add("If a state has resources of the old provider, move them", fmt.Sprintf("state replace-provider %s %s", r.Old, r.New), r.New.Type)
+		add("If a state has resources of the old provider, move them", r.New.Type, "state", "replace-provider", r.Old.String(), r.New.String())
 	}
 	known := before.LockGaps()
 	for _, gap := range after.LockGaps() {
 		switch {
 		case slices.Contains(known, gap):
 		case gap.Locked:
-			add("Select versions that meet the new constraints", "init -upgrade", "version")
+			add("Select versions that meet the new constraints", "version", "init", "-upgrade")
 		default:
-			add("Add the new provider to the lock file", "init", gap.Provider.Type)
+			add("Add the new provider to the lock file", gap.Provider.Type, "init")
 		}
 	}
 	return tasks

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,17 +92,17 @@ func (b *Base) reached(roots []*wiring.Root) []*wiring.Root {
 	return slices.DeleteFunc(slices.Clone(roots), func(root *wiring.Root) bool {
 		store := root.RootModule.Graph.Store
 		fileDiffers := func(path string) bool { return b.Differs(store, path) }
-		unitDiffers := root.Unit != nil && (b.dirDiffers(store, root.Dir) || slices.ContainsFunc(root.Unit.Reads, fileDiffers))
-		wasInput := func(name string) bool { return isInput(name) && b.Had(filepath.Join(root.Dir, name)) }
+		unitDiffers := root.Unit != nil && (b.dirDiffers(store, cmp.Or(root.Unit.OwnDir, root.Dir)) || slices.ContainsFunc(root.Unit.Reads, fileDiffers))
+		wasInput := func(name string) bool { return isInput(name) && b.Had(filepath.Join(root.WrittenIn(), name)) }
 		lockDiffers := fileDiffers(filepath.Join(root.Dir, configs.LockFileName))
 		changed := unitDiffers || lockDiffers || slices.ContainsFunc(root.Modules, moduleDiffers)
-		return !changed || !slices.ContainsFunc(b.Names(root.Dir), wasInput)
+		return !changed || !slices.ContainsFunc(b.Names(root.WrittenIn()), wasInput)
 	})
 }
 
 func isInput(name string) bool {
 	stem := strings.TrimSuffix(name, ".json")
-	return configs.IsConfigFile(name) || strings.HasSuffix(stem, ".tfvars") || stem == "terragrunt.hcl"
+	return configs.IsConfigFile(name) || strings.HasSuffix(stem, ".tfvars") || stem == "terragrunt.hcl" || name == "terragrunt.stack.hcl"
 }
 
 func (b *Base) dirDiffers(store *vfs.Store, dir string) bool {

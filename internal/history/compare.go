@@ -109,29 +109,33 @@ func (c *Comparison) earlierRoots(g *wiring.Graph, roots []*wiring.Root) (map[*w
 	if c.Base == nil {
 		return nil, nil
 	}
+	type key struct {
+		dir    string
+		branch int
+	}
 	reached, earlier := slices.DeleteFunc(c.Base.reached(roots), isExample), map[*wiring.Root]*wiring.Root{}
 	for _, e := range addrs.Engines {
 		var dirs []string
-		now := map[string]*wiring.Root{}
+		now := map[key]*wiring.Root{}
 		for _, root := range reached {
 			if root.Engine() == e {
-				dirs, now[root.Dir] = append(dirs, root.Dir), root
+				dirs, now[key{root.Dir, root.Branch()}] = append(dirs, root.WrittenIn()), root
 			}
 		}
 		if len(dirs) == 0 {
 			continue
 		}
-		old, err := c.Base.resolve(g, dirs, e)
+		old, err := c.Base.resolve(g, slices.Compact(dirs), e)
 		if err != nil {
 			return nil, err
 		}
 		for _, skipped := range old.Skipped {
-			if skipped.Kind == finding.SkippedLegacy && now[skipped.Path] != nil {
+			if skipped.Kind == finding.SkippedLegacy && now[key{dir: skipped.Path}] != nil {
 				c.skip(skipped.Path, "the base is written for Terraform before 0.13; check the root against its state with --state")
 			}
 		}
 		for _, before := range old.Roots {
-			after := now[before.Dir]
+			after := now[key{before.Dir, before.Branch()}]
 			switch {
 			case after == nil || !isDeployed(before):
 			case hasOtherState(before, after):

@@ -43,7 +43,7 @@ func (c *Comparison) Coverage(g *wiring.Graph, dir string) Coverage {
 			if hasUnparsedLock(pair.Before) || hasUnparsedLock(root) {
 				left.skip(filepath.Join(root.Dir, configs.LockFileName), "it does not parse, in the base or now")
 			}
-		case len(c.Base.inputsIn(root.Dir)) == 0:
+		case len(c.Base.inputsIn(root.WrittenIn())) == 0:
 			left.skip(root.Dir, "the root is new, or has been moved here")
 		case len(c.Base.reached([]*wiring.Root{root})) == 0:
 			covered[root.Dir] = true

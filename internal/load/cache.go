@@ -72,12 +72,16 @@ func (c *Cache) scan(file configs.File) sourceScan {
 func (c *Cache) module(set *fileSet, e addrs.Engine) *configs.Module {
 	type key struct {
 		dir    string
-		isUnit bool
+		branch int // of a unit, or -1
 		engine addrs.Engine
+	}
+	k := key{set.dir, -1, e}
+	if set.unit != nil {
+		k.branch = set.unit.Branch
 	}
 	input := fileSet{moduleDir: set.moduleDir, files: configs.SelectFiles(set.files, e)}
 	same := func(a, b fileSet) bool { return a.moduleDir == b.moduleDir && slices.Equal(a.files, b.files) }
-	return remember(&c.modules, key{set.dir, set.unit != nil, e}, input, same, func() *configs.Module {
+	return remember(&c.modules, k, input, same, func() *configs.Module {
 		return configs.NewModule(input.moduleDir, input.files, e)
 	})
 }

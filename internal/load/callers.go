@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -75,9 +76,9 @@ func (l *loader) mayUse(dir string) []string {
 			paths = append(paths, file.Source.Path)
 		}
 	}
-	if unit := l.unitIn[dir]; unit != nil {
+	for _, unit := range l.unitsIn[dir] {
 		set = l.listUnit(unit)
-		paths = append(append(paths, set.moduleDir), l.mayCall(set, configs.ListTestFiles(l.Store, set.moduleDir))...)
+		paths = append(append(paths, set.moduleDir, cmp.Or(unit.OwnDir, dir)), l.mayCall(set, configs.ListTestFiles(l.Store, set.moduleDir))...)
 	}
 	return paths
 }

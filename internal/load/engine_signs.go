@@ -78,7 +78,7 @@ func (v evidence) terragruntEngine() []addrs.Engine {
 }
 
 func (v evidence) lockWriter() []addrs.Engine {
-	if lock := v.loader.lock(v.root.dir, addrs.Terraform); lock != nil {
+	if lock := v.loader.lock(v.root.lockDir(), addrs.Terraform); lock != nil {
 		return only(lock.Engine())
 	}
 	return nil

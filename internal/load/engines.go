@@ -92,8 +92,8 @@ func (l *loader) findCommonEngine() addrs.Engine {
 // mayShowOpenTofu reports whether a directory has any sign of OpenTofu. It parses few of its files.
 func (l *loader) mayShowOpenTofu(dir string) bool {
 	set := l.listDirectory(dir)
-	if unit := l.unitIn[dir]; unit != nil {
-		set = l.listUnit(unit)
+	if units := l.unitsIn[dir]; units != nil {
+		set = l.listUnit(units[0])
 	}
 	set.inCode = l.request.Cache.codeSignsOf(set)
 	return l.chosenEngine(dir) == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
@@ -102,7 +102,7 @@ func (l *loader) mayShowOpenTofu(dir string) bool {
 }
 
 func (l *loader) lock(dir string, e addrs.Engine) *configs.LockFile {
-	if !l.Store.Has(dir, configs.LockFileName) {
+	if dir == "" || !l.Store.Has(dir, configs.LockFileName) {
 		return nil
 	}
 	return configs.NewLockFile(configs.ReadFile(l.Store, dir, configs.LockFileName), e)

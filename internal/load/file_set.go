@@ -68,6 +68,14 @@ func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {
 	return &fileSet{dir: unit.Dir, moduleDir: cmp.Or(unit.ModuleDir, unit.Dir), unit: unit, files: unit.Files(l.Store)}
 }
 
+// lockDir returns the directory whose lock file the engine gets, or "".
+func (set *fileSet) lockDir() string {
+	if set.unit != nil {
+		return set.unit.LockDir
+	}
+	return set.dir
+}
+
 // parse reads the files and finds what they call. It may run for several file sets at once.
 func (l *loader) parse(set *fileSet) *fileSet {
 	chosen := l.chosenEngine(set.dir)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ func (l *loader) locateCall(set *fileSet, source string) Link {
 		return Link{Dir: l.mappedInRepository(set, source)}
 	}
 	if set.unit != nil && !l.Store.Exists(link.Dir) && vfs.Within(set.moduleDir, link.Dir) {
-		if dir, err := l.Store.Resolve(filepath.Join(set.dir, link.Dir[len(set.moduleDir):])); err == nil {
+		if dir, err := l.Store.Resolve(filepath.Join(cmp.Or(set.unit.OwnDir, set.dir), link.Dir[len(set.moduleDir):])); err == nil {
 			return Link{Dir: dir}
 		}
 	}

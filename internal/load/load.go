@@ -20,7 +20,8 @@ type loader struct {
 	*Workspace
 	request Request
 
-	unitIn map[string]*terragrunt.Unit
+	// unitsIn has more than one unit for a directory if a condition chooses the source.
+	unitsIn map[string][]*terragrunt.Unit
 	// unitSources holds the remote sources that each unit has asked for.
 	unitSources      map[string][]unitSource
 	unitSourcesMutex sync.Mutex
@@ -63,7 +64,7 @@ func Load(request Request) (*Workspace, error) {
 			Store: request.Store, Settings: request.Settings, Named: map[string]bool{}, Snippets: map[string]*Snippets{},
 		},
 		request: request, atmosComponents: map[string]map[string]bool{},
-		unitIn: map[string]*terragrunt.Unit{}, usedByTerragrunt: map[string]bool{},
+		unitsIn: map[string][]*terragrunt.Unit{}, usedByTerragrunt: map[string]bool{},
 		fileSets: map[string]*fileSet{}, called: map[string]bool{}, covered: map[string]bool{},
 		linked: map[linkKey]*Module{}, linking: map[*Module]bool{}, isRoot: map[*Module]bool{},
 		before013: map[string]bool{}, generatorInput: map[string]bool{},
@@ -116,14 +117,27 @@ func (l *loader) settingsFault(selected selection) error {
 
 func (l *loader) findUnits() {
 	l.AllUnits = terragrunt.Load(l.Store, l.Repository, l.index.dirs, l.findUnitSource)
+	var generated []string
 	for _, unit := range l.AllUnits {
-		l.unitIn[unit.Dir] = unit
-		l.usedByTerragrunt[unit.Dir], l.usedByTerragrunt[cmp.Or(unit.ModuleDir, unit.Dir)] = true, true
-		if unit.Source != nil {
-			l.addPackage(unit.Source)
+		l.unitsIn[unit.Dir] = append(l.unitsIn[unit.Dir], unit)
+		for _, dir := range []string{unit.Dir, unit.OwnDir, unit.ModuleDir} {
+			l.usedByTerragrunt[dir] = true
+		}
+		if unit.Stack != "" {
+			generated = append(generated, unit.Dir)
 		}
 		if unit.Partial || unit.Remote {
 			l.partialUnits = append(l.partialUnits, unit)
+		}
+	}
+	if len(generated) > 0 {
+		l.index = l.index.with(&index{dirs: generated})
+	}
+	for _, dir := range slices.Sorted(maps.Keys(l.unitSources)) {
+		for _, source := range l.unitSources[dir] {
+			if source.found != nil {
+				l.addPackage(source.found)
+			}
 		}
 	}
 	l.findGeneratedText()
@@ -151,9 +165,8 @@ func (l *loader) findGeneratedText() {
 func (l *loader) parseWithUnits(dirs []string) {
 	var modules []string
 	for _, dir := range dirs {
-		if unit := l.unitIn[dir]; unit != nil {
-			l.Units = append(l.Units, unit)
-		} else if !l.usedByTerragrunt[dir] {
+		l.Units = append(l.Units, l.unitsIn[dir]...)
+		if !l.usedByTerragrunt[dir] {
 			modules = append(modules, dir)
 		}
 	}
@@ -178,10 +191,8 @@ func (l *loader) setScope(targets map[string]bool) {
 			selected = append(selected, targetsOf(test.Links)...)
 		}
 		switch {
-		case root.Unit != nil && root.Unit.Remote && root.Unit.Source == nil:
-			l.skip(root.Unit.Config.Path, finding.SkippedRemote, "the unit's source is remote")
-		case root.Unit != nil && root.Module.Incomplete:
-			l.skip(root.Unit.Config.Path, finding.SkippedUnknown, "part of the unit's files cannot be evaluated")
+		case root.Unit != nil:
+			l.skipUnseenOfUnit(root)
 		case root.Module.Incomplete && len(l.fileSet(root.Dir).awaitedLinks) == 0:
 			l.skip(root.Dir, finding.SkippedUnknown, l.whyIncomplete(root.Dir))
 		}

@@ -118,7 +118,7 @@ func (l *loader) evidenceOfRoot(set *fileSet) (evidence Purpose, found bool) {
 	}
 	switch s := l.Settings.For(set.dir); {
 	case len(s.Roots) > 0:
-		return listedAsRoot, s.ListsRoot(set.dir)
+		return listedAsRoot, s.ListsRoot(set.dir) || set.unit != nil && set.unit.Stack != "" && s.ListsRoot(set.unit.Stack)
 	case set.unit != nil:
 		return runByTerragrunt, true
 	case l.atmosRuns(set.dir):

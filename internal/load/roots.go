@@ -72,7 +72,7 @@ func (l *loader) addRoots(set *fileSet, kind RootKind) {
 		}
 		l.addRoot(root)
 		if kind != CallerUnknown {
-			root.Lock = l.lockInUse(set.dir, e)
+			root.Lock = l.lockInUse(set.lockDir(), e)
 			l.addTests(root)
 		}
 	}

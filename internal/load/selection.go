@@ -135,6 +135,11 @@ func (l *loader) targets(s selection) map[string]bool {
 			}
 		}
 	}
+	for _, unit := range l.AllUnits {
+		if unit.Stack != "" && !targets[unit.Dir] && (targets[unit.Stack] || targets[unit.OwnDir]) {
+			add(unit.Dir)
+		}
+	}
 	return targets
 }
 
@@ -163,5 +168,5 @@ func (l *loader) modulesOf(file string) []string {
 
 // hasModule reports whether a directory has configuration files or is a Terragrunt unit.
 func (l *loader) hasModule(dir string) bool {
-	return l.unitIn[dir] != nil || localsource.HasConfigFiles(l.Store, dir)
+	return l.unitsIn[dir] != nil || localsource.HasConfigFiles(l.Store, dir)
 }

@@ -146,6 +146,22 @@ type Root struct {
 	Pins []VersionPin
 }
 
+// Branch tells apart the roots of one directory and engine: a condition may choose the source of a Terragrunt unit.
+func (r *Root) Branch() int {
+	if r.Unit == nil {
+		return 0
+	}
+	return r.Unit.Branch
+}
+
+// WrittenIn returns the directory that a load must select to find the root. It is Dir, unless a stack generates that.
+func (r *Root) WrittenIn() string {
+	if r.Unit != nil && r.Unit.Stack != "" {
+		return r.Unit.Stack
+	}
+	return r.Dir
+}
+
 // A Test is a test file with its runs resolved.
 type Test struct {
 	*configs.TestFile

@@ -149,7 +149,8 @@ func (r *Root) LockStatus(requirement *Requirement) (LockStatus, *configs.LockEn
 // RefusesLocked reports whether init refuses a locked version, and returns the constraint that rules it out.
 // That is nil for a prerelease, which init refuses unless some constraint names it exactly.
 func (r *Root) RefusesLocked(entry *configs.LockEntry, requirement *Requirement) (version addrs.Version, by *VersionConstraint, refused bool) {
-	if entry == nil || entry.Version == nil || !r.RootModule.Graph.Satisfiable(requirement.Constraints) {
+	upgrades := r.Unit != nil && r.Unit.MayUpgrade
+	if upgrades || entry == nil || entry.Version == nil || !r.RootModule.Graph.Satisfiable(requirement.Constraints) {
 		return version, nil, false
 	}
 	version, err := addrs.ParseVersion(entry.Version.Text)

@@ -25,6 +25,17 @@ type Account struct {
 	spent int
 }
 
+// Spent returns the cost so far.
+func (a *Account) Spent() int { return a.spent }
+
+// Measured is a value with its size, which takes a walk through the whole value to find.
+type Measured struct {
+	Value cty.Value
+	Size  int
+}
+
+func measure(value cty.Value) Measured { return Measured{value, sizeOf(value, MaxValueSize)} }
+
 type budget struct {
 	*Account
 	// largest is the size of the largest value so far: the most that one step of a loop's body can copy.
@@ -39,8 +50,9 @@ func (b *budget) spend(cost int) bool {
 }
 
 // payFor charges for the size of a value, and reports whether the value may be used.
-func (b *budget) payFor(value cty.Value) bool {
-	size := sizeOf(value, MaxValueSize)
+func (b *budget) payFor(value cty.Value) bool { return b.payForSize(sizeOf(value, MaxValueSize)) }
+
+func (b *budget) payForSize(size int) bool {
 	b.largest = max(b.largest, size)
 	return b.spend(size) && size <= MaxValueSize
 }
@@ -90,8 +102,9 @@ func product(sizes ...int) int {
 }
 
 var (
-	hugeWidth    = regexp.MustCompile(`%[-+#0 ]*[0-9]*\.?[0-9]{5}`)
-	hugeExponent = regexp.MustCompile(`[0-9][eEpP][-+]?[0-9]{4,}\b`)
+	hugeWidth = regexp.MustCompile(`%[-+#0 ]*[0-9]*\.?[0-9]{5}`)
+	// hugeExponent matches a whole number, not the end of an identifier such as 3f9c41e52807, nor a quoted word.
+	hugeExponent = regexp.MustCompile(`(^|[\s\[{,:])[-+]?[0-9._]+[eEpP][-+]?[0-9]{4,}\s*($|[\s\]},:])`)
 	yamlAlias    = regexp.MustCompile(`(^|[\s\[{,:])\*\w`)
 )
 

@@ -20,9 +20,12 @@ func (s *Scope) Read(path string) (*vfs.File, bool) {
 	if s.env.Store == nil || s.env.Repository == "" || strings.HasPrefix(path, "~") {
 		return nil, false
 	}
-	resolved, err := s.env.Store.Resolve(s.Path(path))
-	gitDir := filepath.Join(s.env.Repository, ".git")
-	if err != nil || !vfs.Within(s.env.Repository, resolved) || vfs.Within(gitDir, resolved) {
+	path, bound := s.Path(path), s.env.Repository
+	if s.env.Locate != nil {
+		path, bound = s.env.Locate(path)
+	}
+	resolved, err := s.env.Store.Resolve(path)
+	if err != nil || !vfs.Within(bound, resolved) || vfs.Within(filepath.Join(bound, ".git"), resolved) {
 		return nil, false
 	}
 	file, err := s.env.Store.Read(resolved)

@@ -28,8 +28,14 @@ type Env struct {
 	// Lookup, if set, gives the value of any other name, such as ("var", "region").
 	// The attribute is empty when the whole object is used. It returns cty.DynamicVal for an unknown one.
 	Lookup func(root, attribute string) cty.Value
+	// Objects holds the names whose attributes are all known to exist, so that any other is an error that try() catches.
+	Objects map[string]cty.Value
 	// Functions adds to the built-in ones.
 	Functions map[string]function.Function
+	// Locate, if set, gives the path of the file that a path stands for, and what bounds it in place of Repository.
+	Locate func(path string) (actual, bound string)
+	// Share, if set, may answer for a local with what another scope has computed, and else calls evaluate.
+	Share func(local *syntax.Attribute, evaluate func() Measured) Measured
 	// OnRead, if set, is told of each file that is read.
 	OnRead func(*vfs.File)
 	// Account, if set, lets several scopes share one budget.
@@ -47,7 +53,7 @@ type Scope struct {
 type shared struct {
 	env    Env
 	budget budget
-	locals map[string]cty.Value
+	locals map[string]Measured
 	base   *hcl.EvalContext
 	depth  int
 }
@@ -57,7 +63,7 @@ func New(env Env) *Scope {
 	if env.Account == nil {
 		env.Account = &Account{}
 	}
-	return &Scope{shared: &shared{env: env, budget: budget{Account: env.Account}, locals: map[string]cty.Value{}}}
+	return &Scope{shared: &shared{env: env, budget: budget{Account: env.Account}, locals: map[string]Measured{}}}
 }
 
 // With returns the scope with one more name, such as each or a loop's variable.
@@ -114,9 +120,19 @@ func (s *Scope) variables(traversals []hcl.Traversal) map[string]cty.Value {
 		root, attribute := traversal.RootName(), Step(traversal, 1)
 		value, isBound := s.bound[root]
 		if !isBound {
-			value = s.lookup(root, attribute)
+			value, isBound = s.env.Objects[root]
 		}
-		s.budget.payFor(value)
+		switch {
+		case isBound:
+			s.budget.payFor(value)
+		case root == "local" && attribute != "":
+			local := s.local(attribute)
+			value = local.Value
+			s.budget.payForSize(local.Size)
+		default:
+			value = s.lookup(root, attribute)
+			s.budget.payFor(value)
+		}
 		switch {
 		case isBound || attribute == "":
 			whole[root] = value
@@ -136,8 +152,6 @@ func (s *Scope) variables(traversals []hcl.Traversal) map[string]cty.Value {
 
 func (s *Scope) lookup(root, attribute string) cty.Value {
 	switch {
-	case root == "local" && attribute != "":
-		return s.Local(attribute)
 	case root == "path" && attribute == "root" && s.env.ModuleDir != "":
 		return cty.StringVal(".")
 	case root == "path" && attribute == "module" && s.env.ModuleDir != "":
@@ -151,13 +165,21 @@ func (s *Scope) lookup(root, attribute string) cty.Value {
 }
 
 // Local returns the value of a local.
-func (s *Scope) Local(name string) cty.Value {
+func (s *Scope) Local(name string) cty.Value { return s.local(name).Value }
+
+func (s *Scope) local(name string) Measured {
 	if value, seen := s.locals[name]; seen {
 		return value
 	}
-	s.locals[name] = cty.DynamicVal // what a local that refers to itself gets
-	if local := s.env.Locals[name]; local != nil {
-		s.locals[name] = (&Scope{shared: s.shared}).Value(&local.Value)
+	s.locals[name] = measure(cty.DynamicVal) // what a local that refers to itself gets
+	local := s.env.Locals[name]
+	evaluate := func() Measured { return measure((&Scope{shared: s.shared}).Value(&local.Value)) }
+	switch {
+	case local == nil:
+	case s.env.Share != nil:
+		s.locals[name] = s.env.Share(local, evaluate)
+	default:
+		s.locals[name] = evaluate()
 	}
 	return s.locals[name]
 }

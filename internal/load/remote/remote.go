@@ -187,7 +187,7 @@ func (f *Finder) inPackage(packageDir string, source modulesource.Source, versio
 }
 
 func (f *Finder) ifPresent(m Module) *Module {
-	if !vfs.Within(m.PackageDir, m.Dir) || !localsource.HasConfigFiles(f.store, m.Dir) {
+	if !vfs.Within(m.PackageDir, m.Dir) || !localsource.HasConfigFiles(f.store, m.Dir) && !f.isInCatalog(m.Dir) {
 		return nil
 	}
 	return &m

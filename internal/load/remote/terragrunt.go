@@ -151,3 +151,8 @@ func (f *Finder) copiedFromUnit(dir string) map[string]bool {
 		names[filepath.Base(entry.Path)] = true
 	}
 }
+
+// isInCatalog reports whether a directory has a unit or a stack, which another stack may copy.
+func (f *Finder) isInCatalog(dir string) bool {
+	return f.store.Has(dir, "terragrunt.hcl") || f.store.Has(dir, "terragrunt.stack.hcl")
+}

@@ -1,6 +1,8 @@
 package terragrunt
 
 import (
+	"cmp"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/hcl/eval"
@@ -15,6 +17,8 @@ type arguments struct {
 	// written holds the arguments that are written out. If it is nil, computed holds them.
 	written  map[string]*syntax.Expr
 	computed cty.Value
+	// origin is the expression that computed comes from, if that is known.
+	origin *syntax.Expr
 }
 
 var absent = cty.NullVal(cty.DynamicPseudoType)
@@ -35,7 +39,7 @@ func (c *config) objectArguments(header text.Range, object *syntax.Expr) argumen
 		args.written[name], writtenOut = item.Value, writtenOut && known
 	}
 	if !writtenOut {
-		args.written, args.computed = nil, c.scope.Value(object)
+		args.written, args.computed, args.origin = nil, c.scope.Value(object), object
 	}
 	return args
 }
@@ -45,7 +49,7 @@ func (a arguments) nested(name string) arguments {
 	if object := a.written[name]; object != nil {
 		return a.config.objectArguments(a.header, object)
 	}
-	return arguments{config: a.config, header: a.header, computed: a.value(name)}
+	return arguments{config: a.config, header: a.header, computed: a.value(name), origin: a.origin}
 }
 
 // isNull reports whether there is no object at all.
@@ -81,6 +85,9 @@ func (a arguments) bool(name string) (value, known bool) {
 	word, known := a.string(name, "false")
 	return word == "true", known
 }
+
+// term returns the expression that gives an argument its value.
+func (a arguments) term(name string) term { return term{a.config, cmp.Or(a.written[name], a.origin)} }
 
 // rangeOf returns the range of an argument, or the header if the argument is not written out.
 func (a arguments) rangeOf(name string) text.Range {

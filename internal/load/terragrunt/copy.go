@@ -17,21 +17,37 @@ import (
 
 // excludeFromCopy notes the files that exclude_from_copy keeps out of the working directory.
 func (e *evaluation) excludeFromCopy() {
-	expr, layer := e.own.terraformArgument("exclude_from_copy")
-	if expr == nil {
-		return
-	}
 	u := e.unit
-	globs, known := elementsOf(layer.scope.Value(expr))
-	u.Partial = u.Partial || !known
-	for _, value := range globs {
-		glob, known := eval.AsString(value)
-		u.Partial = u.Partial || !known
-		e.exclude(glob, u.Dir, "")
-		if u.ModuleDir != "" && u.ModuleDir != u.Dir {
-			e.exclude(glob, u.ModuleDir, e.subdirectory)
+	for _, list := range e.own.exclusions() {
+		value := list.value()
+		if !value.IsWhollyKnown() {
+			e.obstructBy("exclude_from_copy", list)
+		}
+		globs, _ := elementsOf(value)
+		for _, value := range globs {
+			glob, _ := eval.AsString(value)
+			e.exclude(glob, u.OwnDir, "")
+			if u.ModuleDir != "" && u.ModuleDir != u.OwnDir {
+				e.exclude(glob, u.ModuleDir, e.subdirectory)
+			}
 		}
 	}
+}
+
+// exclusions returns the exclude_from_copy lists that are in force. A deep merge joins them. A shallow merge
+// into a file with a terraform block keeps that block's list, even if it has none.
+func (c *config) exclusions() (lists []term) {
+	for _, merge := range c.merges() {
+		for block := range merge.config.body.BlocksOf("terraform") {
+			if merge.strategy == shallowMerge {
+				lists = nil
+			}
+			if list := block.Attribute("exclude_from_copy"); list != nil {
+				lists = append(lists, term{merge.config, &list.Value})
+			}
+		}
+	}
+	return lists
 }
 
 // exclude applies a glob to the files of dir. The glob starts at what Terragrunt copies, and subdir leads from
@@ -48,7 +64,7 @@ func (e *evaluation) exclude(glob, dir, subdir string) {
 // checkCallsAreCopied reports a call from the source to a module that exists, but outside what Terragrunt copies.
 func (e *evaluation) checkCallsAreCopied() {
 	u := e.unit
-	if u.Partial || u.ModuleDir == u.Dir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
+	if u.Partial || u.ModuleDir == u.OwnDir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
 		return
 	}
 	files := u.Files(e.store)

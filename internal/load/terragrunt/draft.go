@@ -27,6 +27,21 @@ type draft struct {
 	origins []text.Origin
 	// unknownStructure is set when it is not even known which parts there are, as under an unknown condition.
 	unknownStructure bool
+	// holes has the expression behind each hole, and structure the one that made the structure unknown.
+	holes     []term
+	structure term
+}
+
+func (d *draft) loseStructure(cause term) {
+	d.unknownStructure, d.structure = true, cmp.Or(d.structure, cause)
+}
+
+// obstacle returns what keeps the text from being read, given the index of the hole that file has blamed.
+func (d *draft) obstacle(hole int) term {
+	if d.unknownStructure || len(d.holes) == 0 {
+		return d.structure
+	}
+	return d.holes[min(max(hole, 0), len(d.holes)-1)]
 }
 
 func (d *draft) known() bool {
@@ -64,6 +79,7 @@ func (d *draft) append(other draft) {
 		d.origins = append(d.origins, origin)
 	}
 	d.text, d.unknownStructure = append(d.text, other.text...), d.unknownStructure || other.unknownStructure
+	d.holes, d.structure = append(d.holes, other.holes...), cmp.Or(d.structure, other.structure)
 }
 
 // addLiteral appends the value of a literal part of a template, and maps it back to the code byte by byte.
@@ -105,21 +121,28 @@ var wiringArguments = []string{
 	"alias", "source", "version", "required_version", "provider", "providers", "for_each", "to", "from",
 }
 
-// file returns the draft as a file, or nil if an unknown part could decide which provider is meant.
-func (d *draft) file(path string, isJSON bool) *vfs.File {
+// file returns the draft as a file. If a hole could decide which provider is meant, it returns that hole's index.
+func (d *draft) file(path string, isJSON bool) (file *vfs.File, hole int) {
 	if d.known() {
-		return d.asFile(path)
+		return d.asFile(path), 0
 	}
 	if d.unknownStructure || isJSON {
-		return nil
+		return nil, 0
 	}
-	filled := d.filled()
-	file := filled.asFile(path)
+	filled, harmful := d.filled()
+	if harmful >= 0 {
+		return nil, harmful
+	}
+	holesBefore := func(offset int) int { return bytes.Count(filled.text[:offset], []byte(unknownCall)) }
+	file = filled.asFile(path)
 	doc := file.Parse(syntax.Native)
-	if doc.Fault != nil || filled.unknownStructure || !holesAreHarmless(&doc.Body, 0) {
-		return nil
+	if doc.Fault != nil {
+		return nil, holesBefore(min(doc.Fault.Range.Start, len(filled.text)))
 	}
-	return file
+	if argument := wiringWithHole(&doc.Body, 0); argument != nil {
+		return nil, holesBefore(argument.Value.Range.Start)
+	}
+	return file, 0
 }
 
 func (d *draft) asFile(path string) *vfs.File {
@@ -129,11 +152,12 @@ func (d *draft) asFile(path string) *vfs.File {
 }
 
 // filled returns the draft with a placeholder for each hole, as an interpolation where the hole is in a string.
-func (d *draft) filled() draft {
+// The result harmful is the index of a hole that can have no placeholder, or -1.
+func (d *draft) filled() (filled draft, harmful int) {
 	// The lexer tells what surrounds a hole. It gets a word of the same length there, which keeps the offsets.
 	probe := bytes.ReplaceAll(d.text, []byte(eval.Hole), bytes.Repeat([]byte("x"), len(eval.Hole)))
 	tokens, _ := hclsyntax.LexConfig(probe, "", hcl.InitialPos)
-	var filled draft
+	hole := -1
 	for i, origin := range d.origins {
 		end := len(d.text)
 		if i+1 < len(d.origins) {
@@ -141,6 +165,7 @@ func (d *draft) filled() draft {
 		}
 		part := string(d.text[origin.Start:end])
 		if part == eval.Hole {
+			hole++
 			for len(tokens) > 1 && tokens[0].Range.End.Byte <= origin.Start {
 				tokens = tokens[1:]
 			}
@@ -148,38 +173,40 @@ func (d *draft) filled() draft {
 			case token.Type == hclsyntax.TokenQuotedLit, token.Type == hclsyntax.TokenStringLit:
 				part = "${" + unknownCall + "}"
 				// After a dollar sign this would be the escape "$${".
-				filled.unknownStructure = filled.unknownStructure || bytes.HasSuffix(filled.text, []byte("$"))
+				if bytes.HasSuffix(filled.text, []byte("$")) {
+					return draft{}, hole
+				}
 			case token.Type == hclsyntax.TokenComment, len(token.Bytes) == len(eval.Hole):
 				part = unknownCall
 			default: // part of a name
-				filled.unknownStructure = true
+				return draft{}, hole
 			}
 			origin.Verbatim = false
 		}
 		filled.addOrigin(part, origin)
 	}
-	return filled
+	return filled, -1
 }
 
-// holesAreHarmless reports whether no placeholder is in required_providers or in one of the wiringArguments.
-func holesAreHarmless(body *syntax.Body, depth int) bool {
+// wiringWithHole returns an entry of required_providers, or one of the wiringArguments, that has a placeholder; or nil.
+func wiringWithHole(body *syntax.Body, depth int) *syntax.Attribute {
 	hasHole := func(a *syntax.Attribute) bool { return strings.Contains(a.Value.Range.Text(), unknownCall) }
 	for _, attribute := range body.Attributes {
 		if depth <= 1 && slices.Contains(wiringArguments, attribute.Name) && hasHole(attribute) {
-			return false
+			return attribute
 		}
 	}
 	for _, block := range body.Blocks {
-		if block.Type == "required_providers" && slices.ContainsFunc(block.Attributes, hasHole) {
-			return false
+		if i := slices.IndexFunc(block.Attributes, hasHole); i >= 0 && block.Type == "required_providers" {
+			return block.Attributes[i]
 		}
 		inner := depth + 1
 		if block.Type == "check" { // its data blocks take a provider argument too
 			inner = depth
 		}
-		if !holesAreHarmless(&block.Body, inner) {
-			return false
+		if found := wiringWithHole(&block.Body, inner); found != nil {
+			return found
 		}
 	}
-	return true
+	return nil
 }

@@ -41,7 +41,7 @@ func (d *drafter) addExpr(at exprContext, expr *syntax.Expr) {
 	d.config.draftCost += stepCost
 	pastLimit := d.config.draftCost > budget || d.depth > syntax.MaxNesting || len(d.text) > eval.MaxValueSize
 	if d.unknownStructure || pastLimit {
-		d.unknownStructure = true
+		d.loseStructure(term{d.config, expr})
 	} else if !d.addParts(at, expr) {
 		d.addValue(at, expr)
 	}
@@ -52,7 +52,10 @@ func (d *drafter) addValue(at exprContext, expr *syntax.Expr) {
 	for _, hole := range value.Holes {
 		// Scope.Text includes the body of an unknown condition or loop, which may not be in the real text.
 		_, isLoop := syntax.Unwrap(hole.Node()).(*hclsyntax.ForExpr)
-		d.unknownStructure = d.unknownStructure || strings.HasPrefix(hole.Range.Text(), "%{") || isLoop
+		if isLoop || strings.HasPrefix(hole.Range.Text(), "%{") {
+			d.loseStructure(term{d.config, hole})
+		}
+		d.holes = append(d.holes, term{d.config, hole})
 	}
 	for i, part := range strings.Split(value.Value, eval.Hole) {
 		if i > 0 {
@@ -159,7 +162,9 @@ func (d *drafter) addElements(at exprContext, list *syntax.Expr, separator strin
 			if node.CondExpr != nil {
 				condition, known = inner.scope.Bool(list.Part(node.CondExpr))
 			}
-			d.unknownStructure = !known
+			if !known {
+				d.loseStructure(term{d.config, list.Part(node.CondExpr)})
+			}
 			if condition {
 				add(inner, node.ValExpr)
 			}

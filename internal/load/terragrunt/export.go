@@ -1,7 +1,6 @@
 package terragrunt
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,8 @@ import (
 
 // An export is what another file gets from read_terragrunt_config or an include with expose. It never changes.
 type export struct {
-	value cty.Value
+	value  cty.Value
+	config *config
 	// blocks keeps the ranges and the partly known text that the value cannot carry.
 	blocks []generateBlock
 	reads  []string
@@ -41,12 +41,12 @@ func (c *config) export() *export {
 		locals[name] = c.scope.Local(name)
 	}
 	settings["locals"] = cty.ObjectVal(locals)
-	c.exported = &export{}
+	c.exported = &export{config: c}
 	if c.body.Block("include") == nil {
 		if inputs := c.body.Attribute("inputs"); inputs != nil {
 			settings["inputs"] = c.scope.Value(&inputs.Value)
 		}
-		if blocks, complete := c.generateBlocks(); complete && len(blocks) > 0 {
+		if blocks, unknown := c.generateBlocks(); unknown == nil && len(blocks) > 0 {
 			byLabel := map[string]cty.Value{}
 			for _, block := range blocks {
 				byLabel[block.label] = block.value()
@@ -60,8 +60,7 @@ func (c *config) export() *export {
 
 // readConfig is read_terragrunt_config for a path that exists.
 func (c *config) readConfig(path string) cty.Value {
-	path = cmp.Or(configIn(c.store, c.store.ResolveAsFarAsPossible(path)), path) // it may name a directory
-	exported := c.exportOf(path)
+	exported := c.exportOf(c.configAt(path))
 	if exported == nil {
 		c.unitSpecificCalls++ // another unit may reach a loop or the limit at another file
 		return cty.DynamicVal
@@ -73,6 +72,15 @@ func (c *config) readConfig(path string) cty.Value {
 		c.reads[read] = true
 	}
 	return exported.value
+}
+
+// configAt returns the configuration that a path names. It may name a directory.
+func (e *evaluation) configAt(path string) string {
+	dir, _ := e.locate(path)
+	if found := configIn(e.store, e.store.ResolveAsFarAsPossible(dir)); found != "" {
+		return filepath.Join(path, filepath.Base(found))
+	}
+	return path
 }
 
 func (c *config) exportOf(path string) *export {
@@ -87,13 +95,13 @@ func (c *config) exportOf(path string) *export {
 		return c.ownExports[path]
 	}
 	file, ok := c.scope.Read(path)
-	if !ok || filepath.Base(path) == stackFile || filepath.Base(path) == "terragrunt.values.hcl" {
+	if !ok || filepath.Base(path) == stackFile || filepath.Base(path) == valuesFile {
 		return nil
 	}
 	outerReads, outerUses := c.reads, c.unitSpecificCalls
 	c.reads = map[string]bool{}
 	defer func() { maps.Copy(outerReads, c.reads); c.reads = outerReads }()
-	other := c.parse(path, file, filepath.Dir(path))
+	other := c.parse(configFile{path: path, file: file, dir: filepath.Dir(path)})
 	if other == nil {
 		return nil
 	}

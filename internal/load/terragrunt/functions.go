@@ -19,14 +19,14 @@ func (c *config) functions() map[string]function.Function {
 		"find_in_parent_folders": withFallback(c.findInParentFolders),
 		"read_terragrunt_config": withFallback(func(path string) (cty.Value, error) {
 			path = c.abs(path)
-			if vfs.Within(c.repository, path) && !c.store.Exists(path) {
+			if vfs.Within(c.repository, path) && !c.exists(path) {
 				return cty.NilVal, errNotFound
 			}
 			return c.readConfig(path), nil
 		}),
 		"fileexists": withFallback(func(path string) (cty.Value, error) {
 			path = c.scope.Path(path)
-			if vfs.Within(c.repository, path) && c.store.Exists(path) {
+			if vfs.Within(c.repository, path) && c.exists(path) {
 				return cty.True, nil
 			}
 			return cty.DynamicVal, nil // it may be there when Terragrunt runs
@@ -34,7 +34,7 @@ func (c *config) functions() map[string]function.Function {
 		"get_terragrunt_dir": pathFunction(func(string) string { return c.dir }),
 		"get_original_terragrunt_dir": pathFunction(func(string) string {
 			c.unitSpecificCalls++
-			return c.unit.Dir
+			return c.site.dir
 		}),
 		"get_parent_terragrunt_dir": pathFunction(c.includeDir),
 
@@ -55,7 +55,7 @@ func (c *config) findInParentFolders(name string) (cty.Value, error) {
 		dir = filepath.Dir(dir)
 		for _, name := range names {
 			switch path := filepath.Join(dir, name); {
-			case !c.store.Exists(path):
+			case !c.exists(path):
 			case vfs.Within(c.repository, path):
 				return cty.StringVal(filepath.ToSlash(path)), nil
 			default:

@@ -22,6 +22,8 @@ type generateBlock struct {
 	header text.Range
 	// known is set when every argument but contents is.
 	known bool
+	// unknown is one of those that are not.
+	unknown term
 	// isBackend is set for the generate setting of remote_state.
 	isBackend bool
 
@@ -45,15 +47,28 @@ func readGenerateBlock(label string, args arguments) generateBlock {
 	b.commentPrefix, known[3] = args.string("comment_prefix", "# ")
 	b.disabled, known[4] = args.bool("disable")
 	b.unsigned, known[5] = args.bool("disable_signature")
-	b.known = !slices.Contains(known[:], false)
+	names := [...]string{"path", "if_exists", "if_disabled", "comment_prefix", "disable", "disable_signature"}
+	if i := slices.Index(known[:], false); i >= 0 {
+		b.unknown = args.term(names[i])
+	} else {
+		b.known = true
+	}
 	if contents := args.written["contents"]; contents != nil {
 		b.contents = args.config.draft(contents)
 	} else if contents, known := args.string("contents", ""); known {
 		b.contents.add(contents, args.header)
 	} else {
-		b.contents.unknownStructure = true
+		b.contents.loseStructure(args.term("contents"))
 	}
 	return b
+}
+
+// title names the block in a sentence.
+func (b generateBlock) title() string {
+	if b.isBackend {
+		return "the generate setting of remote_state"
+	}
+	return fmt.Sprintf("the generate block %q", b.label)
 }
 
 // value returns the block as another file sees it.
@@ -72,13 +87,13 @@ func (b generateBlock) value() cty.Value {
 	})
 }
 
-// generateBlocks returns the generate blocks of one file, and whether all of them are known.
-func (c *config) generateBlocks() (blocks []generateBlock, complete bool) {
+// generateBlocks returns the generate blocks of one file, or else the generate map that is unknown.
+func (c *config) generateBlocks() (blocks []generateBlock, unknown *syntax.Expr) {
 	if attribute := c.body.Attribute("generate"); attribute != nil {
 		byLabel := c.objectArguments(attribute.NameRange, &attribute.Value)
 		computed, known := eval.AsMap(byLabel.computed)
-		if byLabel.written == nil && !known {
-			return nil, byLabel.isNull()
+		if byLabel.written == nil && !known && !byLabel.isNull() {
+			return nil, &attribute.Value
 		}
 		for _, label := range slices.Sorted(maps.Keys(byLabel.written)) {
 			args := byLabel.nested(label)
@@ -92,7 +107,7 @@ func (c *config) generateBlocks() (blocks []generateBlock, complete bool) {
 	for block := range c.body.BlocksOf("generate") {
 		blocks = append(blocks, readGenerateBlock(block.Label(0), c.blockArguments(block)))
 	}
-	return blocks, true
+	return blocks, nil
 }
 
 func (c *config) mapEntry(label string, args arguments) generateBlock {
@@ -106,20 +121,19 @@ func (c *config) mapEntry(label string, args arguments) generateBlock {
 }
 
 // mergedBlocks returns the unit's blocks and those that it inherits. Terragrunt merges the last include first.
-func (e *evaluation) mergedBlocks() []generateBlock {
-	merged := e.distinctBlocks(e.own)
-	for _, include := range slices.Backward(e.own.includes) {
-		if include.strategy == noMerge {
-			continue
-		}
-		for _, inherited := range e.distinctBlocks(include.config) {
+func (e *evaluation) mergedBlocks() (merged []generateBlock) {
+	for _, merge := range e.own.merges() {
+		for _, inherited := range e.distinctBlocks(merge.config) {
 			if i := indexOfLabel(merged, inherited.label); i < 0 {
 				merged = append(merged, inherited)
-			} else if include.strategy == shallowMerge {
-				e.reportRepeatedLabel(merged[i], inherited,
-					`Give one of them another label, or set merge_strategy = "deep" in the include `+
-						`to replace the inherited block.`,
-					finding.Related{Message: "this include merges them", Range: include.block.Header})
+			} else if merge.strategy == shallowMerge {
+				help := "Give one of them another label."
+				if merge.block.Type == "include" {
+					help = `Give one of them another label, or set merge_strategy = "deep" in the include ` +
+						`to replace the inherited block.`
+				}
+				e.reportRepeatedLabel(merged[i], inherited, help,
+					finding.Related{Message: "this " + merge.block.Type + " merges them", Range: merge.block.Header})
 			}
 		}
 	}
@@ -127,8 +141,10 @@ func (e *evaluation) mergedBlocks() []generateBlock {
 }
 
 func (e *evaluation) distinctBlocks(c *config) []generateBlock {
-	blocks, complete := c.generateBlocks()
-	e.unit.Partial = e.unit.Partial || !complete
+	blocks, unknown := c.generateBlocks()
+	if unknown != nil {
+		e.obstructBy("the generate map", term{c, unknown})
+	}
 	var distinct []generateBlock
 	for _, block := range blocks {
 		if i := indexOfLabel(distinct, block.label); i >= 0 {
@@ -145,7 +161,7 @@ func indexOfLabel(blocks []generateBlock, label string) int {
 }
 
 func (e *evaluation) reportRepeatedLabel(block, other generateBlock, help string, related ...finding.Related) {
-	e.unit.Partial = true // which of the two is meant is unknown
+	e.obstruct(block.header, "two generate blocks have the label %q", block.label)
 	e.report(Fault{
 		Severity: finding.Error, Range: block.header, Subject: "label " + block.label, Help: help,
 		Message: fmt.Sprintf("two generate blocks have the label %q, which Terragrunt refuses", block.label),

@@ -1,51 +1,98 @@
 package terragrunt
 
 import (
-	"path"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/hcl/eval"
-	"github.com/tfwire/tfwire/internal/hcl/syntax"
 )
-
-// readOnlyPrograms are common in hooks and add no Terraform file. A hook has no shell, so echo cannot redirect.
-var readOnlyPrograms = []string{
-	"echo", "printf", "true", "pwd", "ls", "cat", "sleep",
-	"tflint", "tfsec", "trivy", "checkov", "conftest", "infracost",
-}
 
 // earlyCommands are those whose after_hook runs before plan or apply reads the files.
 var earlyCommands = []string{"terragrunt-read-config", "init-from-module", "init"}
 
-// hooksMayWrite reports whether a hook may change the working directory before the engine reads it.
-func (c *config) hooksMayWrite() bool {
+// readingCommands are those whose before_hook may prepare the files for a run that tfwire judges.
+var readingCommands = append([]string{"validate", "plan", "apply"}, earlyCommands...)
+
+// A namedBlock is a hook or an extra_arguments block.
+type namedBlock struct {
+	arguments
+	name string
+}
+
+// namedBlocks returns the blocks of one type in the terraform block. One replaces an inherited one of its name.
+func (c *config) namedBlocks(blockType string) (blocks []namedBlock) {
+	replaced := map[string]bool{}
 	for _, layer := range c.layers() {
+		first := len(blocks)
 		for terraform := range layer.body.BlocksOf("terraform") {
-			// JSON shows hooks as attributes.
-			if terraform.Attribute("before_hook") != nil || terraform.Attribute("after_hook") != nil ||
-				slices.ContainsFunc(terraform.Blocks, layer.mayWrite) {
-				return true
+			for block := range terraform.BlocksOf(blockType) {
+				if !replaced[block.Label(0)] {
+					blocks = append(blocks, namedBlock{layer.blockArguments(block), block.Label(0)})
+				}
+			}
+		}
+		for _, block := range blocks[first:] {
+			replaced[block.name] = true
+		}
+	}
+	return blocks
+}
+
+// mayRunFor reports whether the block's commands may have one of those given.
+func (b namedBlock) mayRunFor(wanted ...string) bool {
+	commands, known := elementsOf(b.value("commands"))
+	return !known || slices.ContainsFunc(commands, func(command cty.Value) bool {
+		name, known := eval.AsString(command)
+		return !known || slices.Contains(wanted, name)
+	})
+}
+
+// words returns as much as is known of a list of strings. A list that is unknown is one unknown word.
+func (b namedBlock) words(name string) (words []string) {
+	list := b.written[name]
+	if list == nil {
+		return nil
+	}
+	if elements, writtenOut := list.Elements(); writtenOut {
+		for _, element := range elements {
+			words = append(words, b.config.scope.Text(element).Value)
+		}
+		return words
+	}
+	values, known := elementsOf(b.value(name))
+	if !known {
+		return []string{eval.Hole}
+	}
+	for _, value := range values {
+		word, known := eval.AsString(value)
+		if !known {
+			word = eval.Hole
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// checkHooks notes each hook that may change the working directory before the engine reads it.
+// Such a hook may delete the lock file too.
+func (e *evaluation) checkHooks() {
+	for _, hookType := range []string{"before_hook", "after_hook"} {
+		commands := readingCommands
+		if hookType == "after_hook" {
+			commands = earlyCommands
+		}
+		// JSON shows hooks as attributes.
+		if hooks, _ := e.own.terraformArgument(hookType); hooks != nil {
+			e.unit.MayUpgrade = true
+			e.obstruct(hooks.Range, "a %s in JSON may write files", hookType)
+		}
+		for _, hook := range e.own.namedBlocks(hookType) {
+			condition, _ := hook.string("if", "true")
+			if condition != "false" && hook.mayRunFor(commands...) && !leavesCodeAlone(hook.words("execute")) {
+				e.unit.MayUpgrade = true
+				e.obstruct(hook.header, "the %s %q may write files", hookType, hook.name)
 			}
 		}
 	}
-	return false
-}
-
-func (c *config) mayWrite(hook *syntax.Block) bool {
-	if hook.Type != "before_hook" && hook.Type != "after_hook" {
-		return false
-	}
-	args := c.blockArguments(hook)
-	if words, _ := elementsOf(args.value("execute")); len(words) > 0 {
-		if program, _ := eval.AsString(words[0]); slices.Contains(readOnlyPrograms, path.Base(program)) {
-			return false
-		}
-	}
-	commands, known := elementsOf(args.value("commands"))
-	return hook.Type == "before_hook" || !known || slices.ContainsFunc(commands, func(command cty.Value) bool {
-		name, known := eval.AsString(command)
-		return !known || slices.Contains(earlyCommands, name)
-	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/load/parallel"
 	"github.com/tfwire/tfwire/internal/text"
@@ -22,42 +23,63 @@ type loader struct {
 	findSource FindSource
 	// exports holds, by path, each *export that is the same for every unit.
 	exports sync.Map
-	// generatedFiles holds, by path, a function that gives each generated *vfs.File.
+	// sharedLocals holds each *sharedLocal by its localKey, and largeLocals has the code of each as a key.
+	sharedLocals, largeLocals sync.Map
+	// generatedFiles holds, by path, a function that gives what draft.file does.
 	generatedFiles sync.Map
 	hasStacks      func() bool
 }
 
-// An evaluation is the work on one unit.
+// A site is a directory in which Terragrunt reads a unit or a stack.
+type site struct {
+	dir string
+	// from has the files of dir. It is another directory if a stack copies them.
+	from string
+	// The rest is set for what a stack generates.
+	generation
+}
+
+// An evaluation is the work on one site.
 type evaluation struct {
 	*loader
-	unit *Unit
-	// own is the unit's configuration, or nil if it cannot be read.
+	site site
+	// unit is the one that is being worked out, and units holds those that are done.
+	unit  *Unit
+	units []*Unit
+	// own is the site's configuration, or nil if it cannot be read.
 	own   *config
 	reads map[string]bool
 	// subdirectory is what follows // in a local source: the path from what is copied to the module.
-	subdirectory string
+	subdirectory  string
+	generatesLock bool
 	// ownExports holds, by path, what read_terragrunt_config gave. It is nil for a file that is being read.
 	ownExports map[string]*export
-	// unitSpecificCalls counts the function calls whose result depends on the unit.
-	unitSpecificCalls int
+	// adopted holds the results of adopt.
+	adopted map[*config]*config
+	// unitSpecificCalls counts the function calls whose result depends on the unit, and steps the calls of mayFollow.
+	unitSpecificCalls, steps int
+	accounts                 []*eval.Account
 }
 
-// Load evaluates the configurations in the given resolved directories and returns the units, in that order.
-// A configuration that is only included by others, or that has nothing to run, is no unit.
-// If findSource is nil, no remote source is seen.
+// Load evaluates the configurations in the given resolved directories and returns the units, in that order, and then
+// those that the stacks in these directories generate. A configuration that is only included by others, that is
+// copied by a stack, or that has nothing to run, is no unit. If findSource is nil, no remote source is seen.
 func Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
 	l := &loader{store: store, repository: repository, findSource: findSource}
 	l.hasStacks = sync.OnceValue(func() bool { return hasStackFile(store, repository) })
-	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return configIn(store, dir) == "" })
-	evaluations := parallel.Map(dirs, l.evaluate)
+	stacks := l.expandStacks(dirs)
+	inStacks := copiedBy(stacks)
+	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return configIn(store, dir) == "" || inStacks[dir] })
+	doubts := unseenAutoincludes(stacks)
+	evaluations := parallel.Map(dirs, func(dir string) *evaluation { return l.evaluate(site{dir: dir, from: dir}, doubts) })
 	included := includedPaths(evaluations)
 	var units []*Unit
 	for _, e := range evaluations {
 		if e.runs(included) {
-			units = append(units, e.unit)
+			units = append(units, e.units...)
 		}
 	}
-	return units
+	return append(units, slices.Concat(parallel.Map(stacks, (*expansion).units)...)...)
 }
 
 // includedPaths returns the configurations that another one includes, or may include.
@@ -83,33 +105,90 @@ func includedPaths(evaluations []*evaluation) map[string]bool {
 	return included
 }
 
-func (l *loader) evaluate(dir string) *evaluation {
-	e := &evaluation{loader: l, unit: &Unit{Dir: dir}, reads: map[string]bool{}, ownExports: map[string]*export{}}
-	u, path := e.unit, configIn(l.store, dir)
-	if file, err := l.store.Read(path); err != nil {
+func (l *loader) newEvaluation(s site) *evaluation {
+	e := &evaluation{
+		loader: l, site: s, unit: &Unit{Dir: s.dir, OwnDir: s.from, ChosenAt: s.block, name: s.name},
+		reads: map[string]bool{}, ownExports: map[string]*export{}, adopted: map[*config]*config{},
+	}
+	if s.expansion != nil {
+		e.unit.Stack = s.expansion.dir
+	}
+	for _, path := range s.reads {
+		e.reads[path] = true
+	}
+	return e
+}
+
+// readOwn reads the site's own file, which has the given name.
+func (e *evaluation) readOwn(name string) {
+	u, path := e.unit, filepath.Join(e.site.from, name)
+	if file, err := e.store.Read(path); err != nil {
 		u.Config = &text.File{Path: path}
 		message := "the file cannot be read: " + err.Error()
 		e.report(Fault{Severity: finding.Error, Syntax: true, Range: u.Config.Range(0, 0), Message: message})
 	} else {
 		u.Config = file.File
-		e.own = e.parse(path, file, dir)
+		e.own = e.parse(configFile{path: filepath.Join(e.site.dir, name), file: file, dir: e.site.dir, values: e.readValues()})
 	}
 	if e.own == nil {
-		u.Partial = true
+		e.obstruct(u.Faults[len(u.Faults)-1].Range, "the file cannot be read or parsed")
+	}
+}
+
+func (l *loader) evaluate(s site, doubts []unseenAutoinclude) *evaluation {
+	e := l.newEvaluation(s)
+	e.readOwn(filepath.Base(configIn(l.store, s.from)))
+	if u := e.unit; e.own == nil {
 		if len(u.Config.Bytes) == 0 || mentionsSource.Match(u.Config.Bytes) {
 			u.sourcePattern = anyPath
 		}
+		e.locateLock()
+		e.units = []*Unit{u}
 	} else {
 		e.own.loadIncludes()
-		u.Partial = e.own.incomplete || e.own.hooksMayWrite() || l.store.Has(dir, "terragrunt.autoinclude.hcl")
-		u.Engine = e.own.engine()
-		e.locateSource()
+		if e.own.incomplete && !u.Partial {
+			e.obstruct(u.Config.Range(0, 0), "an include in JSON has no label")
+		}
+		e.autoinclude(doubts)
+		// What a file that is not seen passes to init is unknown.
+		u.Engine, u.MayUpgrade = e.own.engine(), u.Partial || e.own.mayUpgrade()
+		e.checkHooks()
+		e.evaluateEachSource()
+	}
+	reads := e.sortedReads()
+	for _, u := range e.units {
+		u.Reads = reads
+		e.leaveCatalog(u)
+	}
+	return e
+}
+
+func (e *evaluation) evaluateEachSource() {
+	sources, common := e.sources(), e.unit
+	if len(sources) > 1 && common.Stack == "" {
+		common.ChosenAt = common.SourceRange
+	}
+	for i, source := range sources {
+		u := *common
+		u.Branch, u.Faults, u.obstacles = i, slices.Clone(u.Faults), slices.Clone(u.obstacles)
+		e.unit, e.subdirectory = &u, ""
+		e.locateSource(source, len(sources) == 1)
 		e.excludeFromCopy()
 		e.generate()
 		e.checkCallsAreCopied()
+		e.locateLock()
+		e.units = append(e.units, &u)
 	}
-	u.Reads = slices.Sorted(maps.Keys(e.reads))
-	return e
+}
+
+func (e *evaluation) sortedReads() []string { return slices.Sorted(maps.Keys(e.reads)) }
+
+// spent returns what the evaluation has cost, in the unit of eval.Budget.
+func (e *evaluation) spent() (total int) {
+	for _, account := range e.accounts {
+		total += account.Spent()
+	}
+	return total
 }
 
 // configIn returns the path of a directory's Terragrunt configuration, or "".
@@ -130,10 +209,12 @@ func (e *evaluation) runs(included map[string]bool) bool {
 	case included[e.own.path], e.own.writtenToBeIncluded():
 		return false
 	}
-	return e.unit.ModuleDir != e.unit.Dir || len(e.unit.Generated) > 0 || len(e.unit.Faults) > 0
+	return slices.ContainsFunc(e.units, func(u *Unit) bool {
+		return u.ModuleDir != u.OwnDir || len(u.Generated) > 0 || len(u.Faults) > 0
+	})
 }
 
-func (e *evaluation) hasOwnCode() bool { return localsource.HasConfigFiles(e.store, e.unit.Dir) }
+func (e *evaluation) hasOwnCode() bool { return localsource.HasConfigFiles(e.store, e.site.from) }
 
 func (e *evaluation) report(fault Fault) {
 	same := func(f Fault) bool { return f.Range == fault.Range && f.Message == fault.Message }

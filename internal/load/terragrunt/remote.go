@@ -1,14 +1,17 @@
 package terragrunt
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/text"
 )
 
-// A RemoteSource is a remote source that a unit has, or may have.
+// A RemoteSource is a remote source that a unit has or may have, or that a stack copies to UnitDir.
 type RemoteSource struct {
 	UnitDir string
 	// Address has eval.Hole for what is unknown. If only a credential is, the module can still be found.
@@ -22,16 +25,62 @@ type RemoteSource struct {
 // Each source that it is asked for is one that tfwire fetch gets for the unit.
 type FindSource func(RemoteSource) *remote.Module
 
-func (e *evaluation) locateRemote(address string) {
+// find returns the copy of a remote source that Terragrunt downloads for a directory. If there is none, it notes why.
+func (e *evaluation) find(dir string, source branch) (found *remote.Module) {
 	u := e.unit
-	if e.findSource == nil {
+	if _, known := remote.ParseSource(source.address, addrs.Terraform); !known && len(source.unknown) > 0 {
+		e.obstructBy("the remote source", source.unknown[len(source.unknown)-1]) // the first may be a credential
+		return nil
+	}
+	if e.findSource != nil {
+		at := cmp.Or(e.site.remoteAt, u.SourceRange)
+		found = e.findSource(RemoteSource{UnitDir: dir, Address: source.address, Range: at, Engine: u.Engine})
+	}
+	u.Remote, u.Partial = true, u.Partial || found == nil
+	return found
+}
+
+func (e *evaluation) locateRemote(source branch) {
+	u := e.unit
+	if u.Source = e.find(u.Dir, source); u.Source == nil {
 		return
 	}
-	u.Source = e.findSource(RemoteSource{UnitDir: u.Dir, Address: address, Range: u.SourceRange, Engine: u.Engine})
-	if u.Source == nil {
-		return
+	if u.Source.MayLackFiles {
+		e.obstruct(u.SourceRange, "in Terragrunt's working copy, other files may have replaced those of the source")
 	}
-	u.ModuleDir, u.Partial = u.Source.Dir, u.Partial || u.Source.MayLackFiles
-	u.leftOut = append(u.leftOut, u.Source.Added...)
+	u.ModuleDir, u.leftOut = u.Source.Dir, append(u.leftOut, u.Source.Added...)
 	e.subdirectory, _ = filepath.Rel(u.Source.PackageDir, u.Source.Dir)
+}
+
+// packageOf returns the remote source of the stack whose package holds a path, or nil.
+func (e *evaluation) packageOf(path string) *remote.Module {
+	if x := e.site.expansion; x != nil {
+		for ; len(x.packages) > 0 && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if found := x.packages[path]; found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// leaveCatalog moves what is said of a unit from a remote catalog to the stack's block that asks for it,
+// since that is all that its user can edit.
+func (e *evaluation) leaveCatalog(u *Unit) {
+	at := e.site.remoteAt
+	if at.IsZero() {
+		return
+	}
+	u.Config, u.SourceRange = at.File, at
+	if catalog := e.packageOf(u.ModuleDir); catalog != nil && u.Source == nil {
+		inCatalog := *catalog
+		inCatalog.Dir, u.Source = u.ModuleDir, &inCatalog
+	}
+	u.Faults = slices.Clone(u.Faults)
+	for i, fault := range u.Faults {
+		if e.packageOf(fault.Range.File.Path) != nil {
+			u.Faults[i].Range, u.Faults[i].Message = at, "in the remote "+filepath.Base(fault.Range.File.Path)+", "+fault.Message
+			u.Faults[i].Related = append([]finding.Related{{Message: "the fault is here", Range: fault.Range}}, fault.Related...)
+		}
+	}
 }

@@ -14,11 +14,8 @@ import (
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
-const (
-	stackFile = "terragrunt.stack.hcl"
-	// cacheDir is the directory of a unit under which Terragrunt builds the working directory.
-	cacheDir = ".terragrunt-cache"
-)
+// cacheDir is the directory of a unit under which Terragrunt builds the working directory.
+const cacheDir = ".terragrunt-cache"
 
 // remoteSource matches a forced getter, a scheme, an SSH address and a leading host name.
 var remoteSource = regexp.MustCompile(
@@ -27,39 +24,47 @@ var remoteSource = regexp.MustCompile(
 // mentionsSource matches what could give a source to a unit whose file does not parse.
 var mentionsSource = regexp.MustCompile(`\b(source|include)\b`)
 
-// locateSource finds the module that the unit runs.
-func (e *evaluation) locateSource() {
-	u := e.unit
+// sources returns what the unit's source may be.
+func (e *evaluation) sources() []branch {
 	expr, layer := e.own.terraformArgument("source")
-	if expr == nil && e.own.incomplete && !e.hasOwnCode() {
-		u.sourcePattern = anyPath
-		return
+	if expr == nil {
+		return []branch{{isNull: true}}
 	}
-	if expr == nil || layer.scope.Value(expr).IsNull() {
-		u.ModuleDir = u.Dir
-		return
-	}
-	u.SourceRange = expr.Range
-	written := layer.scope.Text(expr)
-	address, _, _ := strings.Cut(strings.TrimPrefix(written.Value, "file://"), "?")
-	switch {
-	case remoteSource.MatchString(address):
-		u.Remote, u.sourcePattern = true, remotePattern(address)
-		e.locateRemote(written.Value)
-	case strings.Contains(address, eval.Hole):
-		u.sourcePattern = patternOf(address)
-	default:
-		e.locateLocal(address)
-	}
-	u.Partial = u.Partial || u.ModuleDir == ""
+	e.unit.SourceRange = expr.Range
+	return branchesOf(term{layer, expr})
 }
 
-func (e *evaluation) locateLocal(address string) {
-	u, path := e.unit, e.own.abs(address)
-	dir, missing := localsource.Locate(e.store, e.repository, path)
-	if !e.store.Exists(dir) {
+// locateSource finds the module that the unit runs. The source is certain if no condition chooses it.
+func (e *evaluation) locateSource(source branch, certain bool) {
+	u := e.unit
+	address, _, _ := strings.Cut(strings.TrimPrefix(source.address, "file://"), "?")
+	switch {
+	case u.SourceRange.IsZero() && e.own.incomplete && !e.hasOwnCode():
+		u.sourcePattern = anyPath
+	case source.isNull:
+		u.ModuleDir = u.OwnDir
+	case remoteSource.MatchString(address):
+		u.sourcePattern = remotePattern(address)
+		e.locateRemote(source)
+	case strings.Contains(address, eval.Hole):
 		u.sourcePattern = patternOf(address)
-		if missing && !u.Partial && e.missingForTerragrunt(path) {
+		e.obstructBy("the source", source.unknown[0])
+	default:
+		e.locateLocal(address, certain)
+	}
+}
+
+func (e *evaluation) locateLocal(address string, certain bool) {
+	u, path := e.unit, e.own.abs(address)
+	if inCatalog, _ := e.own.terraformArgument(relativeToCatalog); inCatalog != nil && inCatalog.Range.Text() == "true" {
+		path = vfs.Absolute(u.OwnDir, address)
+	}
+	actual, bound := e.locate(path)
+	dir, missing := localsource.Locate(e.store, e.repository, actual)
+	switch {
+	case !e.store.Exists(dir):
+		u.sourcePattern = patternOf(address)
+		if certain && missing && !u.Partial && e.packageOf(e.site.from) == nil && e.missingForTerragrunt(path) {
 			e.report(Fault{
 				Severity: finding.Error, Syntax: true, Range: u.SourceRange,
 				Subject: relative(e.repository, path), SubjectIsPath: true,
@@ -68,10 +73,13 @@ func (e *evaluation) locateLocal(address string) {
 					filepath.ToSlash(relative(e.repository, u.Dir))),
 			})
 		}
-		return
-	}
-	// An archive is not looked into, and a directory without code may be a submodule that is not checked out.
-	if vfs.Within(e.repository, dir) && (dir == u.Dir || localsource.HasConfigFiles(e.store, dir)) {
+		e.obstruct(u.SourceRange, "the source is not in this checkout")
+	case !vfs.Within(bound, dir):
+		e.obstruct(u.SourceRange, "the source lies outside the repository")
+	case dir != u.OwnDir && !localsource.HasConfigFiles(e.store, dir):
+		// An archive is not looked into, and a directory without code may be a submodule that is not checked out.
+		e.obstruct(u.SourceRange, "the source is no directory with Terraform files")
+	default:
 		u.ModuleDir = dir
 		if _, subdirectory, found := strings.Cut(address, "//"); found {
 			e.subdirectory = filepath.Clean(filepath.FromSlash(strings.TrimLeft(subdirectory, "/")))
@@ -80,16 +88,17 @@ func (e *evaluation) locateLocal(address string) {
 }
 
 // missingForTerragrunt reports whether a path that a module call would miss is missing when Terragrunt runs, too.
-// It need not be if the unit is a template, or belongs to a stack, which copies its units elsewhere first.
+// It need not be if the unit is a template, or may be copied elsewhere first by a stack that cannot be seen.
 func (e *evaluation) missingForTerragrunt(path string) bool {
-	if !vfs.Within(e.repository, path) || strings.Contains(path, "{{") || e.own.file.Contains("values.") {
+	mayBeCopied := e.unit.Stack == "" && (e.own.file.Contains("values.") || e.hasStacks())
+	if !vfs.Within(e.repository, path) || strings.Contains(path, "{{") || mayBeCopied || e.site.mayMove {
 		return false
 	}
 	for !e.store.Exists(path) && path != e.repository {
 		path = filepath.Dir(path)
 	}
 	entries, _ := e.store.List(path) // an empty directory is yet to be filled
-	return len(entries) > 0 && !e.hasStacks()
+	return len(entries) > 0
 }
 
 func hasStackFile(store *vfs.Store, dir string) bool {

@@ -20,20 +20,35 @@ import (
 // configNames lists the names of a unit's configuration, the one that Terragrunt prefers first.
 var configNames = []string{"terragrunt.hcl.json", "terragrunt.hcl"}
 
-// A Unit is a directory that Terragrunt runs.
+// A Unit is a directory that Terragrunt runs, with one source. Where a condition chooses the source, each choice is a Unit.
 type Unit struct {
-	Dir    string
+	// Dir need not exist if a stack generates the unit.
+	Dir string
+	// Branch numbers the units of one Dir, from 0.
+	Branch int
+	// ChosenAt is the header of the stack's block that generates the unit, or else a source that a condition chooses.
+	ChosenAt text.Range
+	// OwnDir has the unit's own files. It is Dir, or what a stack copies there, or "" if that cannot be seen.
+	OwnDir string
+	// Stack is the directory of the outermost stack that generates the unit, or "".
+	Stack string
+	// Config is the unit's file. If that is remote or not seen, it is the stack's, and so is SourceRange.
 	Config *text.File
-	// ModuleDir is the resolved directory of the source, or Dir without a source.
+	// ModuleDir is the resolved directory of the source, or OwnDir without a source.
 	// It is empty when the source is unknown or missing, or remote and not seen.
 	ModuleDir string
 	// SourceRange is the value of terraform.source, if there is one.
 	SourceRange text.Range
-	Remote      bool
+	// Remote is set for a remote source whose address is known.
+	Remote bool
 	// Source is the copy of a remote source, or nil if none is seen.
 	Source *remote.Module
 	// Partial is set when the engine may get files that Files lacks, as it does whenever ModuleDir is empty.
 	Partial bool
+	// LockDir is the directory whose lock file the engine gets, or "".
+	LockDir string
+	// MayUpgrade is set when init may choose versions anew, whatever the lock file holds.
+	MayUpgrade bool
 	// Engine is what terraform_binary or the engine block names, or "".
 	Engine addrs.Engine
 	// Reads lists the resolved paths of the files that were read to evaluate the unit, sorted.
@@ -42,6 +57,10 @@ type Unit struct {
 	Generated []Generated
 	Faults    []Fault
 
+	// name says which of a stack's units this is.
+	name string
+	// obstacles says why the unit is Partial.
+	obstacles []string
 	// sourcePattern matches the directories that a remote or unknown source may be.
 	sourcePattern pathPattern
 	// writesInto lists the other directories that get generated files.
@@ -75,6 +94,14 @@ type Fault struct {
 	Syntax bool
 }
 
+// Choice says, for a fault that this unit alone has, what ChosenAt has to do with it.
+func (u *Unit) Choice() string {
+	if u.Stack != "" {
+		return "the fault is in " + u.name
+	}
+	return "the fault is in one of the sources that this may be"
+}
+
 // MaySource reports whether a unit that is not fully evaluated may run, or add files to,
 // a resolved directory other than its ModuleDir.
 func (u *Unit) MaySource(dir string) bool {
@@ -103,10 +130,7 @@ func (u *Unit) Files(store *vfs.Store) []configs.File {
 
 // copiedDirs returns the directories that Terragrunt copies into the working directory, in order.
 func (u *Unit) copiedDirs() []string {
-	if u.ModuleDir == "" || u.ModuleDir == u.Dir {
-		return []string{u.Dir}
-	}
-	return []string{u.ModuleDir, u.Dir}
+	return slices.DeleteFunc(slices.Compact([]string{u.ModuleDir, u.OwnDir}), func(dir string) bool { return dir == "" })
 }
 
 // leaveOut drops the copied file of that name.
@@ -118,7 +142,6 @@ func (u *Unit) leaveOut(name string) {
 
 // markUnknown drops the file of that name, since it is unknown what the engine finds there.
 func (u *Unit) markUnknown(name string) {
-	u.Partial = true
 	u.dropGenerated(name)
 	u.leaveOut(name)
 }

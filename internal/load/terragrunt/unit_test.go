@@ -24,7 +24,7 @@ func load(t testing.TB, tree cases.Tree) (top string, units []*terragrunt.Unit) 
 
 func candidates(top string, tree cases.Tree) (dirs []string) {
 	for _, name := range tree.Names() {
-		if strings.HasPrefix(path.Base(name), "terragrunt.hcl") {
+		if strings.HasPrefix(path.Base(name), "terragrunt.hcl") || path.Base(name) == "terragrunt.stack.hcl" {
 			dirs = append(dirs, filepath.Join(top, path.Dir(name)))
 		}
 	}
@@ -94,7 +94,7 @@ func TestSourcesThatAreNotOnDisk(t *testing.T) {
 		may, mayNot string
 	}{
 		{`"git::https://example.com/infra.git//modules/app?ref=v1"`, true, "modules/app", "modules/webapp"},
-		{`"git@example.com:team/infra.git//app?ref=${get_env("REF")}"`, true, "modules/app", "modules/webapp"},
+		{`"git@example.com:team/infra.git//app?ref=${get_env("REF")}"`, false, "modules/app", "modules/webapp"},
 		{`"github.com/team/app?ref=v1"`, true, "app", "modules"},
 		{`"tfr:///team/net/aws//modules/vpc?version=1.0.0"`, true, "modules/vpc", "modules/app"},
 		{`"${get_env("BASE")}//modules/app"`, false, "x/modules/app", "app"},

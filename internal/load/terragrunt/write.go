@@ -30,6 +30,7 @@ func (e *evaluation) generate() {
 	}
 	for _, block := range blocks {
 		name, writes := e.target(block)
+		e.generatesLock = e.generatesLock || filepath.Base(block.path) == configs.LockFileName
 		switch earlier, taken := writers[name]; {
 		case !writes:
 		case taken && block.isBackend:
@@ -49,11 +50,17 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 	u, name := e.unit, filepath.Clean(filepath.FromSlash(b.path))
 	switch {
 	case !b.known || b.path == "":
-		if b.path == "" || configs.IsConfigFile(filepath.Base(name)) {
-			u.markUnknown(name)
+		if b.path != "" && !configs.IsConfigFile(filepath.Base(name)) {
+			break
+		}
+		u.markUnknown(name)
+		if b.known {
+			e.obstruct(b.header, "%s has no path", b.title())
+		} else {
+			e.obstructBy(b.title(), b.unknown)
 		}
 	case !slices.Contains([]string{overwrite, overwriteSigned, keep, refuse}, b.ifExists):
-		u.Partial = true
+		e.obstruct(b.ifExistsRange, "%s has no valid if_exists", b.title())
 		message := fmt.Sprintf("if_exists is %q, which Terragrunt refuses", b.ifExists)
 		if b.ifExists == "" {
 			message = fmt.Sprintf("the generate block %q has no if_exists, which Terragrunt requires", b.label)
@@ -119,15 +126,17 @@ func (e *evaluation) write(name string, b generateBlock) {
 	if !configs.IsConfigFile(name) {
 		return
 	}
-	file := e.render(name, b)
-	e.unit.Partial = e.unit.Partial || file == nil
+	file, obstacle := e.render(name, b)
+	if file == nil {
+		e.obstructBy(b.title(), obstacle)
+	}
 	e.unit.Generated = append(e.unit.Generated, Generated{
 		Name: name, Header: b.header, Path: b.pathExpr, File: file, Replaces: existing != nil,
 	})
 }
 
 func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.File, reason, help string) {
-	e.unit.Partial = true // which of the two files is meant is unknown
+	e.obstruct(b.pathRange, "%s meets an existing %s", b.title(), name)
 	path := relative(e.repository, existing.Path)
 	e.report(Fault{
 		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + path, SubjectIsPath: true, Help: help,
@@ -156,8 +165,8 @@ func (e *evaluation) checkSecondRun(name string, b generateBlock) {
 	}
 }
 
-// render returns nil when too little of the text is known.
-func (e *evaluation) render(name string, b generateBlock) *vfs.File {
+// render returns nil when too little of the text is known, and then the unknown part that is in the way.
+func (e *evaluation) render(name string, b generateBlock) (*vfs.File, term) {
 	var whole draft
 	isJSON := strings.HasSuffix(name, ".json")
 	switch {
@@ -178,15 +187,15 @@ func (e *evaluation) render(name string, b generateBlock) *vfs.File {
 	}
 	// Many units get the same text from one block. They share the file, so it is parsed once.
 	path := filepath.Join(filepath.Dir(b.header.File.Path), cacheDir, whole.digest(), name)
-	build := sync.OnceValue(func() *vfs.File { return whole.file(path, isJSON) })
-	file, _ := e.generatedFiles.LoadOrStore(path, build)
-	return file.(func() *vfs.File)()
+	build, _ := e.generatedFiles.LoadOrStore(path, sync.OnceValues(func() (*vfs.File, int) { return whole.file(path, isJSON) }))
+	file, hole := build.(func() (*vfs.File, int))()
+	return file, whole.obstacle(hole)
 }
 
 // writeElsewhere handles a Terraform file that is not written directly in the working directory.
 func (e *evaluation) writeElsewhere(path string, b generateBlock) {
 	u := e.unit
-	u.Partial = true
+	e.obstruct(b.pathRange, "%s writes into another directory", b.title())
 	if !filepath.IsAbs(path) {
 		for _, dir := range u.copiedDirs() {
 			u.writesInto = append(u.writesInto, filepath.Dir(filepath.Join(dir, path)))
@@ -239,6 +248,7 @@ func (e *evaluation) resolveCollision(name string, first, second generateBlock) 
 	}
 	e.report(fault)
 	if configs.IsConfigFile(name) {
+		e.obstruct(first.pathRange, "two generate blocks write %s", name)
 		e.unit.markUnknown(name)
 	}
 }
@@ -265,5 +275,6 @@ func (e *evaluation) backendOver(name string, block, backend generateBlock) {
 			name, block.label)
 	}
 	e.report(fault)
+	e.obstruct(block.pathRange, "%s and remote_state both write %s", block.title(), name)
 	e.unit.markUnknown(name)
 }
