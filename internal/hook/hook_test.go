@@ -75,6 +75,7 @@ func TestWhatAChangeSelects(t *testing.T) {
 		{"app/testdata/x.tf", "{", ""},
 		{"app/prod.auto.tfvars", "", "app/prod.auto.tfvars"},
 		{"app/providers.tf.j2", "", "app/main.tf"},
+		{"notes.tf.md", "", ""},
 		{"app/.tfwire.hcl", "", "app/main.tf"},
 		{"shared/.tfwire.hcl", "", "shared/.tfwire.hcl"},
 

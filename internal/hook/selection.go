@@ -87,7 +87,7 @@ func (s selection) addByName(name string) (mayBeMentioned bool) {
 		}
 		return isYAML(base) || path.Ext(base) == ".tftpl"
 	case configTemplate.MatchString(base):
-		s.addBelow(dir, moduleFiles)
+		s.addBelow(dir, ownFiles)
 	case ansibleSettings.MatchString(base) && !isSkipped(name):
 		s.addBelow(".", inventories)
 	}
@@ -128,17 +128,22 @@ type fileKind int
 
 const (
 	moduleFiles fileKind = iota
+	// ownFiles are the moduleFiles of the directory itself.
+	ownFiles
 	units
 	inventories
 )
 
-func (s selection) isOfKind(name string, kind fileKind) bool {
+func (s selection) finds(wanted search, name string) bool {
 	base := path.Base(name)
-	switch kind {
+	isUnit := strings.HasPrefix(base, "terragrunt.") && isTerragruntFile(base)
+	switch wanted.kind {
 	case moduleFiles:
-		return configs.IsConfigFile(base) || s.isOfKind(name, units)
+		return configs.IsConfigFile(base) || isUnit
+	case ownFiles:
+		return configs.IsConfigFile(base) && path.Dir(name) == wanted.dir
 	case units:
-		return strings.HasPrefix(base, "terragrunt.") && isTerragruntFile(base)
+		return isUnit
 	default:
 		return s.isYAMLWith(name, "cloud.terraform")
 	}
@@ -157,7 +162,7 @@ func (s selection) addBelow(dir string, kind fileKind) bool {
 		if !strings.HasPrefix(name, prefix) {
 			break
 		}
-		if s.isOfKind(name, kind) {
+		if s.finds(key, name) {
 			s.found[name], s.searched[key] = true, true
 		}
 	}
