@@ -16,6 +16,9 @@ inputs:
   fail-on:
     description: The least severity that fails the step - error, warning, notice or never.
     default: warning
+  fetch:
+    description: If "true", first download the remote modules, so that their calls are checked too.
+    default: "false"
   config:
     description: A settings file for all modules, in place of the nearest .tfwire.hcl of each.
   sarif:
@@ -94,10 +97,14 @@ runs:
         DIR: ${{ inputs.path }}
         ONLY_NEW: ${{ inputs.only-new }}
         FAIL_ON: ${{ inputs.fail-on }}
+        FETCH: ${{ inputs.fetch }}
         CONFIG: ${{ inputs.config }}
         SARIF: ${{ inputs.sarif }}
       run: |
         tfwire=${BINARY:-$RUNNER_TEMP/tfwire-action/tfwire}
+        if [[ $FETCH == true ]] && ! "$tfwire" fetch --config="$CONFIG" -- "$DIR"; then
+          echo "::warning title=tfwire::Some remote modules could not be fetched, so their calls are not checked. The log says why."
+        fi
         status=0
         "$tfwire" check --format=github --base="${BASE:-none}" --only-new="$ONLY_NEW" --fail-on="$FAIL_ON" \
           --config="$CONFIG" ${SARIF:+"--output=sarif=$SARIF"} -- "$DIR" || status=$?

@@ -1,15 +1,20 @@
 package project
 
 import (
+	"archive/zip"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"go.yaml.in/yaml/v3"
 
@@ -74,7 +79,7 @@ func (j job) run(t *testing.T, dir string) (o outcome) {
 		command := exec.Command(tools.Need(t, "bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
 		command.Dir = dir
 		command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "RUNNER_TEMP="+temp, "GITHUB_ACTION_PATH="+tools.Root(t),
-			"GITHUB_OUTPUT="+filepath.Join(temp, "output"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"),
+			"TFWIRE_CACHE_DIR="+filepath.Join(temp, "cache"), "GITHUB_OUTPUT="+filepath.Join(temp, "output"), "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary"),
 			"GITHUB_SHA="+context["github.sha"], "GITHUB_REF="+context["github.ref"], "GITHUB_BASE_REF="+context["github.base_ref"])
 		for name, value := range step.Env {
 			command.Env = append(command.Env, name+"="+context[expression.FindStringSubmatch(value)[1]])
@@ -209,6 +214,35 @@ func TestActionTakesNoInputForCode(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(dir, "ran")); err == nil {
 		t.Error("an input was run")
+	}
+}
+
+func TestActionFetchesRemoteModulesOnlyIfAsked(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/dns.zip" {
+			http.NotFound(w, r)
+			return
+		}
+		const module = `terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", configuration_aliases = [aws.dns] }
+  }
+}`
+		archive := zip.NewWriter(w)
+		if err := errors.Join(archive.AddFS(fstest.MapFS{"main.tf": {Data: []byte(module)}}), archive.Close()); err != nil {
+			t.Error(err)
+		}
+	}))
+	defer server.Close()
+	const calls = "module \"dns\" {\n  source = \"%[1]s/dns.zip\"\n}\nmodule \"lost\" {\n  source = \"%[1]s/lost.zip\"\n}\n"
+	tree := cases.Tree{"main.tf": fmt.Sprintf(calls, server.URL)}
+	dir := cases.UnpackChange(t, tree, tree)
+	if o := (job{}).run(t, dir); o.status != 0 {
+		t.Errorf("%+v", o)
+	}
+	o := job{"inputs.fetch": "true"}.run(t, dir)
+	if o.status != 1 || !strings.Contains(o.log, "title=tfwire_missing_alias") || !strings.Contains(o.log, "could not be fetched") {
+		t.Errorf("%+v", o)
 	}
 }
 
