@@ -36,7 +36,7 @@ Not fixed: tfwire_implicit_namespace at modules/compute/main.tf:1:10: cannot
   write a.tf: it is read-only.
 Not seen: a rule broke down
 Not seen: excluded (1), at \x1b[2J.
-Not seen: remote module not installed (6), at 0.tf and 4 more. Run
-  "tfwire fetch" to get what is missing.
+Not seen: remote module not installed (6), at 0.tf and 4 more. Run "tfwire
+  fetch" to get what is missing.
 `)
 }
