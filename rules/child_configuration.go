@@ -17,29 +17,52 @@ var _ = register(&Rule{
 })
 
 func checkChildConfiguration(p *Pass) {
+	lifts := map[*wiring.Module]lift{} // all calls of a module have the same fix
 	for _, m := range p.Modules {
 		own, calls := m.ForbiddenCalls()
 		for _, call := range calls {
-			p.Report(call.From, describeForbiddenCall(call, own))
+			if _, known := lifts[call.To]; !known {
+				lifts[call.To] = liftOf(call.To.ConfiguredAtOrBelow())
+			}
+			p.Report(call.From, describeForbiddenCall(call, own, lifts[call.To]))
 		}
 	}
 	for n := range p.LocalNames() {
 		if empty := n.EmptyBlocksInChild(); empty != nil {
 			p.Report(n.Module, describeEmptyBlocks(n, empty))
 		}
-		if c := n.ConfiguredInChild(); c != nil {
-			p.Report(n.Module, finding.Finding{
-				Severity: finding.Warning, Subject: n.Name, Range: c.Block.Header, Label: "a configuration in a called module",
-				Message: fmt.Sprintf("this module configures %s itself, so removing its call leaves no provider to destroy its resources", c),
-				Help: "It cannot be called with count, for_each or depends_on either. " +
-					"Move the block to the root and pass it in providers, since a state may still name the module's own.",
-				Related: []finding.Related{related(n.Module.Callers[0].Block.Header, "called here")},
-			})
+		if configured := n.ConfiguredInChild(); configured != nil {
+			p.Report(n.Module, describeConfiguredBlock(configured[0], liftOf(configured)))
 		}
 	}
 }
 
-func describeForbiddenCall(call *wiring.Call, c *wiring.ProviderConfig) finding.Finding {
+// A lift is the fix that moves provider blocks to the root, or a sentence on why there is none.
+type lift struct {
+	fix  *finding.Fix
+	note string
+}
+
+func liftOf(blocks []*wiring.ProviderConfig) lift {
+	fix, err := refactor.Lift(blocks)
+	if err != nil {
+		return lift{note: fmt.Sprintf("tfwire cannot move the provider block, because %s.", err)}
+	}
+	return lift{fix: fix}
+}
+
+func describeConfiguredBlock(c *wiring.ProviderConfig, l lift) finding.Finding {
+	return finding.Finding{
+		Severity: finding.Warning, Subject: c.Name, Range: c.Block.Header, Label: "a configuration in a called module",
+		Message: fmt.Sprintf("this module configures %s itself, so removing its call leaves no provider to destroy its resources", c),
+		Help: "It cannot be called with count, for_each or depends_on either. " +
+			"Move the block to the root and pass it in providers, since a state may still name the module's own.",
+		Related: []finding.Related{related(c.Module.Callers[0].Block.Header, "called here")},
+		Fix:     l.fix, FixNote: l.note,
+	}
+}
+
+func describeForbiddenCall(call *wiring.Call, c *wiring.ProviderConfig, l lift) finding.Finding {
 	owner := "it"
 	if c.Module != call.To {
 		owner = describe(c.Module) + " below it"
@@ -54,6 +77,7 @@ func describeForbiddenCall(call *wiring.Call, c *wiring.ProviderConfig) finding.
 		Message: fmt.Sprintf("module %q cannot have %s, because %s configures the provider %s itself", call.Name, call.MetaArgument.Name, owner, c),
 		Help:    help,
 		Related: []finding.Related{related(c.Block.Header, "the module's own configuration")},
+		Fix:     l.fix, FixNote: l.note,
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/configs"
@@ -84,13 +85,21 @@ func (a *analysis) judge(all []*rules.Rule) {
 	a.outcome = rules.RunWithHistory(a.graph, a.history, all)
 	mask := finding.NewMask(a.outcome.Secrets)
 	severities := map[finding.Occurrence]finding.Severity{}
+	obstacles := map[*finding.Fix]string{}
 	for _, verdict := range a.outcome.Verdicts {
 		f, severity := verdict.Finding, a.shownSeverity(verdict)
 		if severity == 0 {
 			continue
 		}
-		if f.Fix != nil && (!a.mayApply(f.Rule, f.Fix) || a.fixesSnippets(f) || mask.Spreads(f.Fix)) {
-			f.Fix = nil
+		if f.Fix != nil {
+			obstacle, known := obstacles[f.Fix]
+			if !known {
+				obstacle = a.obstacle(f, mask)
+				obstacles[f.Fix] = obstacle
+			}
+			if obstacle != "" {
+				f.Fix, f.FixNote = nil, "There is no fix: it would "+obstacle+"."
+			}
 		}
 		a.shown = append(a.shown, f)
 		severities[f.Occurrence()] = max(severities[f.Occurrence()], severity)
@@ -165,16 +174,27 @@ func (a *analysis) ignored(f finding.Finding) bool {
 	return false
 }
 
-// mayApply reports whether a fix is well formed, and edits nothing that is generated, or excluded for its rule or for all.
-func (a *analysis) mayApply(rule finding.RuleName, fix *finding.Fix) bool {
-	for _, change := range text.Changes(fix.Edits) {
+// obstacle says why a finding's fix is never applied, in words that can follow "it would", or returns "".
+func (a *analysis) obstacle(f finding.Finding, mask finding.Mask) string {
+	for _, change := range text.Changes(f.Fix.Edits) {
 		path := change.Path()
-		s := a.graph.Settings.For(path)
-		if !change.Valid() || configs.IsGenerated(change.Before) || s.Excludes(path) || s.Rules[rule].Excludes(path) {
-			return false
+		inGeneratedText := slices.ContainsFunc(change.Edits, func(e text.Edit) bool { return e.Range.Generated() })
+		switch s := a.graph.Settings.For(path); {
+		case !change.Valid():
+			return fmt.Sprintf("make edits in %s that overlap", a.relative(path))
+		case inGeneratedText || configs.IsGenerated(change.Before):
+			return "edit generated text"
+		case s.Excludes(path) || s.Rules[f.Rule].Excludes(path):
+			return fmt.Sprintf("edit %s, which is excluded", a.relative(path))
 		}
 	}
-	return !slices.ContainsFunc(fix.Edits, func(e text.Edit) bool { return e.Range.Generated() })
+	switch {
+	case a.fixesSnippets(f):
+		return "edit snippets"
+	case mask.Spreads(f.Fix):
+		return "copy what looks like a credential into another file"
+	}
+	return ""
 }
 
 // merge sorts findings and keeps each fault once, however many modules, roots or engines have it.
@@ -185,6 +205,9 @@ func merge(findings []finding.Finding) []finding.Finding {
 	merged := findings[:0]
 	for _, f := range findings {
 		if last := len(merged) - 1; last >= 0 && merged[last].Occurrence() == f.Occurrence() {
+			if merged[last].Fix == nil && f.Fix != nil {
+				merged[last].FixNote = ""
+			}
 			merged[last].Fix = joinFixes(merged[last].Fix, f.Fix)
 		} else {
 			merged = append(merged, f)
@@ -199,7 +222,7 @@ func compareFindings(a, b finding.Finding) int {
 }
 
 func joinFixes(first, second *finding.Fix) *finding.Fix {
-	if first == nil || second == nil {
+	if first == nil || second == nil || first == second {
 		return cmp.Or(first, second) // the trial shows whether a module without a fix is harmed
 	}
 	var edits text.EditSet

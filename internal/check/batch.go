@@ -23,7 +23,12 @@ func (x *fixer) nextBatch(open []finding.Finding) (batch []finding.Finding) {
 
 	var edits text.EditSet
 	broken, second := map[rootKey]bool{}, map[int]bool{}
+	seen := map[*finding.Fix]bool{}
 	for _, f := range open {
+		if seen[f.Fix] {
+			continue // several findings may share one fix
+		}
+		seen[f.Fix] = true
 		readers, sides := x.current.roots().readers(f), x.sides[f.ID()]
 		if agree(readers, broken) && agree(sides, second) && edits.Add(f.Fix.Edits) {
 			batch = append(batch, f)

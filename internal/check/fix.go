@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -119,9 +120,10 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 	for _, f := range x.current.applied {
 		byHand[f.ID()] = append(byHand[f.ID()], f.Fix.ByHand...)
 	}
+	tidied := map[*text.Edit][]text.Edit{} // by the first edit, since findings may share a fix
 	for i, f := range findings {
-		id, fix := f.ID(), offered[f.Occurrence()]
-		findings[i].Fix = nil
+		id, fix := f.ID(), offered[f.Occurrence()].Fix
+		findings[i].Fix, findings[i].FixNote = nil, cmp.Or(offered[f.Occurrence()].FixNote, f.FixNote)
 		if fix == nil || err != nil {
 			continue
 		}
@@ -133,30 +135,40 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 			findings[i].FixNote = "The fix is unsafe: " + h.String() + "."
 		}
 		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe, ByHand: finding.JoinTasks(fix.ByHand, byHand[id])}
-		for _, change := range tidy(a.graph.Store, fix.Edits) {
-			findings[i].Fix.Edits = append(findings[i].Fix.Edits, change.Edits...)
+		if first := &fix.Edits[0]; tidied[first] == nil {
+			for _, change := range tidy(a.graph.Store, fix.Edits) {
+				tidied[first] = append(tidied[first], change.Edits...)
+			}
 		}
+		findings[i].Fix.Edits = tidied[&fix.Edits[0]]
 	}
 }
 
-// tryAll applies the safe fixes and then the others. It returns each fix as its rule offers it with all callers
-// of the edited modules in view, and marked as safe if it was among the former.
-func (x *fixer) tryAll() (map[finding.Occurrence]*finding.Fix, error) {
+// tryAll applies the safe fixes and then the others. It returns each finding as its rule gives it with all callers
+// of the edited modules in view, with its fix marked as safe if it was among the former.
+func (x *fixer) tryAll() (map[finding.Occurrence]finding.Finding, error) {
 	if err := x.focusOn(finding.Filter(x.first.shown, x.wanted)); err != nil {
 		return nil, err
 	}
 	fixable := finding.Filter(x.current.shown, x.wanted)
+	offered := map[finding.Occurrence]finding.Finding{}
+	for _, f := range x.current.shown {
+		if f.Fix == nil && f.FixNote != "" {
+			offered[f.Occurrence()] = f
+		}
+	}
 	x.focus = nil
 	if err := x.run(); err != nil {
 		return nil, err
 	}
-	offered, applied := map[finding.Occurrence]*finding.Fix{}, countByID(x.current.applied)
+	applied := countByID(x.current.applied)
 	for _, f := range fixable {
 		id, fix := f.ID(), *f.Fix
 		_, provedUnsafe := x.provedUnsafe[id]
 		wasApplied, isGone := applied[id] > 0, x.timesFixed[id] > 0 // another fix may have done its work
 		fix.Safe = wasApplied && isGone || fix.Safe && !provedUnsafe && (wasApplied || isGone && !x.blamed[id])
-		offered[f.Occurrence()] = &fix
+		f.Fix = &fix
+		offered[f.Occurrence()] = f
 	}
 	left := finding.Filter(fixable, func(f finding.Finding) bool { return x.timesFixed[f.ID()] == 0 })
 	x.unsafe, x.focus = true, nil

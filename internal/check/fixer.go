@@ -142,7 +142,7 @@ func (x *fixer) try(batch []finding.Finding) error {
 	if len(useless) > 0 && len(batch) > 1 {
 		return x.try(useless[:1])
 	} else if len(useless) > 0 {
-		x.refused[useless[0].ID()] = "it would not remove the fault"
+		x.refuse(useless[0], "it would not remove the fault")
 		return nil
 	}
 	harms, err := t.followUp(before)
@@ -239,9 +239,19 @@ func (x *fixer) blame(harms []harm) {
 		case len(ids) > 1:
 			x.split(ids)
 		case x.unsafe:
-			x.refused[ids[0]] = h.String()
+			x.refuse(h.suspects[0], h.String())
 		default:
 			x.provedUnsafe[ids[0]], x.blamed[ids[0]] = h, true
+		}
+	}
+}
+
+// refuse rules out a finding's fix, for the other findings that share it too.
+func (x *fixer) refuse(f finding.Finding, reason string) {
+	x.refused[f.ID()] = reason
+	for _, other := range x.current.shown {
+		if other.Fix == f.Fix {
+			x.refused[other.ID()] = reason
 		}
 	}
 }

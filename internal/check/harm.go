@@ -29,7 +29,7 @@ func (h harm) String() string { return h.condition + "it would " + h.effect }
 type comparison struct {
 	before, after *analysis
 	batch         []finding.Finding
-	// safe is set if the fixes must be safe. Otherwise only errors, and sources that are not allowed, are harm.
+	// safe is set if the fixes must be safe. Otherwise only errors, lost settings and sources that are not allowed are harm.
 	safe     bool
 	bindings wiring.Comparison
 	// modules holds the modules of the earlier analysis.
@@ -64,9 +64,12 @@ func (c *comparison) changes() (changes []rootChange) {
 
 func (c *comparison) harms() (found []harm) {
 	for _, change := range c.changes() {
-		h := harm{root: rootKeyOf(change.after), effect: c.causedErrors(change), suspects: change.fixes}
-		h.causesErrors = h.effect != ""
-		if !h.causesErrors {
+		h := harm{root: rootKeyOf(change.after), effect: c.lostSettings(change), suspects: change.fixes}
+		if h.effect == "" {
+			h.effect = c.causedErrors(change)
+			h.causesErrors = h.effect != ""
+		}
+		if h.effect == "" {
 			h.effect = c.disallowedSource(change)
 		}
 		if h.effect == "" && c.safe {
@@ -130,6 +133,17 @@ func unparsed(root *wiring.Root) (count int) {
 		}
 	}
 	return count
+}
+
+// lostSettings says which module loses its own provider block in a root that does not pass it instead, or returns "".
+// No later fix may make up for that, since it would pass a configuration with other settings.
+func (c *comparison) lostSettings(change rootChange) string {
+	block := change.after.LostSince(change.before)
+	if block == nil {
+		return ""
+	}
+	return fmt.Sprintf("take the settings of %s from %q in the root %q",
+		block, c.after.relative(block.Module.Dir), c.after.relative(change.after.Dir))
 }
 
 // disallowedSource says which source a module gains against the setting allow, or returns "".

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/finding"
@@ -29,6 +30,8 @@ type rootIndex struct {
 	errors map[rootKey]map[finding.Occurrence]*finding.Finding
 	// broken holds the roots that have an error, by its ID and by the editsKey of its fix.
 	broken map[any]map[rootKey]bool
+	// editsKeys serves the errors that share one fix.
+	editsKeys map[*finding.Fix]string
 }
 
 func (a *analysis) roots() *rootIndex {
@@ -36,6 +39,7 @@ func (a *analysis) roots() *rootIndex {
 		a.index = &rootIndex{
 			byKey: map[rootKey]*wiring.Root{}, byPath: map[string][]rootKey{},
 			errors: map[rootKey]map[finding.Occurrence]*finding.Finding{}, broken: map[any]map[rootKey]bool{},
+			editsKeys: map[*finding.Fix]string{},
 		}
 		for _, root := range a.graph.Roots {
 			a.index.addRoot(root)
@@ -73,7 +77,10 @@ func (x *rootIndex) addRoot(root *wiring.Root) {
 func (x *rootIndex) addError(v *rules.Verdict) {
 	names := []any{v.ID()}
 	if v.Fix != nil {
-		names = append(names, editsKey(v.Fix))
+		if x.editsKeys[v.Fix] == "" {
+			x.editsKeys[v.Fix] = editsKey(v.Fix)
+		}
+		names = append(names, x.editsKeys[v.Fix])
 	}
 	for _, root := range v.Roots {
 		key := rootKeyOf(root)
@@ -88,11 +95,12 @@ func (x *rootIndex) addError(v *rules.Verdict) {
 }
 
 // editsKey is the same for two fixes that make the same edits.
-func editsKey(fix *finding.Fix) (key string) {
+func editsKey(fix *finding.Fix) string {
+	var key strings.Builder
 	for _, e := range fix.Edits {
-		key += fmt.Sprintf("%q %d %d %q", e.Path(), e.Range.Start, e.Range.End, e.Text)
+		fmt.Fprintf(&key, "%q %d %d %q", e.Path(), e.Range.Start, e.Range.End, e.Text)
 	}
-	return key
+	return key.String()
 }
 
 // readers returns the roots that read a file of a finding's fix. The value says whether the finding breaks that root.

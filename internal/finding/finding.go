@@ -25,7 +25,7 @@ type Finding struct {
 	Label   string
 	Related []Related
 	Fix     *Fix
-	// FixNote is a sentence that says why the trial dropped the fix or found it unsafe, or "".
+	// FixNote is a sentence that says why there is no fix, or why the trial found it unsafe, or "".
 	FixNote string
 	// Subject names what is at fault, such as a local name. It is part of the ID, and is never shown.
 	Subject string

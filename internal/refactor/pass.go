@@ -32,17 +32,19 @@ func (p *Plan) PassProvider(call *wiring.Call, child *wiring.LocalName, alias st
 	if parent == nil || call.ProvidersUnknown {
 		return p.Abandon()
 	}
+	p.pass(call, addrs.LocalProviderConfig{Name: child.Name, Alias: alias}, addrs.LocalProviderConfig{Name: parent.Name, Alias: alias})
+	return p.Supply(parent, alias)
+}
+
+// pass adds an item to a call's providers map.
+func (p *Plan) pass(call *wiring.Call, inChild, inParent addrs.LocalProviderConfig) {
 	i := slices.IndexFunc(p.passed, func(s *passedProviders) bool { return s.call == call })
 	if i < 0 {
 		p.BeforeFix(p.writePending)
 		i = len(p.passed)
 		p.passed = append(p.passed, &passedProviders{call: call})
 	}
-	p.passed[i].items = append(p.passed[i].items, rewrite.Item{
-		Key:   addrs.LocalProviderConfig{Name: child.Name, Alias: alias}.String(),
-		Value: rewrite.Reference(addrs.LocalProviderConfig{Name: parent.Name, Alias: alias}.String()),
-	})
-	return p.Supply(parent, alias)
+	p.passed[i].items = append(p.passed[i].items, referenceItem(inChild.String(), inParent.String()))
 }
 
 // nameFor returns the module's name for the provider that another module's name means.

@@ -66,6 +66,9 @@ func jsonString(s string) string {
 	return strings.TrimSuffix(b.String(), "\n")
 }
 
+// Native returns a value that is no object or block in native syntax.
+func (v Value) Native() string { return v.native }
+
 // lines renders the value, with one tab for each level of nesting.
 func (v Value) lines(dialect syntax.Dialect) []string {
 	switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/load"
 )
 
@@ -47,11 +48,11 @@ func (n *LocalName) EmptyBlocksInChild() []*ProviderConfig {
 	return empty
 }
 
-// ConfiguredInChild returns the name's first provider block with settings in a child module.
-// It returns nil if there is none, or if the engine already refuses a call because of such a block.
-func (n *LocalName) ConfiguredInChild() *ProviderConfig {
-	c := first(n.blocksInChild(), (*ProviderConfig).HasArguments)
-	if c == nil {
+// ConfiguredInChild returns the name's provider blocks with settings in a child module.
+// It returns nil if the engine already refuses a call because of such a block.
+func (n *LocalName) ConfiguredInChild() []*ProviderConfig {
+	configured := where(n.blocksInChild(), (*ProviderConfig).HasArguments)
+	if configured == nil {
 		return nil
 	}
 	_, forbidden := n.Module.ForbiddenCalls()
@@ -59,5 +60,52 @@ func (n *LocalName) ConfiguredInChild() *ProviderConfig {
 	if len(forbidden) > 0 || slices.ContainsFunc(n.PassedProviders(), overrides) {
 		return nil
 	}
-	return c
+	return configured
+}
+
+// ConfiguredAtOrBelow returns all the provider blocks that keep count, for_each and depends_on from a call of the module.
+func (m *Module) ConfiguredAtOrBelow() (blocks []*ProviderConfig) {
+	for _, below := range append([]*Module{m}, m.Descendants()...) {
+		blocks = append(blocks, where(below.ProviderConfigs, func(c *ProviderConfig) bool { return !c.Empty() })...)
+	}
+	return blocks
+}
+
+// MentionsAlias reports whether the module, a caller or a test has any use for an alias, so that a new block would change its meaning.
+func (m *Module) MentionsAlias(key addrs.ProviderConfigKey) bool {
+	isIt := func(local addrs.LocalProviderConfig) bool {
+		return local.Alias == key.Alias && m.ResolveLocalName(local.Name).Provider == key.Provider
+	}
+	return slices.ContainsFunc(m.Callers, func(call *Call) bool { return call.PassedFor(key) != nil }) ||
+		slices.ContainsFunc(m.AllProviderBlocks(), func(b ProviderBlock) bool { return isIt(b.LocalProviderConfig) }) ||
+		slices.ContainsFunc(m.ProviderConfigRefs, func(r *configs.ProviderConfigRef) bool { return r.Site != configs.PassedKey && isIt(r.LocalProviderConfig) })
+}
+
+// LostSince returns a provider block with settings that a module had in an earlier version of the root,
+// if it is gone and what the module gets in its place is not a new block of the root module.
+func (r *Root) LostSince(earlier *Root) *ProviderConfig {
+	withSettings := func(m *Module) []*ProviderConfig { return where(m.ProviderConfigs, (*ProviderConfig).HasArguments) }
+	had := map[string][]*ProviderConfig{}
+	for _, m := range earlier.Modules {
+		if m.configuresAtOrBelow {
+			had[m.Dir] = withSettings(m)
+		}
+	}
+	isNoNewBlock := func(b Binding) bool {
+		if b.Root == nil {
+			return slices.Contains(b.Module.Roots, r)
+		}
+		return b.Root == r && (b.Kind != Configured || earlier.RootModule.ProviderConfig(b.Key) != nil)
+	}
+	for _, m := range r.Modules {
+		if len(had[m.Dir]) <= len(withSettings(m)) {
+			continue // a block may have another name now
+		}
+		for _, c := range had[m.Dir] {
+			if m.ProviderConfig(c.Key) == nil && slices.ContainsFunc(m.Resolve(c.Key), isNoNewBlock) {
+				return c
+			}
+		}
+	}
+	return nil
 }

@@ -27,6 +27,8 @@ type Outcome struct {
 	Reads []Read `json:"reads"`
 	// Forgotten has the addresses that a plan takes out of the state without destroying their objects.
 	Forgotten []string `json:"forgotten"`
+	// Changes has the action and the address of each planned change, such as "delete place_thing.a".
+	Changes []string `json:"changes,omitempty"`
 }
 
 // A Read is the refresh of one object.
@@ -50,6 +52,14 @@ func Apply(t testing.TB, engine cases.Engine, tree cases.Tree) Outcome {
 		outcome.State = string(state)
 	}
 	return outcome
+}
+
+// Reapply applies such a tree to a state that Apply has returned. The provider can only create, so no object may change or go.
+func Reapply(t testing.TB, engine cases.Engine, tree cases.Tree, state string) Outcome {
+	t.Helper()
+	tree = maps.Clone(tree)
+	tree["terraform.tfstate"] = state
+	return Apply(t, engine, tree)
 }
 
 // Plan plans such a tree against a state that Apply has returned.
@@ -100,6 +110,9 @@ func (o *Outcome) addEvents(output string, readIn map[string]string) {
 		}
 		if decoder.Decode(&event) != nil {
 			return
+		}
+		if event.Type == "planned_change" {
+			o.Changes = append(o.Changes, event.Change.Action+" "+event.Change.Resource.Addr)
 		}
 		switch {
 		case event.Type == "refresh_complete" && event.Hook.ID != "":

@@ -100,7 +100,7 @@ func (*place) PlanResourceChange(_ context.Context, r *p.PlanResourceChangeReque
 	return &p.PlanResourceChangeResponse{PlannedState: planned}, err
 }
 
-// ApplyResourceChange can only create, since Apply starts without a state.
+// ApplyResourceChange can only create.
 func (s *place) ApplyResourceChange(ctx context.Context, r *p.ApplyResourceChangeRequest) (*p.ApplyResourceChangeResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
