@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -35,6 +36,7 @@ func (f *fetcher) fetch(ctx context.Context, request modulecache.Request, old mo
 	default:
 		source.Subdir = "" // the record serves every directory of the package
 		record, err = f.follow(ctx, source)
+		record.Version = source.Ref
 	}
 	switch {
 	case err == nil:
@@ -65,7 +67,7 @@ func (f *fetcher) fromRegistry(ctx context.Context, request modulecache.Request)
 		if record, found := f.Cache.Fetched(release); found {
 			return record, nil
 		}
-		source, err := f.registries.locate(ctx, request.Source, version)
+		source, err := f.registries.locate(ctx, request.Source, version, request.Engine)
 		if err != nil {
 			return modulecache.Record{}, err
 		}
@@ -89,7 +91,7 @@ func (f *fetcher) follow(ctx context.Context, source modulesource.Source) (recor
 		if source, err = f.web.realSource(ctx, source); err != nil {
 			return record, err
 		}
-		subdir = filepath.ToSlash(filepath.Join(source.Subdir, subdir))
+		subdir = path.Join(source.Subdir, subdir)
 	}
 	f.secrets.addFrom(source.Location())
 	switch source.Kind {
@@ -102,7 +104,7 @@ func (f *fetcher) follow(ctx context.Context, source modulesource.Source) (recor
 	default:
 		err = unsupportedError{source}
 	}
-	record.Subdir, record.Version = subdir, source.Ref
+	record.Subdir = subdir
 	return record, err
 }
 

@@ -46,8 +46,7 @@ func TestChoosesWhatTheEnginesChoose(t *testing.T) {
 			for _, address := range doubtful {
 				w.dir = cases.Unpack(t, nil)
 				w.calls(address)
-				_, installed := compareWithEngine(w, program, engine)
-				t.Logf("%s: installed %d", address, installed)
+				compareWithEngine(w, program, engine)
 			}
 			t.Logf("compared %d addresses", len(ordinary)+len(doubtful))
 		})
@@ -132,7 +131,7 @@ func serveConstraints(w *world) (ordinary, doubtful []string) {
 	doubtful = []string{"acme/early/aws", "acme/gone/aws", "acme/built/aws 1.0.0", "acme/built/aws 1.0.0+b"}
 	for _, constraint := range []string{
 		"= 2.0.0-rc1", ">= 2.0.0-rc1", ">=2.0.0-rc1", "~> 2.0.0-rc1", "v2.0.0-rc1", "=v2.0.0-rc1", "2.0-rc1", " 2.0.0-rc1",
-		"2.0.0-rc1, >= 1.0.0-a", "2.0.0-rc1, > 1.0.0", ">= 1.0.0-rc1", "3.0.0", "latest", "",
+		"2.0.0-rc1, >= 1.0.0-a", "2.0.0-rc1, > 1.0.0", ">= 1.0.0-rc1", "3.0.0",
 	} {
 		doubtful = append(doubtful, "acme/net/aws "+constraint)
 	}

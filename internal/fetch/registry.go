@@ -16,6 +16,7 @@ import (
 	"github.com/opentofu/svchost/disco"
 	"github.com/opentofu/svchost/svcauth"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/modulesource"
 )
 
@@ -62,7 +63,7 @@ func (r *registries) versions(ctx context.Context, source modulesource.Source) (
 }
 
 // locate returns the source of one version of a module.
-func (r *registries) locate(ctx context.Context, source modulesource.Source, version string) (modulesource.Source, error) {
+func (r *registries) locate(ctx context.Context, source modulesource.Source, version string, engine addrs.Engine) (modulesource.Source, error) {
 	response, body, err := r.get(ctx, source, url.PathEscape(version)+"/download")
 	if err != nil {
 		return modulesource.Source{}, explainNotFound(err, "the registry has no version "+version+" of this module")
@@ -70,6 +71,9 @@ func (r *registries) locate(ctx context.Context, source modulesource.Source, ver
 	var answer struct{ Location string }
 	_ = json.Unmarshal(body, &answer) // Terraform's form of answer has no body
 	location := cmp.Or(response.Header.Get(sourceHeader), answer.Location)
+	if engine == addrs.OpenTofu {
+		location = cmp.Or(answer.Location, location)
+	}
 	if location == "" {
 		return modulesource.Source{}, fmt.Errorf("the registry does not say where version %s is", version)
 	}

@@ -16,6 +16,9 @@ func parseGit(address string) (Source, error) {
 	default:
 		return Source{}, errors.New("a Git address must start with https://, http://, ssh:// or git://")
 	}
+	if userLikeOption.MatchString(address) {
+		return Source{}, errors.New("the user in an SSH address may not start with a hyphen")
+	}
 	ref := parsed.Query().Get("ref")
 	if !isRef(ref) {
 		return Source{}, errors.New("ref is not the name of a tag, a branch or a commit")
@@ -23,6 +26,8 @@ func parseGit(address string) (Source, error) {
 	name := "git::" + hostAndPort(parsed) + "/" + repositoryPath(parsed.Path)
 	return Source{Kind: Git, Package: name, Ref: ref, location: address}, nil
 }
+
+var userLikeOption = regexp.MustCompile(`(?i)^ssh://\[?(-|%2d)`)
 
 // notInRef matches what Git allows in no name, or would read as an option, a refspec or an expression.
 var notInRef = regexp.MustCompile(`^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/$`)

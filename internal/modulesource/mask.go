@@ -16,7 +16,7 @@ func withoutUser(address string) string { return userOfURL.ReplaceAllString(addr
 
 // anyUser is like userOfURL, but for addresses that no engine takes as well: the scheme may be missing, and the
 // password may have a slash or a question mark.
-var anyUser = regexp.MustCompile(`^((?:[A-Za-z0-9]+::)?(?:[A-Za-z][A-Za-z0-9+.-]*://)?)([^/?]*|[^/?:@]*:\d*[^\d/][^@]*)@`)
+var anyUser = regexp.MustCompile(`^((?:[A-Za-z0-9]+::)?(?:[A-Za-z][A-Za-z0-9+.-]*://)?)([^/?]*|[^/?:@]*:\d*[^\d/:][^@]*)@`)
 
 // plainParameters lists the parameters whose values are no secret.
 var plainParameters = []string{"ref", "depth", "version", "archive", "tag", "digest", "checksum", "region"}

@@ -78,13 +78,14 @@ func ChooseVersion(available []string, constraint string, engine addrs.Engine) (
 	return chosen.String(), nil
 }
 
-// namesPrerelease reports whether a term of the constraint is the version, alone or directly after "=".
+// namesPrerelease reports whether the whole constraint is the version, alone or directly after "=".
 func namesPrerelease(constraint string, version *goversion.Version, engine addrs.Engine) bool {
 	term := strings.TrimPrefix(strings.TrimSpace(constraint), "=")
 	if engine == addrs.OpenTofu {
 		term = strings.TrimPrefix(term, "v")
 	}
-	return term == version.String()
+	named, err := goversion.NewVersion(term)
+	return err == nil && !strings.HasPrefix(term, "v") && named.Equal(version)
 }
 
 // ExactVersion returns the only version that a constraint admits, as ChooseVersion would write it.
