@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,10 +117,14 @@ func unpackTar(plain io.Reader, into *tree) error {
 }
 
 func unpackZip(ctx context.Context, content *io.SectionReader, into *tree) error {
-	archive, err := zip.NewReader(content, content.Size())
+	// The whole index goes into memory before any entry can be counted.
+	const bytesPerEntry, searchForIndex = 256, 1 << 20
+	metered := &meteredFile{content, int64(into.limits.Entries)*bytesPerEntry + searchForIndex, into.tooManyEntries()}
+	archive, err := zip.NewReader(metered, content.Size())
 	if err != nil {
 		return err
 	}
+	metered.left = math.MaxInt64
 	for _, file := range archive.File {
 		info := file.FileInfo()
 		name, err := into.add(file.Name, info.IsDir(), info.Size())
@@ -138,6 +143,20 @@ func unpackZip(ctx context.Context, content *io.SectionReader, into *tree) error
 		}
 	}
 	return nil
+}
+
+// A meteredFile fails once a number of bytes has been read from it.
+type meteredFile struct {
+	file io.ReaderAt
+	left int64
+	err  error
+}
+
+func (m *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
+	if m.left -= int64(len(p)); m.left < 0 {
+		return 0, m.err
+	}
+	return m.file.ReadAt(p, offset)
 }
 
 // untilDone stops a slow decompression when its context ends.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,13 @@ func TestOversizedArchiveIsRefused(t *testing.T) {
 		w.Commit("example.test/net.git", test.tree)
 		w.wantFailure(w.one("git::https://example.test/net.git"), test.cause)
 	}
+}
+
+func TestOversizedIndexOfAZipIsNotRead(t *testing.T) {
+	w := newWorld(t)
+	w.Limits.Entries = 3
+	entries := slices.Repeat([]servers.Entry{{Name: strings.Repeat("a", 60_000)}}, 20)
+	w.wantFailure(w.one(w.File("net.zip", servers.Zip(t, entries...))), "than tfwire's limit of 3")
 }
 
 func TestEndlessDownloadIsStopped(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/modulecache"
 	"github.com/tfwire/tfwire/internal/modulesource"
+	"github.com/tfwire/tfwire/project"
 )
 
 // An unsupportedError is for a kind of source that tfwire does not download.
@@ -25,6 +26,11 @@ func (e unsupportedError) isRefused() bool {
 
 // fetch gets a request's package and records it. The old record is what the request led to before, or zero.
 func (f *fetcher) fetch(ctx context.Context, request modulecache.Request, old modulecache.Record) (record modulecache.Record, err error) {
+	defer func() { // several parsers see a stranger's bytes here, and an editor must outlive them
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v. This is a fault in tfwire %s; please report it", cause, project.Version())
+		}
+	}()
 	errTooSlow := fmt.Errorf("it took longer than tfwire's limit of %g seconds", f.Limits.Time.Seconds())
 	ctx, cancel := context.WithTimeoutCause(ctx, f.Limits.Time, errTooSlow)
 	defer cancel()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfwire/tfwire/internal/check"
 	"github.com/tfwire/tfwire/internal/fetch"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/servers"
@@ -49,11 +50,15 @@ func TestGitFailuresAreNamed(t *testing.T) {
 func TestGitTakesNoSubmodule(t *testing.T) {
 	w := newWorld(t)
 	commit := w.Commit("example.test/inner.git", module("inner"))
-	w.Commit(repository, cases.Tree{"main.tf": "", ".gitmodules": "[submodule \"inner\"]\npath = inner\nurl = https://example.test/inner.git\n"})
+	outer := call("part", "./inner/modules/part") + call("whole", "./inner")
+	w.Commit(repository, cases.Tree{"main.tf": outer, ".gitmodules": "[submodule \"inner\"]\npath = inner\nurl = https://example.test/inner.git\n"})
 	cases.Git(t, w.Repository(repository), "update-index", "--add", "--cacheinfo", "160000,"+commit+",inner")
 	cases.Git(t, w.Repository(repository), "commit", "-q", "-m", "submodule")
 	cases.Git(t, w.home, "config", "--file", ".gitconfig", "submodule.recurse", "true")
-	w.want(w.one(gitSource), fetch.Fetched, cases.Tree{"main.tf": ""})
+	w.want(w.one(gitSource), fetch.Fetched, cases.Tree{"main.tf": outer})
+	if result, err := check.NewSession().Check(w.request()); err != nil || len(result.Findings) > 0 || len(result.Skipped) != 2 {
+		t.Errorf("the engine would get the submodule, so both calls into it are only not seen; got %+v, %v", result, err)
+	}
 	if n := count(w.Requests(), "inner.git/info/refs"); n > 0 {
 		t.Error("the submodule was asked for")
 	}

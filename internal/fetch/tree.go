@@ -71,12 +71,16 @@ func (t *tree) add(name string, isDir bool, size int64) (string, error) {
 		t.entries++
 	}
 	if t.entries > t.limits.Entries {
-		return "", fmt.Errorf("the package has more files and directories than tfwire's limit of %d", t.limits.Entries)
+		return "", t.tooManyEntries()
 	}
 	if isNew && !inGitDir(dir) {
 		return name, t.root.MkdirAll(dir, 0o755)
 	}
 	return name, nil
+}
+
+func (t *tree) tooManyEntries() error {
+	return fmt.Errorf("the package has more files and directories than tfwire's limit of %d", t.limits.Entries)
 }
 
 // write keeps a file whose name add has returned.

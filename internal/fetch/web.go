@@ -62,7 +62,7 @@ func newWeb(limits Limits, secrets *secrets) *web {
 		HTTPClient:   &http.Client{Transport: transport, CheckRedirect: checkRedirect},
 		RetryMax:     retries,
 		RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: limits.Wait,
-		Backoff: retryablehttp.DefaultBackoff, CheckRetry: w.shouldRetry, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		Backoff: retryablehttp.DefaultBackoff, CheckRetry: w.shouldRetry, ErrorHandler: lastResult,
 	}).StandardClient()
 	return w
 }
@@ -104,11 +104,19 @@ func (w *web) shouldRetry(ctx context.Context, response *http.Response, err erro
 		return dropped && ctx.Err() == nil, nil
 	}
 	if wait := retryablehttp.DefaultBackoff(0, 0, 0, response); wait > w.limits.Wait {
-		_ = response.Body.Close()
 		return false, fmt.Errorf("it answered %d and asks for a pause of %.0f seconds, longer than tfwire's limit of %g",
 			response.StatusCode, wait.Seconds(), w.limits.Wait.Seconds())
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, nil)
+}
+
+// lastResult returns what the last try gave, with no word on the tries, whose text would have the URL.
+func lastResult(response *http.Response, err error, _ int) (*http.Response, error) {
+	if response != nil && err != nil {
+		_ = response.Body.Close()
+		return nil, err
+	}
+	return response, err
 }
 
 // A statusError is an answer that is no success. What else the server says is not shown: it may repeat a credential.

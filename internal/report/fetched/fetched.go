@@ -4,6 +4,8 @@ package fetched
 import (
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -22,11 +24,18 @@ type Report struct {
 	report.Paths
 }
 
+// with returns the modules that have a status, by name. The order of their calls would depend on where the cache is.
+func (r Report) with(status fetch.Status) []fetch.Module {
+	modules := r.With(status)
+	slices.SortStableFunc(modules, func(a, b fetch.Module) int { return strings.Compare(Name(a), Name(b)) })
+	return modules
+}
+
 // WriteFetched writes a line for each module that has arrived.
 func (r Report) WriteFetched(w io.Writer) error {
 	var out strings.Builder
 	written := map[string]bool{}
-	for _, module := range r.With(fetch.Fetched) {
+	for _, module := range r.with(fetch.Fetched) {
 		if line := shown(Name(module)); !written[line] { // two constraints may choose one version
 			written[line] = true
 			out.WriteString("fetched " + line + "\n")
@@ -39,16 +48,22 @@ func (r Report) WriteFetched(w io.Writer) error {
 // WriteSummary names each module that is still missing, with its cause, and then counts them all.
 func (r Report) WriteSummary(w io.Writer, style report.Style) error {
 	var out strings.Builder
+	packages := r.packageNames()
 	explain := func(label string, module fetch.Module, cause string) {
-		fmt.Fprintf(&out, "%s %s\n  %s\n  %s\n", label, shown(Name(module)), shown(r.place(module.Uses)), shown(cause))
+		fmt.Fprintf(&out, "%s %s\n  %s\n  %s\n", label, shown(Name(module)), shown(r.place(module.Uses, packages)), shown(cause))
 	}
-	for _, module := range r.With(fetch.Skipped) {
+	for _, module := range r.with(fetch.Skipped) {
 		explain(style.PaintSeverity("skipped", finding.Warning), module, module.Cause+"; "+otherWay(module.Uses[0]))
 	}
-	for _, module := range r.With(fetch.Failed) {
+	for _, module := range r.with(fetch.Failed) {
 		explain(style.PaintSeverity("failed", finding.Error), module, module.Cause)
 	}
 	out.WriteString(style.Paint(Counts(r.Result), color.Bold) + "\n")
+	// Among these are the calls and the units whose source cannot be worked out.
+	unknown := slices.DeleteFunc(slices.Clone(r.Workspace.Skipped), func(s finding.Skipped) bool { return s.Kind != finding.SkippedUnknown })
+	for _, sentence := range r.NotSeen(unknown) {
+		out.WriteString(shown(sentence) + "\n")
+	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -57,7 +72,7 @@ func (r Report) WriteSummary(w io.Writer, style report.Style) error {
 func Counts(result *fetch.Result) string {
 	total := len(result.Modules)
 	if total == 0 {
-		return "No remote module is called here."
+		return "No remote module was found to fetch."
 	}
 	var counts []string
 	for _, status := range []struct {
@@ -87,11 +102,26 @@ func Name(module fetch.Module) string {
 	return use.Source.String()
 }
 
+// packageNames gives a name for the directory of each remote package. A path in the cache would tell nobody anything.
+func (r Report) packageNames() map[string]string {
+	names := map[string]string{}
+	for _, module := range slices.Backward(r.Modules) {
+		if found := module.Uses[0].Found; found != nil && !found.Own {
+			names[found.PackageDir] = found.String()
+		}
+	}
+	return names
+}
+
 // place says where a module is asked for.
-func (r Report) place(uses []load.RemoteSource) string {
-	place := "at " + r.Line(uses[0].Range)
-	if path := uses[0].Range.File.Path; r.Workspace.IsRemote(path) {
-		place = "in a remote module, " + place
+func (r Report) place(uses []load.RemoteSource, packages map[string]string) string {
+	at := uses[0].Range
+	place := "at " + r.Line(at)
+	for dir := at.File.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if name, found := packages[dir]; found {
+			place = "at " + report.Paths{WorkDir: dir}.Line(at) + " of " + name
+			break
+		}
 	}
 	if len(uses) > 1 {
 		place += fmt.Sprintf(", and %d more", len(uses)-1)

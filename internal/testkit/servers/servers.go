@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -79,7 +80,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 // ServeGit answers a request below /git/.
 func (s *Server) ServeGit(w http.ResponseWriter, r *http.Request) {
 	env := []string{"GIT_PROJECT_ROOT=" + s.gitDir, "GIT_HTTP_EXPORT_ALL=1", "GIT_PROTOCOL=" + r.Header.Get("Git-Protocol")}
-	(&cgi.Handler{Path: tools.Need(s.t, "git"), Args: []string{"http-backend"}, Root: "/git", Env: env}).ServeHTTP(w, r)
+	(&cgi.Handler{Path: tools.Need(s.t, "git"), Args: []string{"http-backend"}, Root: "/git", Env: env, Stderr: io.Discard}).ServeHTTP(w, r)
 }
 
 // Host returns the server's address and port.
