@@ -54,7 +54,7 @@ run "plan" {
 }
 `
 
-var printedStep = regexp.MustCompile(`(?m)^    (?:terraform|tofu) (.*)$`)
+var printedStep = regexp.MustCompile(`(?m)^    (?:terraform|tofu|terragrunt) (.*)$`)
 
 // tfwire runs a command that must succeed, and returns the arguments of each step that it prints.
 func (d *deployment) tfwire(args ...string) (steps [][]string) {
@@ -111,4 +111,46 @@ func TestReplaceProviderAndItsStepsKeepTheState(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestBothKeepTheStateOfATerragruntUnit(t *testing.T) {
+	t.Parallel()
+	dir := cases.Unpack(t, cases.ParseTree(`
+-- terragrunt.hcl --
+terraform_binary = "tofu"
+generate "provider" {
+  path      = "provider.tf"
+  if_exists = "overwrite"
+  contents  = <<-EOT
+    terraform {
+      required_providers {
+        random = { source = "hashicorp/random" }
+      }
+      backend "local" { path = "${get_terragrunt_dir()}/unit.state" }
+    }
+    provider "random" { alias = "old" }
+  EOT
+}
+-- main.tf --
+resource "random_pet" "this" { provider = random.old }
+`))
+	d := &deployment{t, dir, cases.OpenTofu, engines.Open(t, cases.OpenTofu, dir, "hashicorp/random", "acme/random")}
+	terragrunt := func(args ...string) {
+		t.Helper()
+		command := exec.CommandContext(t.Context(), tools.Need(t, "terragrunt"), args...)
+		command.Dir, command.Env = dir, append(d.Env(), "TG_TF_PATH="+engines.Program(t, cases.OpenTofu), "TG_NON_INTERACTIVE=true",
+			"TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_state_replace_provider=-auto-approve")
+		if output, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", command, err, output)
+		}
+	}
+	terragrunt("run", "--", "apply")
+	d.tfwire("rename", "random.old", "random.new")
+	for _, step := range d.tfwire("replace-provider", "hashicorp/random", "acme/random") {
+		terragrunt(step...)
+	}
+	terragrunt("run", "--", "plan", "-detailed-exitcode")
+	if state := cases.ReadTree(t, dir)["unit.state"]; !strings.Contains(state, "acme/random") || strings.Contains(state, "hashicorp/random") {
+		t.Errorf("after the steps the state is:\n%s", state)
+	}
 }
