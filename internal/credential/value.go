@@ -235,3 +235,17 @@ func (s *scanner) scanTemplate(closers ...string) bool {
 	s.hide(start, s.at)
 	return false
 }
+
+var variableWithDefault = lazyRegexp(`\bget_env\(\s*"(\w+)"\s*,\s*"([^"\n]+)"`)
+
+// scanDefaults hides the default of a variable that is named like a credential, as in Terragrunt's get_env("TOKEN", "…").
+func (s *scanner) scanDefaults() {
+	if !strings.Contains(s.text, "get_env") {
+		return
+	}
+	for _, match := range variableWithDefault().FindAllStringSubmatchIndex(s.text, -1) {
+		if IsName(s.text[match[2]:match[3]]) {
+			s.hideLiterals(match[4], match[5])
+		}
+	}
+}

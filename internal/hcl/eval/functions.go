@@ -24,7 +24,7 @@ var pure = map[string]function.Function{
 	"element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "format": stdlib.FormatFunc,
 	"formatlist": stdlib.FormatListFunc, "indent": stdlib.IndentFunc, "join": stdlib.JoinFunc,
 	"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
-	"lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc,
+	"lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc,
 	"min": stdlib.MinFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
 	"reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc,
 	"setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
@@ -43,6 +43,7 @@ var pure = map[string]function.Function{
 	"base64encode": onString(func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }),
 	"coalesce":     untyped(coalesce),
 	"length":       untyped(length),
+	"lookup":       NewFunction(lookup),
 	"replace":      untyped(replace),
 	"startswith":   onStrings(strings.HasPrefix),
 	"endswith":     onStrings(strings.HasSuffix),
@@ -179,6 +180,25 @@ func length(args []cty.Value) cty.Value {
 	default:
 		return value.Length()
 	}
+}
+
+// lookup takes a null default, or none, which the function in cty's library does not.
+func lookup(args []cty.Value) (cty.Value, error) {
+	key, known := AsString(args[1])
+	switch collection := args[0]; {
+	case !known || !collection.IsKnown():
+		return cty.DynamicVal, nil
+	case collection.Type().IsObjectType() && collection.Type().HasAttribute(key):
+		return collection.GetAttr(key), nil
+	case len(args) == 2 || args[2].IsNull():
+		if element, diags := hcl.Index(collection, cty.StringVal(key), nil); !diags.HasErrors() {
+			return element, nil
+		} else if len(args) == 2 {
+			return cty.NilVal, diags
+		}
+		return args[2], nil
+	}
+	return stdlib.LookupFunc.Call([]cty.Value{args[0], cty.StringVal(key), args[2]})
 }
 
 func replace(args []cty.Value) cty.Value {

@@ -178,8 +178,11 @@ func (c *config) terraformArgument(name string) (*syntax.Expr, *config) {
 	return nil, nil
 }
 
-// lookup gives the value of include.NAME. Dependencies and features are unknown.
+// lookup gives the value of include.NAME, and of "local" as a whole. Dependencies and features are unknown.
 func (c *config) lookup(root, attribute string) cty.Value {
+	if root == "local" {
+		return c.allLocals()
+	}
 	if root != "include" || attribute == "" {
 		return cty.DynamicVal
 	}

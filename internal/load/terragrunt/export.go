@@ -36,11 +36,7 @@ func (c *config) export() *export {
 	for _, name := range unknownSettings {
 		settings[name] = cty.DynamicVal
 	}
-	locals := make(map[string]cty.Value, len(c.locals))
-	for _, name := range slices.Sorted(maps.Keys(c.locals)) {
-		locals[name] = c.scope.Local(name)
-	}
-	settings["locals"] = cty.ObjectVal(locals)
+	settings["locals"] = c.allLocals()
 	c.exported = &export{config: c}
 	if c.body.Block("include") == nil {
 		if inputs := c.body.Attribute("inputs"); inputs != nil {
@@ -56,6 +52,14 @@ func (c *config) export() *export {
 	}
 	c.exported.value = cty.ObjectVal(settings)
 	return c.exported
+}
+
+func (c *config) allLocals() cty.Value {
+	locals := make(map[string]cty.Value, len(c.locals))
+	for _, name := range slices.Sorted(maps.Keys(c.locals)) {
+		locals[name] = c.scope.Local(name)
+	}
+	return cty.ObjectVal(locals)
 }
 
 // readConfig is read_terragrunt_config for a path that exists.

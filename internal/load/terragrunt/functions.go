@@ -31,6 +31,12 @@ func (c *config) functions() map[string]function.Function {
 			}
 			return cty.DynamicVal, nil // it may be there when Terragrunt runs
 		}),
+		"abspath": pathFunction(func(path string) string {
+			if !filepath.IsAbs(path) {
+				return "" // it starts wherever Terragrunt is started
+			}
+			return filepath.Clean(path)
+		}),
 		"get_terragrunt_dir": pathFunction(func(string) string { return c.dir }),
 		"get_original_terragrunt_dir": pathFunction(func(string) string {
 			c.unitSpecificCalls++

@@ -68,7 +68,7 @@ func (e *evaluation) obstructBy(subject string, unknown term) {
 var failures = map[string]string{
 	"find_in_parent_folders": ", which finds no such file in the repository",
 	"read_terragrunt_config": ", whose result is not known from the files",
-	"file":                   ", whose file is not in the repository",
+	"file":                   ", whose file is not found in the repository",
 	"fileexists":             ", whose file may be there when Terragrunt runs",
 	"templatefile":           ", whose result is not known from the files",
 	"get_repo_root":          ", which needs a Git repository",
@@ -82,19 +82,31 @@ func (e *evaluation) lineOf(at text.Range) string {
 	return fmt.Sprintf("%s:%d", filepath.ToSlash(relative(e.repository, path)), line)
 }
 
-// cause returns the innermost part of an unknown term that is unknown, following references to other files.
+// cause returns the innermost call or reference in an unknown term that is unknown, following references to other files.
 func (t term) cause() term {
+	named := t
 	for t.config.mayFollow() {
 		inner, found := t.definition()
-		if !found {
+		if !found || inner.value().IsWhollyKnown() {
 			inner, found = t.unknownPart()
 		}
 		if !found {
 			break
 		}
 		t = inner
+		if t.hasName() {
+			named = t
+		}
 	}
-	return t
+	return named
+}
+
+func (t term) hasName() bool {
+	switch t.node().(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.ScopeTraversalExpr:
+		return true
+	}
+	return false
 }
 
 // roots holds the names that Terragrunt defines. Any other belongs to a loop, and is unknown only outside it.

@@ -11,8 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
@@ -69,6 +71,36 @@ func compareStack(t *testing.T, engine string, store *vfs.Store, top string, uni
 		refused = compareUnit(t, engine, store, top, unit, env...) || refused
 	}
 	return refused
+}
+
+// TestRemoteSourcesAgainstTerragrunt has Git take a local repository for the remote one, which a stack copies a stack
+// from. That copies a unit from it, whose source lies there too.
+func TestRemoteSourcesAgainstTerragrunt(t *testing.T) {
+	t.Parallel()
+	const address = "git::https://example.test/catalog.git//"
+	catalog := cases.Unpack(t, cases.Tree{
+		"stacks/env/terragrunt.stack.hcl": component("unit", "a", `"`+address+`units/app?ref=${values.ref}"`, "values = values"),
+		"units/app/terragrunt.hcl": sourced(`"`+address+`modules/app?ref=${values.ref}"`) +
+			generating("p", "replaced.tf", "overwrite", `"# ${values.ref}"`),
+		"units/app/own.tf": "# own\n", "modules/app/main.tf": "# main\n", "modules/app/replaced.tf": "# replaced\n",
+	})
+	commit := exec.CommandContext(t.Context(), "sh", "-c",
+		"git init -q && git add . && git -c user.name=test -c user.email=test@example.test commit -qm catalog && git tag v1")
+	commit.Dir, commit.Env = catalog, []string{"PATH=" + os.Getenv("PATH")}
+	if output, err := commit.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	find := func(asked terragrunt.RemoteSource) *remote.Module {
+		source, _ := remote.ParseSource(asked.Address, addrs.Terraform)
+		return &remote.Module{Source: source, PackageDir: catalog, Dir: filepath.Join(catalog, source.Subdir)}
+	}
+	tree := cases.Tree{"live/terragrunt.stack.hcl": component("stack", "s", `"`+address+`stacks/env?ref=v1"`, `values = { ref = "v1" }`)}
+	top, store := unpackRepository(t, tree), vfs.NewStore()
+	units := terragrunt.Load(store, top, candidates(top, tree), find)
+	if compareStack(t, writeEngine(t), store, top, units,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+catalog+".insteadOf", "GIT_CONFIG_VALUE_0=https://example.test/catalog.git") {
+		t.Error("Terragrunt refuses the unit")
+	}
 }
 
 // TestBranchesAgainstTerragrunt sets the environment so that Terragrunt takes each source in turn.

@@ -92,7 +92,7 @@ func (c *config) keyOf(expr *syntax.Expr) (key localKey, ok bool) {
 func (c *config) inputOfReference(reference hcl.Traversal) (string, bool) {
 	root, name := reference.RootName(), eval.Step(reference, 1)
 	if root != "local" || name == "" {
-		return "", root != "include" && root != "values"
+		return "", root != "local" && root != "include" && root != "values"
 	}
 	value := c.scope.Local(name)
 	if key, isShared := c.localKeys[name]; isShared {
