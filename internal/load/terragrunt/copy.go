@@ -27,7 +27,7 @@ func (e *evaluation) excludeFromCopy() {
 		for _, value := range globs {
 			glob, _ := eval.AsString(value)
 			e.exclude(glob, u.OwnDir, "")
-			if u.ModuleDir != "" && u.ModuleDir != u.OwnDir {
+			if u.ModuleDir != "" && u.ModuleDir != u.OwnDir && !u.Remote { // a download is not filtered
 				e.exclude(glob, u.ModuleDir, e.subdirectory)
 			}
 		}
@@ -64,7 +64,7 @@ func (e *evaluation) exclude(glob, dir, subdir string) {
 // checkCallsAreCopied reports a call from the source to a module that exists, but outside what Terragrunt copies.
 func (e *evaluation) checkCallsAreCopied() {
 	u := e.unit
-	if u.Partial || u.ModuleDir == u.OwnDir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
+	if u.Partial || u.Source != nil || u.ModuleDir == u.OwnDir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
 		return
 	}
 	files := u.Files(e.store)

@@ -20,7 +20,7 @@ func (e *evaluation) locateLock() {
 		if !e.store.Has(dir, configs.LockFileName) || slices.Contains(u.leftOut, path) {
 			continue
 		}
-		if isRemote := e.packageOf(dir) != nil || u.Source != nil && !u.Source.Own && dir == u.ModuleDir; !isRemote {
+		if !e.isRemote(dir) {
 			u.LockDir, e.reads[path] = dir, true
 		}
 		return

@@ -80,9 +80,10 @@ func TestRemoteSourcesAgainstTerragrunt(t *testing.T) {
 	const address = "git::https://example.test/catalog.git//"
 	catalog := cases.Unpack(t, cases.Tree{
 		"stacks/env/terragrunt.stack.hcl": component("unit", "a", `"`+address+`units/app?ref=${values.ref}"`, "values = values"),
-		"units/app/terragrunt.hcl": sourced(`"`+address+`modules/app?ref=${values.ref}"`) +
+		"units/app/terragrunt.hcl": sourced(`"`+address+`modules/app?ref=${values.ref}"`+"\nexclude_from_copy = [\"**/main.tf\", \"own.tf\"]") +
 			generating("p", "replaced.tf", "overwrite", `"# ${values.ref}"`),
-		"units/app/own.tf": "# own\n", "modules/app/main.tf": "# main\n", "modules/app/replaced.tf": "# replaced\n",
+		"units/app/own.tf": "# own\n", "units/app/kept.tf": "# kept\n",
+		"modules/app/main.tf": "# main\n", "modules/app/replaced.tf": "# replaced\n",
 	})
 	commit := exec.CommandContext(t.Context(), "sh", "-c",
 		"git init -q && git add . && git -c user.name=test -c user.email=test@example.test commit -qm catalog && git tag v1")

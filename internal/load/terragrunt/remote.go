@@ -52,6 +52,12 @@ func (e *evaluation) locateRemote(source branch) {
 	e.subdirectory, _ = filepath.Rel(u.Source.PackageDir, u.Source.Dir)
 }
 
+// isRemote reports whether one of the directories that are copied for the unit lies outside the working tree.
+func (e *evaluation) isRemote(dir string) bool {
+	source := e.unit.Source
+	return e.packageOf(dir) != nil || source != nil && !source.Own && dir == source.Dir
+}
+
 // packageOf returns the remote source of the stack whose package holds a path, or nil.
 func (e *evaluation) packageOf(path string) *remote.Module {
 	if x := e.site.expansion; x != nil {

@@ -138,6 +138,9 @@ func (e *evaluation) write(name string, b generateBlock) {
 func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.File, reason, help string) {
 	e.obstruct(b.pathRange, "%s meets an existing %s", b.title(), name)
 	path := relative(e.repository, existing.Path)
+	if e.isRemote(filepath.Dir(existing.Path)) {
+		path = "the remote source's " + name
+	}
 	e.report(Fault{
 		Severity: finding.Error, Range: b.pathRange, Subject: "exists " + path, SubjectIsPath: true, Help: help,
 		Message: fmt.Sprintf("Terragrunt stops because %s exists, and %s", filepath.ToSlash(path), reason),
