@@ -78,7 +78,9 @@ func (m *Module) MentionsAlias(key addrs.ProviderConfigKey) bool {
 	}
 	return slices.ContainsFunc(m.Callers, func(call *Call) bool { return call.PassedFor(key) != nil }) ||
 		slices.ContainsFunc(m.AllProviderBlocks(), func(b ProviderBlock) bool { return isIt(b.LocalProviderConfig) }) ||
-		slices.ContainsFunc(m.ProviderConfigRefs, func(r *configs.ProviderConfigRef) bool { return r.Site != configs.PassedKey && isIt(r.LocalProviderConfig) })
+		slices.ContainsFunc(m.ProviderConfigRefs, func(r *configs.ProviderConfigRef) bool {
+			return r.Site != configs.PassedKey && isIt(r.LocalProviderConfig)
+		})
 }
 
 // LostSince returns a provider block with settings that a module had in an earlier version of the root,

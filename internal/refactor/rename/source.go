@@ -217,6 +217,9 @@ func (s Source) checkModule(m *wiring.Module, names []*wiring.LocalName) error {
 		meant, _ := catalog.MisspellingOf(replacement)
 		return fmt.Errorf("%s looks like a misspelling of %s; if it is right, list it in the setting mirrored", s.New, meant.Short())
 	}
+	if !m.Allows(replacement) {
+		return fmt.Errorf("the setting allow does not admit %s in the module %s", s.New, quoted(w, m.Dir))
+	}
 	for _, n := range m.LocalNames {
 		if n.Provider == replacement && !s.isOld(n.Provider) {
 			return fmt.Errorf("the module %s has %s already, as %s, and its configurations would mix with those of %s",
