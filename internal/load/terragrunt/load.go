@@ -23,8 +23,10 @@ type loader struct {
 	findSource FindSource
 	// exports holds, by path, each *export that is the same for every unit.
 	exports sync.Map
-	// sharedLocals holds each *sharedLocal by its localKey, and largeLocals has the code of each as a key.
+	// sharedLocals holds each *sharedLocal by its localKey, and largeLocals has a hash of the code of each as a key.
 	sharedLocals, largeLocals sync.Map
+	// recipes holds the *recipe of each large local, by its *syntax.Attribute.
+	recipes sync.Map
 	// generatedFiles holds, by path, a function that gives what draft.file does.
 	generatedFiles sync.Map
 	hasStacks      func() bool

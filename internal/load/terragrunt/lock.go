@@ -51,7 +51,7 @@ func (c *config) mayUpgrade() bool {
 func mayBeUpgrade(argument string) bool {
 	flag, value, _ := strings.Cut(strings.TrimLeft(argument, "-"), "=")
 	if start, _, isPartial := strings.Cut(flag, eval.Hole); isPartial {
-		return strings.HasPrefix("upgrade", start)
+		return strings.HasPrefix("upgrade", start) //nolint:gocritic // the unknown part may be the rest
 	}
 	return flag == "upgrade" && value != "false" && value != "0"
 }

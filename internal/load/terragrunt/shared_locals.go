@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"crypto/sha256"
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -19,6 +20,8 @@ import (
 // leastShared is the size from which a local is worth sharing.
 const leastShared = 2 << 10
 
+var codeSeed = maphash.MakeSeed()
+
 // A localKey is the same for two locals that must have the same value: a hash of the code and all that goes into it.
 type localKey [sha256.Size]byte
 
@@ -32,14 +35,14 @@ type sharedLocal struct {
 func (c *config) share(local *syntax.Attribute, evaluate func() eval.Measured) eval.Measured {
 	// Most locals are small, and need no key. Only code that has once given a large value gets one.
 	var result *sharedLocal
-	code := local.Value.Range.Text()
+	code := maphash.Bytes(codeSeed, local.Value.Range.Bytes())
 	if _, wasLarge := c.largeLocals.Load(code); !wasLarge {
 		if result = c.evaluateLocal(evaluate); result.Size < leastShared {
 			return result.Measured
 		}
 		c.largeLocals.Store(code, true)
 	}
-	key, ok := c.keyOf(&local.Value)
+	key, ok := c.keyOf(local)
 	if shared, found := c.sharedLocals.Load(key); ok && found {
 		for _, path := range shared.(*sharedLocal).reads {
 			c.reads[path] = true
@@ -65,28 +68,50 @@ func (c *config) evaluateLocal(evaluate func() eval.Measured) *sharedLocal {
 	return &sharedLocal{value, slices.Collect(maps.Keys(c.reads)), c.unitSpecificCalls > outerUses}
 }
 
+// A recipe is the code of a local, and the parts of it that may have another value in another unit.
+type recipe struct {
+	code   [sha256.Size]byte
+	inputs []hclsyntax.Node
+}
+
+func (c *config) recipeOf(local *syntax.Attribute) *recipe {
+	if r, found := c.recipes.Load(local); found {
+		return r.(*recipe)
+	}
+	r, functions := &recipe{code: sha256.Sum256(local.Value.Range.Bytes())}, c.functions()
+	_ = hclsyntax.VisitAll(local.Value.Node(), func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			r.inputs = append(r.inputs, node)
+		case *hclsyntax.FunctionCallExpr:
+			if _, ofTerragrunt := functions[node.Name]; ofTerragrunt || node.Name == "file" || node.Name == "templatefile" {
+				r.inputs = append(r.inputs, node)
+			}
+		}
+		return nil
+	})
+	c.recipes.Store(local, r)
+	return r
+}
+
 // keyOf reports false if the value may depend on more than the key would hold.
-func (c *config) keyOf(expr *syntax.Expr) (key localKey, ok bool) {
-	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%t %q", expr.IsJSON(), expr.Range.Text())
-	ok, functions := true, c.functions()
-	_ = hclsyntax.VisitAll(expr.Node(), func(node hclsyntax.Node) hcl.Diagnostics {
+func (c *config) keyOf(local *syntax.Attribute) (key localKey, ok bool) {
+	r, sum := c.recipeOf(local), sha256.New()
+	_, _ = fmt.Fprintf(sum, "%t %x", local.Value.IsJSON(), r.code)
+	for _, node := range r.inputs {
 		var input string
 		switch node := node.(type) {
 		case *hclsyntax.ScopeTraversalExpr:
-			if ok {
-				input, ok = c.inputOfReference(node.Traversal)
-			}
+			input, ok = c.inputOfReference(node.Traversal)
 		case *hclsyntax.FunctionCallExpr:
-			if _, ofTerragrunt := functions[node.Name]; ok && (ofTerragrunt || node.Name == "file") {
-				input, ok = c.inputOfCall(expr, node)
-			}
-			ok = ok && node.Name != "templatefile" // a template may call any function
+			input, ok = c.inputOfCall(&local.Value, node)
+		}
+		if !ok {
+			return localKey{}, false
 		}
 		_, _ = fmt.Fprintf(sum, "%q", input)
-		return nil
-	})
-	return localKey(sum.Sum(nil)), ok
+	}
+	return localKey(sum.Sum(nil)), true
 }
 
 func (c *config) inputOfReference(reference hcl.Traversal) (string, bool) {
@@ -103,6 +128,9 @@ func (c *config) inputOfReference(reference hcl.Traversal) (string, bool) {
 
 // inputOfCall returns the file that a call reads, or else its result.
 func (c *config) inputOfCall(within *syntax.Expr, call *hclsyntax.FunctionCallExpr) (string, bool) {
+	if call.Name == "templatefile" {
+		return "", false // a template may call any function
+	}
 	if len(call.Args) == 0 || call.Name != "file" && call.Name != "read_terragrunt_config" {
 		return c.scope.String(within.Part(call))
 	}
