@@ -249,7 +249,9 @@ func TestNoSecretIsShownOrStored(t *testing.T) {
 	t.Setenv("TF_TOKEN_my__reg_example_test", secret)
 	withUser := "http://me:" + secret + "@" + w.Host()
 	w.Commit("net.git", module("net"))
-	w.Handle("/v1/acme/denied/aws/versions", func(out http.ResponseWriter, r *http.Request) { http.Error(out, r.Header.Get("Authorization"), 401) })
+	w.Handle("/v1/acme/denied/aws/versions", func(out http.ResponseWriter, r *http.Request) {
+		http.Error(out, r.Header.Get("Authorization"), http.StatusUnauthorized)
+	})
 	w.Handle("/git/locked.git/info/refs", servers.Status(401, "WWW-Authenticate", "Basic"))
 	w.Handle("/bad.zip", servers.Status(302, "Location", "http://"+w.Host()+"/%zz?sig="+secret))
 	w.Release("acme/signed/aws", "1.0.0", servers.Locate("/gone.zip?X-Amz-Signature="+secret))

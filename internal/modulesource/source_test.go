@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -154,7 +155,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the directory is %q", source.Subdir)
 		}
 		scheme, rest, _ := strings.Cut(source.Location(), "://")
-		isRemote := strings.Contains(" https http ssh git ", " "+strings.ToLower(scheme)+" ")
+		isRemote := slices.Contains([]string{"https", "http", "ssh", "git"}, strings.ToLower(scheme))
 		if source.Kind == Git && (!isRemote || scheme == "ssh" && strings.HasPrefix(rest, "-") || strings.HasPrefix(source.Ref, "-")) {
 			t.Errorf("git would get %q and %q", source.Location(), source.Ref)
 		}
