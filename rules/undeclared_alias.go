@@ -22,7 +22,7 @@ func checkUndeclaredAlias(p *Pass) {
 		call, key := passed.Call, passed.InChild.LocalProviderConfig
 		f, inChild := describeUndeclared(passed), passed.NeededAt()
 		if call.To.Installed {
-			adviseCaller(&f, passed)
+			f.Message += fmt.Sprintf(" (%s)", describe(call.To))
 		}
 		if inChild.IsZero() || call.To.Installed {
 			p.Report(call.From, f)
@@ -36,20 +36,6 @@ func checkUndeclaredAlias(p *Pass) {
 	}
 }
 
-// adviseCaller is for a remote module, whose required_providers the user cannot change.
-func adviseCaller(f *finding.Finding, passed *wiring.PassedProvider) {
-	needed := passed.NeededAt()
-	f.Message += fmt.Sprintf(" (%s)", describe(passed.Call.To))
-	switch {
-	case needed.IsZero() && passed.InChild.Alias != "":
-	case passed.Refused():
-		f.Help = "Drop the item, or use a release of the module that declares the provider."
-	default:
-		f.Severity, f.Help = finding.Notice, "The item works. Only the module's authors can declare it, which ends the engine's warning."
-	}
-	f.Related = append(f.Related, related(needed, "used here"))
-}
-
 func describeUndeclared(passed *wiring.PassedProvider) finding.Finding {
 	call, child, key, plan := passed.Call, passed.Child, passed.InChild.LocalProviderConfig, new(refactor.Plan)
 	f := finding.Finding{
@@ -57,13 +43,18 @@ func describeUndeclared(passed *wiring.PassedProvider) finding.Finding {
 		Message: fmt.Sprintf("module %q is passed %s, which it does not declare", call.Name, key),
 		Label:   "the child does not declare this", Causes: []string{call.To.Dir},
 	}
-	switch {
+	switch needed := passed.NeededAt(); {
+	case call.To.Installed && (key.Alias == "" || !needed.IsZero()): // the user cannot change its required_providers
+		f.Help, f.Related = "Drop the item, or use a release of the module that declares the provider.", []finding.Related{related(needed, "used here")}
+		if !passed.Refused() {
+			f.Severity, f.Help = finding.Notice, "The item works. Only the module's authors can declare it, which ends the engine's warning."
+		}
 	case key.Alias == "":
 		f.Help = fmt.Sprintf("Give the child an entry %q in its required_providers.", key.Name)
 		if passed.Parent.SourceIsCertain() {
 			f.Fix = declareFix(child, passed.Parent.Source(), true)
 		}
-	case !passed.NeededAt().IsZero():
+	case !needed.IsZero():
 		f.Help = lines("List it in the child's entry:", fmt.Sprintf("  configuration_aliases = [%s]", key))
 		f.Fix = plan.DeclareAlias(child, key.Alias).Fix(fmt.Sprintf("list %s in configuration_aliases", key), len(call.To.CallersNotPassing(key)) == 0)
 	default:

@@ -158,7 +158,10 @@ func (l *loader) listRemoteSources(roots []*Root, modules map[*Module]bool) {
 		}
 	}
 	slices.SortFunc(l.RemoteSources, func(a, b RemoteSource) int {
-		return cmp.Or(a.Range.Compare(b.Range), cmp.Compare(a.Key(), b.Key()), cmp.Compare(a.Engine, b.Engine),
+		if order := a.Range.Compare(b.Range); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Key(), b.Key()), cmp.Compare(a.Engine, b.Engine),
 			cmp.Compare(fmt.Sprint(a.Found), fmt.Sprint(b.Found)))
 	})
 }

@@ -177,6 +177,7 @@ func (e *evaluation) evaluateEachSource() {
 		e.locateSource(source, len(sources) == 1)
 		e.excludeFromCopy()
 		e.generate()
+		e.checkWorkingCopy()
 		e.checkCallsAreCopied()
 		e.locateLock()
 		e.units = append(e.units, &u)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
+	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/text"
@@ -56,6 +57,21 @@ func (e *evaluation) locateRemote(source branch) {
 func (e *evaluation) isRemote(dir string) bool {
 	source := e.unit.Source
 	return e.packageOf(dir) != nil || source != nil && !source.Own && dir == source.Dir
+}
+
+// checkWorkingCopy notes a file that an earlier run put into the working copy, and that the unit no longer gives.
+// The source may have one of that name, which is then lost.
+func (e *evaluation) checkWorkingCopy() {
+	u := e.unit
+	if u.Source == nil || len(u.Source.Added) == 0 || u.Partial {
+		return
+	}
+	files := u.Files(e.store)
+	for _, path := range u.Source.Added {
+		if name := filepath.Base(path); !slices.ContainsFunc(files, func(f configs.File) bool { return f.Name == name }) {
+			e.obstruct(u.SourceRange, "in Terragrunt's working copy, an earlier %s may have replaced that of the source", name)
+		}
+	}
 }
 
 // packageOf returns the remote source of the stack whose package holds a path, or nil.
