@@ -76,7 +76,7 @@ func claimsOf(sides []wiring.VersionConstraint) (claims []string) {
 			claims, counted[written] = append(claims, fmt.Sprintf("%q in %d files", written, counts[written])), true
 		}
 	}
-	return claims
+	return slices.Compact(claims) // the modules of one release often ask for the same
 }
 
 // writerOf names the module of a constraint, or the file elsewhere that generates it.

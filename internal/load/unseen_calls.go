@@ -13,18 +13,13 @@ import (
 // skipUnseenCalls records the calls of some modules whose own modules cannot be checked.
 // One that is written in a remote module is listed under the repository's file that brings that in.
 func (l *loader) skipUnseenCalls(roots []*Root, modules map[*Module]bool) {
-	type way struct {
-		path string
-		from *Module
-		call int
-	}
 	unitFile := map[*Module]string{}
 	for _, root := range roots {
 		if root.Unit != nil {
 			unitFile[root.Module] = root.Unit.Config.Path
 		}
 	}
-	var ways []way
+	below := map[*Module][]finding.Skipped{}
 	for m := range modules {
 		if m.Installed || l.Settings.Excludes(m.Dir) {
 			continue
@@ -34,27 +29,36 @@ func (l *loader) skipUnseenCalls(roots []*Root, modules map[*Module]bool) {
 			if l.IsRemote(path) {
 				path = cmp.Or(unitFile[m], path)
 			}
-			ways = append(ways, way{path, m, i})
-		}
-	}
-	slices.SortFunc(ways, func(a, b way) int { return cmp.Or(cmp.Compare(a.path, b.path), a.call-b.call) })
-	for entered := map[*Module]bool{}; len(ways) > 0; ways = ways[1:] {
-		w := ways[0]
-		if kind, reason := l.whyUnseen(w.from, w.call); kind != "" {
-			l.skip(w.path, kind, reason)
-		}
-		if target := w.from.Links[w.call].Target; target != nil && target.Installed && !entered[target] {
-			entered[target] = true
-			for i := range target.ModuleCalls {
-				ways = append(ways, way{w.path, target, i})
-			}
-			for _, file := range target.Files {
-				if file.Source == nil {
-					l.skip(w.path, finding.SkippedUnknown, fmt.Sprintf("the file %s of a remote module cannot be read", file.Name))
-				}
+			for _, unseen := range l.unseenThrough(m, i, below) {
+				l.skip(path, unseen.Kind, unseen.Reason)
 			}
 		}
 	}
+}
+
+// unseenThrough returns, without paths, why a call's module is not seen, or what is not seen in its remote module.
+// The map keeps the result for each remote module.
+func (l *loader) unseenThrough(m *Module, index int, below map[*Module][]finding.Skipped) []finding.Skipped {
+	if kind, reason := l.whyUnseen(m, index); kind != "" {
+		return []finding.Skipped{{Kind: kind, Reason: reason}}
+	}
+	target := m.Links[index].Target
+	if known, done := below[target]; done || target == nil || !target.Installed {
+		return known
+	}
+	var unseen []finding.Skipped
+	for i := range target.ModuleCalls {
+		unseen = append(unseen, l.unseenThrough(target, i, below)...)
+	}
+	for _, file := range target.Files {
+		if file.Source == nil {
+			reason := fmt.Sprintf("the file %s of a remote module cannot be read", file.Name)
+			unseen = append(unseen, finding.Skipped{Kind: finding.SkippedUnknown, Reason: reason})
+		}
+	}
+	slices.SortFunc(unseen, func(a, b finding.Skipped) int { return cmp.Compare(a.Reason, b.Reason) })
+	below[target] = slices.Compact(unseen)
+	return below[target]
 }
 
 // whyUnseen returns no kind for a call whose module is seen, or whose source is a fault.
