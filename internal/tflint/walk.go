@@ -154,7 +154,7 @@ func (w *walk) loads(m *load.Module, seen map[*load.Module]bool) bool {
 	seen[m] = true
 	return parses(m.Module) && !slices.ContainsFunc(m.Links, func(link load.Link) bool {
 		if link.Target != nil {
-			return !w.loads(link.Target, seen)
+			return !link.Target.Installed && !w.loads(link.Target, seen) // by default it follows only local calls
 		}
 		return link.Fault == load.Loop || link.Dir != "" && !w.store.Exists(link.Dir)
 	})
