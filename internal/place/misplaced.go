@@ -57,7 +57,14 @@ func Misplacements(g *wiring.Graph) (found []Misplacement) {
 		if !owners && !regions {
 			continue
 		}
-		s := search{tree: evaluator.Root(root).tree, demands: map[Located][]demand{}, running: map[*Instance]bool{}}
+		s := search{
+			tree: evaluator.Root(root).tree, demands: map[Located][]demand{},
+			met: map[Located][]catalog.Ownership{}, running: map[*Instance]bool{},
+		}
+		var unusual unusualPlaces
+		if owners {
+			unusual = screen.unusualPlacesIn(s.tree)
+		}
 		for _, instance := range s.walk() {
 			for _, r := range instance.Module.Resources {
 				facts := screen.factsOf(r)
@@ -65,10 +72,11 @@ func Misplacements(g *wiring.Graph) (found []Misplacement) {
 					s.checkRegions(Located{r, instance}, facts.regions)
 				}
 				if owners {
-					s.checkOwners(Located{r, instance}, facts.owners)
+					s.checkOwners(Located{r, instance}, facts.owners, unusual)
 				}
 			}
 		}
+		s.addMetDemands()
 		found = append(found, s.conclude()...)
 		delete(evaluator.trees, root)
 	}
@@ -81,20 +89,40 @@ type search struct {
 	// demands holds all that was asked of each resource, and failed the demands that are not met.
 	demands map[Located][]demand
 	failed  []demand
+	// met holds the rows that a resource is sure to meet, and that have not been followed to an owner.
+	met     map[Located][]catalog.Ownership
 	running map[*Instance]bool
 }
 
-func (s *search) checkOwners(part Located, rows []catalog.Ownership) {
+func (s *search) checkOwners(part Located, rows []catalog.Ownership, unusual unusualPlaces) {
 	for _, row := range rows {
-		for _, m := range part.mentions(row.Arguments) {
-			s.follow(part.in, m.origins, row.Reference, func(owner origin, up caller) demand {
-				d := demand{Misplacement: Misplacement{Located: part, Other: owner.Located, Argument: m.at}, shares: row.Shares, above: up}
-				if owner.isCopied() || s.hasTwin(d, owner.attribute) {
-					d.shares = nil
-				}
-				return d
-			})
+		if unusual.mayBreak(part, row) {
+			s.checkOwner(part, row)
+		} else {
+			s.met[part] = append(s.met[part], row)
 		}
+	}
+}
+
+// addMetDemands follows the other rows of each misplaced resource too, since a better place must still meet them.
+func (s *search) addMetDemands() {
+	for _, d := range s.failed {
+		for _, row := range s.met[d.Located] {
+			s.checkOwner(d.Located, row)
+		}
+		delete(s.met, d.Located)
+	}
+}
+
+func (s *search) checkOwner(part Located, row catalog.Ownership) {
+	for _, m := range part.mentions(row.Arguments) {
+		s.follow(part.in, m.origins, row.Reference, func(owner origin, up caller) demand {
+			d := demand{Misplacement: Misplacement{Located: part, Other: owner.Located, Argument: m.at}, shares: row.Shares, above: up}
+			if owner.isCopied() || s.hasTwin(d, owner.attribute) {
+				d.shares = nil
+			}
+			return d
+		})
 	}
 }
 

@@ -119,3 +119,44 @@ func (s screen) hasSeveralPlaces(e *Evaluator, root *wiring.Root) bool {
 	}
 	return false
 }
+
+// unusualPlaces has the resources of a tree that may be elsewhere than most: those with a place of their own,
+// and those with another configuration than the root's default. Two of the others are in one place.
+type unusualPlaces struct {
+	resources map[Located]bool
+	types     []string
+}
+
+func (s screen) unusualPlacesIn(t *tree) unusualPlaces {
+	unusual, usual := unusualPlaces{resources: map[Located]bool{}}, map[string]*configuration{}
+	for _, in := range t.walk() {
+		for _, r := range in.Module.Resources {
+			if r.Config == nil {
+				continue
+			}
+			family := catalog.Family(r.ProviderKey.Provider)
+			if usual[family] == nil {
+				usual[family] = t.top.configuration(addrs.ProviderConfigKey{Provider: r.ProviderKey.Provider}, operand{})
+			}
+			isKeyed := r.ProviderRef != nil && r.ProviderRef.InstanceKey != nil
+			if isKeyed || in.configuration(r.ProviderKey, operand{}) != usual[family] || s.mayOverride(r) {
+				unusual.resources[Located{r, in}] = true
+				unusual.types = append(unusual.types, r.Config.Type)
+			}
+		}
+	}
+	unusual.types = slices.Compact(slices.Sorted(slices.Values(unusual.types)))
+	return unusual
+}
+
+// mayOverride reports whether a resource has an argument or a block by which it may choose a place of its own.
+func (s screen) mayOverride(r *wiring.Resource) bool {
+	return slices.ContainsFunc(s.factsOf(r).overrides, func(name string) bool {
+		return r.Config.Block.Attribute(name) != nil || len(r.Config.Block.Nested(name)) > 0
+	})
+}
+
+// mayBreak reports whether a part may be in another place than an owner that a row names.
+func (u unusualPlaces) mayBreak(part Located, row catalog.Ownership) bool {
+	return u.resources[part] || slices.ContainsFunc(u.types, func(name string) bool { return catalog.MatchesAny(row.Types, name) })
+}
