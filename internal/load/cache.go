@@ -96,6 +96,6 @@ func (c *Cache) stack(file *vfs.File) []string {
 }
 
 // codeSignsOf returns what earlier runs have found out about the same files. The caller adds to it.
-func (c *Cache) codeSignsOf(set *fileSet) map[*codeSign]bool {
-	return remember(&c.codeSigns, set.dir, set.files, slices.Equal, func() map[*codeSign]bool { return map[*codeSign]bool{} })
+func (c *Cache) codeSignsOf(set *fileSet) *shownSigns {
+	return remember(&c.codeSigns, set.dir, set.files, slices.Equal, func() *shownSigns { return &shownSigns{} })
 }

@@ -14,11 +14,19 @@ type codeSign struct {
 	in func(file *syntax.Body) bool
 	// words are all in a file that has the sign. Other files need not be parsed.
 	words []string
+	// bit is the sign's own in a shownSigns.
+	bit uint32
 }
+
+// shownSigns has a bit for each codeSign that a file set was searched for, and for each that it has.
+type shownSigns struct{ searched, found uint32 }
+
+var codeSignCount int
 
 // inCode returns a sign that any module of a root's tree may have, in a file that both engines read.
 func inCode(e addrs.Engine, in func(file *syntax.Body) bool, words ...string) engineSign {
-	sign := &codeSign{in, words}
+	sign := &codeSign{in, words, 1 << codeSignCount}
+	codeSignCount++
 	return engineSign{engine: e, found: func(v evidence) bool {
 		return slices.ContainsFunc(v.tree, func(set *fileSet) bool { return set.showsInCode(sign) })
 	}}
@@ -26,19 +34,23 @@ func inCode(e addrs.Engine, in func(file *syntax.Body) bool, words ...string) en
 
 func (set *fileSet) showsInCode(sign *codeSign) bool {
 	if set.inCode == nil {
-		set.inCode = map[*codeSign]bool{}
+		set.inCode = &shownSigns{}
 	}
-	if _, seen := set.inCode[sign]; !seen {
-		isParsed := len(set.modules) > 0
-		set.inCode[sign] = slices.ContainsFunc(set.files, func(file configs.File) bool {
-			lacks := func(word string) bool { return !file.Source.Contains(word) }
-			if file.Source == nil || isTofuFile(file) || !isParsed && slices.ContainsFunc(sign.words, lacks) {
-				return false
-			}
-			return sign.in(&file.Parse().Body)
-		})
+	if set.inCode.searched&sign.bit == 0 {
+		set.inCode.searched |= sign.bit
+		if slices.ContainsFunc(set.files, func(file configs.File) bool { return sign.isIn(file, len(set.modules) > 0) }) {
+			set.inCode.found |= sign.bit
+		}
 	}
-	return set.inCode[sign]
+	return set.inCode.found&sign.bit != 0
+}
+
+func (sign *codeSign) isIn(file configs.File, isParsed bool) bool {
+	lacks := func(word string) bool { return !file.Source.Contains(word) }
+	if file.Source == nil || isTofuFile(file) || !isParsed && slices.ContainsFunc(sign.words, lacks) {
+		return false
+	}
+	return sign.in(&file.Parse().Body)
 }
 
 // blocksAt returns the blocks that a path of block types leads to.

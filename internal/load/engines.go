@@ -46,13 +46,27 @@ func only(e addrs.Engine) []addrs.Engine {
 	return []addrs.Engine{e}
 }
 
-// treeOf returns a parsed file set and all that it calls, in any order.
+// treeOf returns a parsed file set, and then all that it calls, each once.
+// Many roots may share a large tree, so it marks the sets that it has met instead of keeping a map of them.
 func (l *loader) treeOf(root *fileSet) []*fileSet {
+	l.treeWalks++
 	tree := []*fileSet{root}
-	for dir := range reachable(root.callees, func(dir string) []string { return l.fileSet(dir).callees }) {
-		tree = append(tree, l.fileSet(dir))
+	root.metInWalk = l.treeWalks
+	for i := 0; i < len(tree); i++ {
+		for _, callee := range l.calleesOf(tree[i]) {
+			if callee.metInWalk != l.treeWalks {
+				callee.metInWalk, tree = l.treeWalks, append(tree, callee)
+			}
+		}
 	}
 	return tree
+}
+
+func (l *loader) calleesOf(set *fileSet) []*fileSet {
+	for _, dir := range set.callees[len(set.calleeSets):] {
+		set.calleeSets = append(set.calleeSets, l.fileSet(dir))
+	}
+	return set.calleeSets
 }
 
 // findCommonEngine returns the engine that more than half of the repository's roots show, or "".

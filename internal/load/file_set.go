@@ -34,7 +34,10 @@ type fileSet struct {
 	// purpose is set by decidePurposes. It stays zero for a module that only a test or a remote call leads to.
 	purpose Purpose
 	// inCode caches the result of showsInCode.
-	inCode map[*codeSign]bool
+	inCode *shownSigns
+	// calleeSets caches the result of calleesOf, and metInWalk is the last of treeWalks to meet this set.
+	calleeSets []*fileSet
+	metInWalk  int
 }
 
 func (l *loader) listDirectory(dir string) *fileSet {

@@ -31,11 +31,10 @@ func (l *loader) legacyReason(root *fileSet) string {
 
 // modulesBelow returns the module of a file set and all that it calls, each once.
 func (l *loader) modulesBelow(root *fileSet) []*configs.Module {
-	tree := []*configs.Module{root.newest()}
-	for _, set := range l.treeOf(root) {
-		if set != root {
-			tree = append(tree, set.newest())
-		}
+	sets := l.treeOf(root)
+	tree := make([]*configs.Module, len(sets))
+	for i, set := range sets {
+		tree[i] = set.newest()
 	}
 	return tree
 }

@@ -17,6 +17,9 @@ import (
 
 // A loader is the state of one Load. Its maps with string keys are by resolved directory.
 type loader struct {
+	// treeWalks counts the calls of treeOf.
+	treeWalks int
+
 	*Workspace
 	request Request
 
