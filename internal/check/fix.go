@@ -120,7 +120,7 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 	for _, f := range x.current.applied {
 		byHand[f.ID()] = append(byHand[f.ID()], f.Fix.ByHand...)
 	}
-	tidied := map[*text.Edit][]text.Edit{} // by the first edit, since findings may share a fix
+	tidied := tidyEach(a.graph.Store, offered)
 	for i, f := range findings {
 		id, fix := f.ID(), offered[f.Occurrence()].Fix
 		findings[i].Fix, findings[i].FixNote = nil, cmp.Or(offered[f.Occurrence()].FixNote, f.FixNote)
@@ -135,13 +135,34 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 			findings[i].FixNote = "The fix is unsafe: " + h.String() + "."
 		}
 		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe, ByHand: finding.JoinTasks(fix.ByHand, byHand[id])}
-		if first := &fix.Edits[0]; tidied[first] == nil {
-			for _, change := range tidy(a.graph.Store, fix.Edits) {
-				tidied[first] = append(tidied[first], change.Edits...)
-			}
-		}
 		findings[i].Fix.Edits = tidied[&fix.Edits[0]]
 	}
+}
+
+// tidyEach returns the edits of each fix with the white space that keeps their files formatted. The key is the fix's
+// first edit, since findings may share a fix. Formatting takes a pass over the file, so it is left out where very many fixes edit one.
+func tidyEach(store *vfs.Store, offered map[finding.Occurrence]finding.Finding) map[*text.Edit][]text.Edit {
+	const mostFixes = 100
+	changes, fixesIn := map[*text.Edit][]text.Change{}, map[string]int{}
+	for _, f := range offered {
+		if f.Fix == nil || changes[&f.Fix.Edits[0]] != nil {
+			continue
+		}
+		changes[&f.Fix.Edits[0]] = text.Changes(f.Fix.Edits)
+		for _, change := range changes[&f.Fix.Edits[0]] {
+			fixesIn[change.Path()]++
+		}
+	}
+	tidied := map[*text.Edit][]text.Edit{}
+	for first, ofFix := range changes {
+		for _, change := range ofFix {
+			if fixesIn[change.Path()] <= mostFixes {
+				change = tidy(store, change.Edits)[0]
+			}
+			tidied[first] = append(tidied[first], change.Edits...)
+		}
+	}
+	return tidied
 }
 
 // tryAll applies the safe fixes and then the others. It returns each finding as its rule gives it with all callers
