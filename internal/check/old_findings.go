@@ -8,7 +8,9 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
+	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/vfs"
+	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // oldFindings is what the rules find in the base.
@@ -32,22 +34,20 @@ func kindOf(f finding.Finding) findingKind {
 	return findingKind{f.Rule, f.Subject}
 }
 
-func newOldFindings(store *vfs.Store, findings []finding.Finding, unseen []finding.Skipped) *oldFindings {
-	old := &oldFindings{store: store, byKind: map[findingKind][]*site{}, unseen: unseen}
-	for _, f := range findings {
-		old.byKind[kindOf(f)] = append(old.byKind[kindOf(f)], siteOf(store, f))
+func newOldFindings(base *analysis, unseen []finding.Skipped) *oldFindings {
+	old := &oldFindings{store: base.graph.Store, byKind: map[findingKind][]*site{}, unseen: unseen}
+	for i, s := range base.sites() {
+		kind := kindOf(base.shown[i])
+		old.byKind[kind] = append(old.byKind[kind], s)
 	}
 	return old
 }
 
-// newAmong returns the findings that the base lacks. Each old finding accounts for one at most, of the same kind and
+// newIn returns the shown findings that the base lacks. Each old finding accounts for one at most, of the same kind and
 // no graver. The closest pairs are made first, so that of two findings of one kind the added one is left.
-func (o *oldFindings) newAmong(findings []finding.Finding, store *vfs.Store) (added []finding.Finding) {
-	v := &versions{then: o.store, now: store, blocks: map[storePath][]block{}, lines: map[storePath][]string{}}
-	sites := make([]*site, len(findings))
-	for i, f := range findings {
-		sites[i] = siteOf(store, f)
-	}
+func (o *oldFindings) newIn(a *analysis) (added []finding.Finding) {
+	v := &versions{then: o.store, now: a.graph.Store, blocks: map[storePath][]block{}, lines: map[storePath][]string{}}
+	findings, sites := a.shown, a.sites()
 	paired := map[*site]bool{}
 	for _, near := range []pairing{inSameDir, v.inRenamedFile} {
 		for _, alike := range []pairing{inSameFileAndText, inSameText, onSameLine, inSameBlock, v.notMendedAndRepeated} {
@@ -56,7 +56,7 @@ func (o *oldFindings) newAmong(findings []finding.Finding, store *vfs.Store) (ad
 					if paired[now] {
 						break
 					}
-					if !paired[old] && old.severity >= now.severity && near(old, now) && alike(old, now) {
+					if !paired[old] && old.severity >= now.severity && near(old, now) && alike(old, now) && !v.stopsAnotherRoot(old, now) {
 						paired[old], paired[now] = true, true
 					}
 				}
@@ -76,6 +76,29 @@ type site struct {
 	severity        finding.Severity
 	path, dir, line string
 	block           block
+	// stopped holds the directories of the roots that share a version conflict.
+	stopped map[string]bool
+}
+
+// conflictRule has one finding for all the roots that a constraint stops, although each root has a part in the fault.
+const conflictRule finding.RuleName = "tfwire_version_conflict"
+
+// sites returns the site of each finding that is shown.
+func (a *analysis) sites() (sites []*site) {
+	roots := map[finding.Occurrence][]*wiring.Root{}
+	for _, v := range a.outcome.Verdicts {
+		if v.Rule == conflictRule {
+			roots[v.Occurrence()] = append(roots[v.Occurrence()], v.Roots...)
+		}
+	}
+	for _, f := range a.shown {
+		s := siteOf(a.graph.Store, f)
+		for _, root := range roots[f.Occurrence()] {
+			s.stopped[root.Dir] = true
+		}
+		sites = append(sites, s)
+	}
+	return sites
 }
 
 // A block is one at the top of a file, named by its type and labels. Where there is none, the file stands in.
@@ -83,7 +106,7 @@ type block struct{ name, text string }
 
 func siteOf(store *vfs.Store, f finding.Finding) *site {
 	file := f.Range.File
-	s := &site{severity: f.Severity, path: file.Path, dir: filepath.Dir(file.Path)}
+	s := &site{severity: f.Severity, path: file.Path, dir: filepath.Dir(file.Path), stopped: map[string]bool{}}
 	s.line = squeeze(file.Line(f.Range.StartPosition().Line).Text())
 	for _, b := range topBlocks(store, file.Path) {
 		if whole := b.Range(); whole.Start <= f.Range.Start && f.Range.Start < whole.End {
@@ -157,6 +180,22 @@ func (v *versions) notMendedAndRepeated(old, now *site) bool {
 	blockStays, lineStays := v.find(v.now, old)
 	_, lineIsOld := v.find(v.then, now)
 	return !blockStays || lineStays || lineIsOld
+}
+
+// stopsAnotherRoot reports whether a conflict has gained a root. One that takes the place of a deleted root counts as moved.
+func (v *versions) stopsAnotherRoot(old, now *site) bool {
+	gained := 0
+	for dir := range now.stopped {
+		if !old.stopped[dir] {
+			gained++
+		}
+	}
+	for dir := range old.stopped {
+		if !now.stopped[dir] && !localsource.HasConfigFiles(v.now, dir) && !v.now.Has(dir, "terragrunt.hcl") {
+			gained--
+		}
+	}
+	return gained > 0
 }
 
 // find reports whether a site's directory has a block of that name in a store, and whether one has the site's line.

@@ -41,7 +41,7 @@ func (a *analysis) finish() {
 // leaveOut takes the old findings from those that are shown.
 func (a *analysis) leaveOut(old *oldFindings) {
 	all := len(a.shown)
-	a.shown = old.newAmong(a.shown, a.graph.Store)
+	a.shown = old.newIn(a)
 	a.leftOut = all - len(a.shown)
 	if len(a.shown) > 0 {
 		a.history.Skipped = append(a.history.Skipped, old.unseen...)
@@ -77,7 +77,7 @@ func (s *Session) checkBase(request Request, now *analysis) (*oldFindings, error
 		then.history = &history.Comparison{}
 	}
 	then.judge(s.rules)
-	return newOldFindings(store, then.shown, unseenInBase(then.graph, now)), nil
+	return newOldFindings(then, unseenInBase(then.graph, now)), nil
 }
 
 // awaitsCommit reports whether a file that Git does not track is a part of the change. These are not, and so count

@@ -26,7 +26,12 @@ func TestOnlyNew(t *testing.T) {
 		return fmt.Sprintf("resource \"aws_vpc\" %q {\n  provider = %s\n}\n", name, provider)
 	}
 	a, b, mendedA := vpc("a", `"aws.west"`), vpc("b", `"aws.west"`), vpc("a", "aws.west")
+	requires := func(version string) string {
+		return fmt.Sprintf("terraform {\n  required_providers {\n    aws = { source = \"hashicorp/aws\", version = %q }\n  }\n}\n", version)
+	}
+	blocker, blocked, fits := requires("~> 5.0"), requires("~> 6.0")+call, requires("~> 5.1")+call
 	type tree = cases.Tree
+	oneBlocked := tree{"m/main.tf": blocker, "x/main.tf": blocked, "y/main.tf": fits}
 	one := tree{"x/main.tf": west + a}
 	tests := []struct {
 		name          string
@@ -66,6 +71,19 @@ func TestOnlyNew(t *testing.T) {
 		{
 			name: "a new call reaches an old finding", before: tree{"m/main.tf": vpc("a", `"aws"`)},
 			after: tree{"m/main.tf": vpc("a", `"aws"`), "x/main.tf": call}, path: "x", leftOut: 1,
+		},
+		{name: "a shared blocker stays", before: oneBlocked, after: oneBlocked, leftOut: 1},
+		{
+			name: "a new root meets an old blocker", before: oneBlocked, path: "z", want: []string{"m/main.tf:3"},
+			after: tree{"m/main.tf": blocker, "x/main.tf": blocked, "y/main.tf": fits, "z/main.tf": blocked},
+		},
+		{
+			name: "one root is mended and another meets the blocker", before: oneBlocked, want: []string{"m/main.tf:3"},
+			after: tree{"m/main.tf": blocker, "x/main.tf": fits, "y/main.tf": blocked},
+		},
+		{
+			name: "a blocked root moves", before: oneBlocked, leftOut: 1,
+			after: tree{"m/main.tf": blocker, "z/main.tf": blocked, "y/main.tf": fits},
 		},
 		{
 			name:   "a warning becomes an error",
