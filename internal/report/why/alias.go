@@ -92,9 +92,10 @@ func (t Trees) unknownAlias(written string) error {
 		return nil
 	}
 	var aliases []string
-	var exists bool
+	var exists, partial bool
 	for _, start := range t.Starts {
 		for _, m := range start.modules() {
+			partial = partial || !m.Complete()
 			for _, n := range m.LocalNames {
 				if isSpelt(n, provider) {
 					exists, aliases = true, append(aliases, aliasesOf(n)...)
@@ -103,15 +104,20 @@ func (t Trees) unknownAlias(written string) error {
 		}
 	}
 	aliases = slices.Compact(slices.Sorted(slices.Values(aliases)))
-	switch meant := text.SuggestWord(alias, aliases); {
-	case !exists:
+	if !exists {
 		return nil
-	case meant != "":
-		return Unknown("alias", written, provider+"."+meant)
-	case len(aliases) == 0:
-		return fmt.Errorf("there is no alias %q; %s has none", written, provider)
 	}
-	return fmt.Errorf("there is no alias %q; %s has %s", written, provider, t.Result.Mask.Text(report.ListSome(aliases, mostNamed)))
+	if meant := text.SuggestWord(alias, aliases); meant != "" {
+		return Unknown("alias", written, provider+"."+meant)
+	}
+	has := "none"
+	if len(aliases) > 0 {
+		has = t.Result.Mask.Text(report.ListSome(aliases, mostNamed))
+	}
+	if partial {
+		has += " in the files that can be read"
+	}
+	return fmt.Errorf("there is no alias %q; %s has %s", written, provider, has)
 }
 
 // A reached is a module, and the first path of calls that leads to it.

@@ -2,6 +2,7 @@ package why
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -69,9 +70,31 @@ func (t Trees) Roots() (roots []*wiring.Root) {
 	return roots
 }
 
+// unseen returns what the run has skipped, and the files of the trees that do not parse. A check reports those as findings.
+func (t Trees) unseen() []finding.Skipped {
+	unparsed := map[string]bool{}
+	for _, root := range t.Roots() {
+		if root.Lock != nil && root.Lock.Doc.Fault != nil {
+			unparsed[root.Lock.Doc.File.Path] = true
+		}
+		for _, m := range root.Modules {
+			for _, file := range m.Files {
+				if file.Doc.Fault != nil {
+					unparsed[file.Doc.Fault.Range.Written().File.Path] = true
+				}
+			}
+		}
+	}
+	skipped := slices.Clone(t.Result.Skipped)
+	for _, path := range slices.Sorted(maps.Keys(unparsed)) {
+		skipped = append(skipped, finding.Skipped{Path: path, Kind: finding.SkippedUnknown, Reason: "it does not parse"})
+	}
+	return skipped
+}
+
 // Skipped returns what could not be seen, with its paths masked.
 func (t Trees) Skipped() []report.JSONSkipped {
-	skipped := t.Paths.JSONSkipped(t.Result.Skipped)
+	skipped := t.Paths.JSONSkipped(t.unseen())
 	for i := range skipped {
 		skipped[i].Path = t.Result.Mask.Text(skipped[i].Path)
 	}
@@ -81,7 +104,7 @@ func (t Trees) Skipped() []report.JSONSkipped {
 // NotSeen is Skipped in a few sentences. It passes over snippets, which nobody runs.
 func (t Trees) NotSeen() []string {
 	isSnippets := func(s finding.Skipped) bool { return s.Kind == finding.SkippedSnippets }
-	sentences := t.Paths.NotSeen(slices.DeleteFunc(slices.Clone(t.Result.Skipped), isSnippets))
+	sentences := t.Paths.NotSeen(slices.DeleteFunc(t.unseen(), isSnippets))
 	for i, sentence := range sentences {
 		sentences[i] = t.Result.Mask.Text(sentence)
 	}
