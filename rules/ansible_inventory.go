@@ -100,7 +100,7 @@ func describeUndeclaredCollection(g *wiring.Graph, s ansible.Source, nearest *an
 		f.Help += "List it under collections in a requirements.yml, and install it:\n  " + install + ansible.Collection
 		return f
 	}
-	command := install + "-r " + shortPath(g, nearest.Key.File.Path)
+	command := install + "-r " + g.FromTop(nearest.Key.File.Path)
 	f.Help += "Add it to the list, then install it:\n  " + command
 	f.Related = []finding.Related{related(nearest.Key, "this list leaves it out")}
 	if addition, ok := nearest.Addition(); ok {

@@ -38,7 +38,7 @@ func affected(changes []*history.Change) (phrase string, several bool) {
 	var roots, shown []string
 	counted := map[string]*wiring.Root{}
 	for _, c := range changes {
-		roots = append(roots, shortPath(c.Root.RootModule.Graph, c.Root.Dir))
+		roots = append(roots, c.Root.RootModule.Graph.FromTop(c.Root.Dir))
 		// A root that is judged for both engines has each change twice.
 		counted[c.Root.Dir] = cmp.Or(counted[c.Root.Dir], c.Root)
 		if counted[c.Root.Dir] == c.Root {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,14 +33,6 @@ func list[T any](items []T, conjunction string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
 
-// shortPath returns a path as the repository knows it.
-func shortPath(g *wiring.Graph, path string) string {
-	if relative, err := filepath.Rel(g.Repository, path); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
-
 // describe names a module by its directory, or a remote one by its source and version.
 func describe(m *wiring.Module) string {
 	if name := m.RemoteName(); name != "" {
@@ -50,7 +41,7 @@ func describe(m *wiring.Module) string {
 	if m.Dir == m.Graph.Repository {
 		return "the top module"
 	}
-	return shortPath(m.Graph, m.Dir)
+	return m.Graph.FromTop(m.Dir)
 }
 
 // newUserDataHelp says why a fix that changes the user data of a running machine is unsafe.

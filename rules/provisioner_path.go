@@ -49,7 +49,7 @@ func describeBareHost(host provisioner.BareHost) finding.Finding {
 func describePathFault(fault provisioner.Fault) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning, Subject: fault.Resource.Address(), Range: fault.Files[0].Range(),
-		Label:   "this leads to " + shortPath(fault.Module.Graph, fault.LooksAt),
+		Label:   "this leads to " + fault.Module.Graph.FromTop(fault.LooksAt),
 		Help:    "Relative paths do not start at the module that has them. Start this one with ${path.module}/.",
 		Related: []finding.Related{related(fault.Block.Header, "in this provisioner")},
 	}

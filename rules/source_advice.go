@@ -59,7 +59,7 @@ func adviseSource(f *finding.Finding, n *wiring.LocalName, candidates wiring.Can
 }
 
 func declareFix(n *wiring.LocalName, source string, safe bool) *finding.Fix {
-	file := shortPath(n.Module.Graph, filepath.Join(n.Module.Dir, refactor.EntryFile(n)))
+	file := n.Module.Graph.FromTop(filepath.Join(n.Module.Dir, refactor.EntryFile(n)))
 	return new(refactor.Plan).DeclareSource(n, source).Fix(fmt.Sprintf("declare %s in %s", source, file), safe)
 }
 

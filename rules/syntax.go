@@ -42,10 +42,10 @@ func checkSyntax(p *Pass) {
 func describeBadSource(call *wiring.Call) finding.Finding {
 	g, caller := call.From.Graph, fmt.Sprintf("%s %q", call.Block.Type, call.Name)
 	f := finding.Finding{Severity: finding.Error, Subject: caller, Range: call.Source.Value.Range, Causes: []string{call.Link.Dir}}
-	switch dir := shortPath(g, call.Link.Dir); call.Link.Fault {
+	switch dir := g.FromTop(call.Link.Dir); call.Link.Fault {
 	case load.MissingDirectory:
 		f.Message = fmt.Sprintf("%s names the directory %s, which does not exist or cannot be read", caller, dir)
-		f.Label, f.Help = "no such directory", "A local source starts at the directory of the module that holds it: "+shortPath(g, call.From.Dir)
+		f.Label, f.Help = "no such directory", "A local source starts at the directory of the module that holds it: "+g.FromTop(call.From.Dir)
 	case load.Loop:
 		f.Message, f.Label = fmt.Sprintf("%s leads back to %s, so the modules call each other without end", caller, dir), "this call closes the loop"
 	case load.MissingDotSlash:

@@ -86,7 +86,7 @@ func writerOf(c wiring.VersionConstraint) string {
 	}
 	generated := c.Argument.Value.Range.Generated() || c.Module.Remote != nil
 	if path := c.Range().File.Path; generated && filepath.Dir(path) != c.Module.Dir {
-		return shortPath(c.Module.Graph, path)
+		return c.Module.Graph.FromTop(path)
 	}
 	return describe(c.Module)
 }

@@ -26,8 +26,10 @@ type fixer struct {
 	request Request
 	options FixOptions
 	// first is the analysis of the request, before any fix.
-	first   *analysis
-	current *draft
+	first *analysis
+	// firstTasks holds what its fixes leave to do. That may be in a root which reads no edited file, and so is in no trial.
+	firstTasks map[finding.ID][]finding.Task
+	current    *draft
 	// unsafe is set once no safe fix is left and the unsafe ones may follow.
 	unsafe bool
 
@@ -48,8 +50,14 @@ type fixer struct {
 }
 
 func (s *Session) newFixer(request Request, options FixOptions, first *analysis) *fixer {
+	firstTasks := map[finding.ID][]finding.Task{}
+	for _, f := range first.shown {
+		if f.Fix != nil && len(f.Fix.ByHand) > 0 {
+			firstTasks[f.ID()] = f.Fix.ByHand
+		}
+	}
 	return &fixer{
-		session: s, request: request, options: options, first: first,
+		session: s, request: request, options: options, first: first, firstTasks: firstTasks,
 		current:        &draft{analysis: first, changes: map[string]text.Change{}},
 		onlyListedRead: map[string]bool{}, provedUnsafe: map[finding.ID]harm{}, blamed: map[finding.ID]bool{},
 		refused: map[finding.ID]string{}, timesFixed: map[finding.ID]int{}, sides: map[finding.ID]map[int]bool{},
@@ -210,6 +218,7 @@ func (t *trial) accept(before map[finding.ID]int) {
 	for i, f := range applied {
 		fix := *f.Fix
 		fix.Safe = fix.Safe && (!t.unsafe || !t.blamed[f.ID()])
+		fix.ByHand = finding.JoinTasks(fix.ByHand, t.firstTasks[f.ID()])
 		applied[i].Fix = &fix
 	}
 	t.addTasks()

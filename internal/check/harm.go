@@ -239,8 +239,4 @@ func (c *comparison) oldReaders(applied []finding.Finding) (found []harm) {
 	return found
 }
 
-// relative returns a path as seen from the top of the repository.
-func (a *analysis) relative(path string) string {
-	below, _ := filepath.Rel(a.graph.Repository, path)
-	return filepath.ToSlash(below)
-}
+func (a *analysis) relative(path string) string { return a.graph.FromTop(path) }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -39,22 +40,52 @@ type Renamed struct {
 }
 
 // Rename plans a rename in what the request selects, and tries it on every root that reads an edited file.
-// The error says why it must not be done. Files are checked as by OnDisk.
+// It must come out the same without the files that Git ignores. The error says why it must not be done. Files are checked as by OnDisk.
 func (s *Session) Rename(request Request, renaming Renaming) (*Renamed, error) {
+	here := s.newSearch(request)
+	renamed, err := here.rename(renaming)
+	if err != nil {
+		return nil, err
+	}
+	var ignored []string
+	for _, m := range here.roots.Modules() {
+		ignored = append(ignored, ignoredFiles(here.roots.Workspace, m)...)
+	}
+	if len(ignored) == 0 {
+		return renamed, nil
+	}
+	clone := s.newSearch(request)
+	clone.store = clone.store.Without(ignored)
+	inClone, err := clone.rename(renaming)
+	if err == nil && !slices.EqualFunc(renamed.Changes, inClone.Changes, sameChange) {
+		err = errors.New("it would take other edits. Move what Git ignores aside first")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("in a fresh clone, which lacks %s, %w", slices.Min(ignored), err)
+	}
+	return renamed, nil
+}
+
+func sameChange(a, b text.Change) bool {
+	return a.Path() == b.Path() && bytes.Equal(a.After(), b.After())
+}
+
+// rename is Rename for the files that the search reads.
+func (x *search) rename(renaming Renaming) (*Renamed, error) {
 	var plan *rename.Plan
 	var unseen []string
-	search := s.newSearch(request)
-	err := search.widen(func(roots rename.Roots) (paths []string, err error) {
+	var byHand []finding.Task
+	err := x.widen(func(roots rename.Roots) (paths []string, err error) {
 		if plan, err = renaming.Plan(roots); err != nil {
 			return nil, err
 		}
-		unseen = append(unseen, plan.Unseen...)
+		unseen, byHand = append(unseen, plan.Unseen...), append(byHand, plan.ByHand...) // a later load lacks what does not change
 		return plan.Paths(), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	w := search.roots.Workspace
+	w := x.roots.Workspace
 	renamed := &Renamed{Changes: tidy(w.Store, plan.Edits), Leftovers: plan.Leftovers}
 	overlay := vfs.Overlay{}
 	for _, change := range text.Changes(plan.Edits) {
@@ -70,7 +101,7 @@ func (s *Session) Rename(request Request, renaming Renaming) (*Renamed, error) {
 			return nil, fmt.Errorf("%s reads the same files, and is not checked, since it is written for Terraform before 0.13", dir)
 		}
 	}
-	renamed.Result, err = search.try(renaming, overlay)
+	renamed.Result, err = x.try(renaming, overlay)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +111,7 @@ func (s *Session) Rename(request Request, renaming Renaming) (*Renamed, error) {
 	if _, isName := renaming.(rename.Name); isName { // a remote module has names of its own
 		renamed.Result.Skipped = slices.DeleteFunc(renamed.Result.Skipped, func(s finding.Skipped) bool { return s.Kind == finding.SkippedRemote })
 	}
-	renamed.Result.ByHand = renamed.Result.Mask.Tasks(finding.JoinTasks(renamed.Result.ByHand, plan.ByHand))
+	renamed.Result.ByHand = renamed.Result.Mask.Tasks(finding.JoinTasks(renamed.Result.ByHand, byHand))
 	return renamed, nil
 }
 
@@ -142,7 +173,8 @@ func (x *search) under(e addrs.Engine) Request {
 	return request
 }
 
-// widen loads roots until it has all that read the paths which follow from those loaded, in fixtures too.
+// widen loads the selected roots, and then every root that reads a path which pathsFor returns, in fixtures too.
+// It repeats that until the further roots bring no further paths.
 func (x *search) widen(pathsFor func(rename.Roots) ([]string, error)) error {
 	for {
 		if err := x.load(); err != nil {

@@ -115,7 +115,7 @@ func (t *trial) inFreshClone() ([]harm, error) {
 		known := len(ignored)
 		for _, m := range change.before.Modules {
 			if _, seen := byModule[m]; !seen {
-				byModule[m] = t.ignoredFiles(m)
+				byModule[m] = ignoredFiles(t.first.graph.Workspace, m)
 			}
 			ignored = append(ignored, byModule[m]...)
 		}
@@ -135,7 +135,8 @@ func (t *trial) inFreshClone() ([]harm, error) {
 
 func (t *trial) foundUnlisted() bool { return t.actual.before.graph.FoundUnlisted }
 
-func (t *trial) ignoredFiles(m *wiring.Module) (paths []string) {
+// ignoredFiles returns the files of a module that a fresh clone lacks.
+func ignoredFiles(w *load.Workspace, m *wiring.Module) (paths []string) {
 	if m.Installed {
 		return nil
 	}
@@ -143,7 +144,7 @@ func (t *trial) ignoredFiles(m *wiring.Module) (paths []string) {
 		if m.Graph.IsRemote(file.Path) {
 			continue
 		}
-		isIgnored := t.first.graph.LeftOutOfCommits
+		isIgnored := w.LeftOutOfCommits
 		if len(file.Doc.File.Origins) == 0 && (isIgnored(file.Path) || file.Doc.File.Path != file.Path && isIgnored(file.Doc.File.Path)) {
 			paths = append(paths, file.Path)
 		}

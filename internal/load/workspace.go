@@ -9,6 +9,7 @@ import (
 	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/settings"
 	"github.com/tfwire/tfwire/internal/vfs"
+	"path/filepath"
 )
 
 // A Request says what to load. Paths are absolute.
@@ -172,4 +173,12 @@ type Test struct {
 // GitIgnores reports whether Git would leave out a path of the repository. The path need not exist.
 func (w *Workspace) GitIgnores(path string, isDir bool) bool {
 	return w.Store.GitIgnores(w.Repository, path, isDir)
+}
+
+// FromTop returns a path as messages name it: as seen from the top of the repository.
+func (w *Workspace) FromTop(path string) string {
+	if below, err := filepath.Rel(w.Repository, path); err == nil {
+		return filepath.ToSlash(below)
+	}
+	return path
 }

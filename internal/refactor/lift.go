@@ -25,6 +25,8 @@ type lifting struct {
 	added map[string][]addrs.LocalProviderConfig
 	// arrived holds the blocks that have reached a root module.
 	arrived []liftedBlock
+	// forRemoteCallers has a task for each call that must pass a block once it gets a new release of its module.
+	forRemoteCallers []finding.Task
 }
 
 // A liftedBlock is a provider block on its way up, as one module would write it.
@@ -76,7 +78,7 @@ func Lift(blocks []*wiring.ProviderConfig) (*finding.Fix, error) {
 	if fix == nil {
 		return nil, errors.New("a required_providers entry on the way to the root cannot be written")
 	}
-	fix.ByHand = x.applyTasks()
+	fix.ByHand = finding.JoinTasks(x.applyTasks(), x.forRemoteCallers)
 	return fix, nil
 }
 
@@ -88,6 +90,10 @@ func (x *lifting) raise(b liftedBlock) error {
 			return err
 		}
 		calls = append(calls, m.Callers...)
+		for _, call := range m.RemoteCallers() {
+			step := fmt.Sprintf("pass it a configuration with the old settings as %s", b.config())
+			x.forRemoteCallers = append(x.forRemoteCallers, ForRemoteCaller(call, m, step))
+		}
 	}
 	if x.Declare(b.name); b.alias != "" {
 		x.DeclareAlias(b.name, b.alias)
@@ -199,7 +205,13 @@ func (x *lifting) applyTasks() (tasks []finding.Task) {
 			}
 		}
 	}
-	return finding.JoinTasks(tasks)
+	return tasks
+}
+
+// ForRemoteCaller returns the task for one of the RemoteCallers of a module that is edited. The step starts with a verb.
+func ForRemoteCaller(call *wiring.Call, m *wiring.Module, step string) finding.Task {
+	return finding.Task{Root: call.From.Dir, Reason: fmt.Sprintf(
+		"The call %q gets %q from a remote source. When that has this change, %s", call.Name, m.Graph.FromTop(m.Dir), step)}
 }
 
 // groupBy groups the items that have the same key, in order of first appearance.

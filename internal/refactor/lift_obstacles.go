@@ -46,14 +46,14 @@ func calledModuleObstacle(m *wiring.Module, alias string) error {
 		return errors.New("a remote module calls it")
 	case isTested(m):
 		return fmt.Errorf("a test runs %s, and would lack the configuration", name)
-	case len(m.RootOf) > 0:
+	case len(m.RootOf) > 0 || m.IsUnitSource():
 		return fmt.Errorf("%s is both called and run as a root", name)
 	case onlyExamplesCall(m):
 		return fmt.Errorf("only examples call %s, so its real callers cannot be seen", name)
 	case g.UnseenCallers[m.Dir]:
 		return fmt.Errorf("%s may have callers that cannot be seen", name)
 	case hasOldRoot:
-		return fmt.Errorf("%q, which is written for Terraform before 0.13, calls %s", fromTop(g, oldRoot), name)
+		return fmt.Errorf("%q, which is written for Terraform before 0.13, calls %s", g.FromTop(oldRoot), name)
 	case alias != "" && !m.Supports(addrs.ConfigurationAliases):
 		return fmt.Errorf("%s rules out configuration_aliases", m.RuledOutBy(addrs.ConfigurationAliases))
 	}
@@ -98,7 +98,7 @@ func callObstacle(calls []*wiring.Call, b liftedBlock) error {
 }
 
 func sharedFileObstacle(m *wiring.Module, file *text.File) error {
-	switch path := fromTop(m.Graph, file.Path); {
+	switch path := m.Graph.FromTop(file.Path); {
 	case m.Graph.IsRemote(file.Path):
 		return errors.New("a remote module calls it")
 	case len(file.Origins) > 0 || configs.IsGenerated(file):
@@ -119,7 +119,7 @@ func unseenFilesObstacle(m *wiring.Module) error {
 	}
 	for _, file := range otherEngineFiles(m) {
 		if slices.ContainsFunc(file.Doc.Blocks, matters) {
-			return fmt.Errorf("%s gives the other engine another version of the module", fromTop(m.Graph, file.Path))
+			return fmt.Errorf("%s gives the other engine another version of the module", m.Graph.FromTop(file.Path))
 		}
 	}
 	return nil
@@ -140,7 +140,7 @@ var inExamples = regexp.MustCompile(`(?i)(^|/)_?(examples?|samples?)(/|$)`)
 
 // onlyExamplesCall reports whether the module is published, and is itself no part of an example.
 func onlyExamplesCall(m *wiring.Module) bool {
-	isExample := func(m *wiring.Module) bool { return inExamples.MatchString(fromTop(m.Graph, m.Dir)) }
+	isExample := func(m *wiring.Module) bool { return inExamples.MatchString(m.Graph.FromTop(m.Dir)) }
 	return !isExample(m) && !slices.ContainsFunc(m.Callers, func(c *wiring.Call) bool { return !isExample(c.From) })
 }
 
@@ -153,19 +153,13 @@ func count[T any](items []T, meets func(T) bool) (n int) {
 	return n
 }
 
-// fromTop returns a path as seen from the top of the repository.
-func fromTop(g *wiring.Graph, path string) string {
-	below, _ := filepath.Rel(g.Repository, path)
-	return filepath.ToSlash(below)
-}
-
 func moduleName(m *wiring.Module) string {
 	if m.Dir == m.Graph.Repository {
 		return "the top module"
 	}
-	return fmt.Sprintf("the module in %q", fromTop(m.Graph, m.Dir))
+	return fmt.Sprintf("the module in %q", m.Graph.FromTop(m.Dir))
 }
 
 func callName(call *wiring.Call) string {
-	return fmt.Sprintf("the call %q in %s", call.Name, fromTop(call.From.Graph, call.Block.Header.File.Path))
+	return fmt.Sprintf("the call %q in %s", call.Name, call.From.Graph.FromTop(call.Block.Header.File.Path))
 }

@@ -24,14 +24,25 @@ func (p *Plan) AppendApart(block *syntax.Block, item Item) *Plan {
 	return p.Add(bodyOf(block).append(lines)...)
 }
 
-// PrependApart adds an item at the start of a block, with a blank line after it, or at its end if the layout leaves no room.
+// PrependApart adds an item before all others of a block, and a blank line between them. A native block on one line is opened up.
 func (p *Plan) PrependApart(block *syntax.Block, item Item) *Plan {
 	body, lines := bodyOf(block), itemLines([]Item{item}, block.Dialect)
-	edits := body.prepend(lines)
-	if block.Dialect == syntax.Native && body.hasRoomAtStart() && restOfLine(block.Braces.File, edits[0].Range.Start) != "" {
-		edits[0].Text += block.Braces.File.LineEnd()
+	file, content := block.Braces.File, trimmed(inside(block.Braces))
+	lineEnd, indent := file.LineEnd(), body.innerIndent()
+	added := indent + layOut(file, indent, lines) + lineEnd + lineEnd
+	switch {
+	case block.Dialect == syntax.JSON:
+	case body.hasRoomAtStart():
+		at := nextLineStart(file, block.Braces.Start)
+		for restOfLine(file, at) == "" {
+			at = nextLineStart(file, at)
+		}
+		return p.Replace(file.Range(at, at), added)
+	case content.Start < content.End && !strings.Contains(block.Braces.Text(), "\n"):
+		p.Replace(file.Range(block.Braces.Start+1, content.Start), lineEnd+added+indent)
+		return p.Replace(file.Range(content.End, block.Braces.End-1), lineEnd+indentAt(file, block.Braces.Start))
 	}
-	return p.Add(edits...)
+	return p.Add(body.prepend(lines)...)
 }
 
 // AppendToObject adds items at the end of an object literal.

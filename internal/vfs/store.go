@@ -43,7 +43,7 @@ func (s *Store) FileSystem() FileSystem { return s.base.system }
 
 // With returns this view under a further overlay. Both share what is read from the file system.
 func (s *Store) With(overlay Overlay) *Store {
-	next := &Store{base: s.base, overlay: Overlay{}, overlaid: map[string][]DirEntry{}, addedDirs: map[string]bool{}}
+	next := &Store{base: s.base, overlay: Overlay{}, overlaid: map[string][]DirEntry{}, addedDirs: map[string]bool{}, absent: s.absent}
 	maps.Copy(next.overlay, s.overlay)
 	maps.Copy(next.overlay, overlay)
 	for path := range next.overlay {

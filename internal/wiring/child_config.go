@@ -30,10 +30,14 @@ func (m *Module) callsWithMetaArgument(seen map[*Module]bool) (calls []*Call) {
 	return calls
 }
 
+// IsUnitSource reports whether a Terragrunt unit runs the module's directory. The unit need not be among the roots.
+func (m *Module) IsUnitSource() bool { return !m.Installed && m.Graph.unitSources[m.Dir] }
+
 // blocksInChild returns the name's provider blocks if the module is called, and is not also deployed by itself.
 func (n *LocalName) blocksInChild() []*ProviderConfig {
 	m := n.Module
-	if len(m.Callers) == 0 || slices.ContainsFunc(m.RootOf, func(root *Root) bool { return root.Kind == load.Deployable }) {
+	isDeployed := func(root *Root) bool { return root.Kind == load.Deployable }
+	if len(m.Callers) == 0 || m.IsUnitSource() || slices.ContainsFunc(m.RootOf, isDeployed) {
 		return nil
 	}
 	return where(m.ProviderConfigs, func(c *ProviderConfig) bool { return c.Name == n.Name && !c.BadAlias })

@@ -29,6 +29,10 @@ type Graph struct {
 	satisfiable map[string]bool
 	imported    map[string]bool
 	byType      map[string][]addrs.Provider
+	// callsBySubdir caches the results of RemoteCallers.
+	callsBySubdir map[string][]*Call
+	// unitSources holds the directories that any Terragrunt unit of the repository runs, loaded or not.
+	unitSources map[string]bool
 	// setsAllow is set if the settings of some module or root have allow.
 	setsAllow bool
 }
@@ -60,6 +64,10 @@ func Build(w *load.Workspace) *Graph {
 	g := &Graph{
 		Workspace: w, callers: map[*configs.Module][]*Call{},
 		built: map[*load.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{},
+	}
+	g.unitSources = map[string]bool{}
+	for _, unit := range w.AllUnits {
+		g.unitSources[unit.ModuleDir] = true
 	}
 	for _, loaded := range w.RootModules {
 		root := &Root{Root: loaded, RootModule: g.module(loaded.Module)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/load/remote"
+	"github.com/tfwire/tfwire/internal/modulesource"
 )
 
 // Release returns the remote module that a module is, or is a part of, or that a unit has as its source; or nil.
@@ -26,6 +27,23 @@ func (m *Module) RemoteName() string {
 		return filepath.ToSlash(below) + " of " + release.String()
 	}
 	return release.String()
+}
+
+// RemoteCallers returns the loaded calls that seem to get a release of this module, since their remote source ends in its directory.
+func (m *Module) RemoteCallers() []*Call {
+	g := m.Graph
+	if g.callsBySubdir == nil {
+		g.callsBySubdir = map[string][]*Call{}
+		for call := range g.Calls() {
+			if call.Source == nil || call.IsRemote() || call.To != nil && !call.To.Installed {
+				continue
+			}
+			if source, err := modulesource.Parse(call.Source.Text, call.From.Engine); err == nil && source.Subdir != "" {
+				g.callsBySubdir[source.Subdir] = append(g.callsBySubdir[source.Subdir], call)
+			}
+		}
+	}
+	return g.callsBySubdir[g.FromTop(m.Dir)]
 }
 
 // IsRemote reports whether the module block is written in a remote module.

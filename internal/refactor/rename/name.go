@@ -82,13 +82,13 @@ func (n Name) Plan(roots Roots) (*Plan, error) {
 			return nil, err
 		}
 		plan.Edits = append(plan.Edits, edits...)
-		plan.ByHand = append(plan.ByHand, n.forOtherRepositories(s)...)
+		plan.ByHand = append(plan.ByHand, append(n.forOtherRepositories(s), n.forRemoteCallers(s)...)...)
 	}
 	plan.Leftovers = n.leftovers(x, plan.Dirs)
 	return plan, plan.addUnseen(n.Force, append(unseenGeneratedText(x.Workspace, plan.Edits), callsInTemplates(plan.Leftovers)...))
 }
 
-// leftovers looks for the old name outside the code of modules. A local name is too common a word, but for its functions.
+// leftovers looks for the old name outside the code of modules. A local name is a common word, so only calls of its functions count.
 func (n Name) leftovers(x *scopes, dirs []string) []text.Range {
 	var known []text.Range
 	for _, s := range x.all {
@@ -106,7 +106,7 @@ func (n Name) leftovers(x *scopes, dirs []string) []text.Range {
 	return leftovers(x.Workspace, dirs, pattern, known)
 }
 
-// selected returns the scopes that were asked for. A module that no commit holds, such as a submodule's, keeps its names.
+// selected returns the scopes that were asked for. It leaves out a called module whose files no commit holds, as in a submodule.
 func (n Name) selected(x *scopes) []*scope {
 	if n.At != nil {
 		_, _, in := x.symbolAt(*n.At)
@@ -218,13 +218,28 @@ func (n Name) forOtherRepositories(s *scope) []finding.Task {
 	isPublished := func(m *wiring.Module) bool {
 		isReusable := func(root *wiring.Root) bool { return root.Kind == load.Reusable }
 		own := m.ProviderConfig(m.ResolveLocalName(n.Old.Name).Key(n.Old.Alias))
-		return (own == nil || own.Empty()) && (m.Graph.UnseenCallers[m.Dir] || slices.ContainsFunc(m.RootOf, isReusable))
+		return (own == nil || own.Empty()) && !onlyLinkedTo(m) && (m.Graph.UnseenCallers[m.Dir] || slices.ContainsFunc(m.RootOf, isReusable))
 	}
 	if !slices.ContainsFunc(s.modules, isPublished) {
 		return nil
 	}
 	reason := fmt.Sprintf("If other repositories call this module, change the key %s to %s in their providers maps", n.Old, n.New)
 	return []finding.Task{{Root: s.dir, Reason: reason}}
+}
+
+// forRemoteCallers warns of the calls that pass the old name to a release of a renamed module.
+func (n Name) forRemoteCallers(s *scope) (tasks []finding.Task) {
+	hasOldKey := func(p *wiring.PassedProvider) bool {
+		return p.InChild.Name == n.Old.Name && (!n.isAlias() || p.InChild.Alias == n.Old.Alias)
+	}
+	for _, m := range s.modules {
+		for _, call := range m.RemoteCallers() {
+			if slices.ContainsFunc(call.PassedProviders, hasOldKey) {
+				tasks = append(tasks, refactor.ForRemoteCaller(call, m, fmt.Sprintf("change the key %s to %s", n.Old, n.New)))
+			}
+		}
+	}
+	return tasks
 }
 
 // Review holds a root to the promise that only the name changes, and returns what is left to do in it.
@@ -238,8 +253,7 @@ func (n Name) Review(before, after *wiring.Root, rebindings []wiring.Rebinding) 
 		inState = inState || r.Before.ProviderConfig != nil
 	}
 	if changes := after.RequirementsSince(before); len(changes) > 0 {
-		return nil, fmt.Errorf("it would change what the root %s requires of %s",
-			quoted(after.RootModule.Graph.Workspace, after.Dir), changes[0].Provider.Source(after.Engine()))
+		return nil, requirementChanged(after, changes[0].Provider)
 	}
 	if !inState || after.Kind != load.Deployable {
 		return nil, nil
@@ -258,6 +272,17 @@ func (n Name) Review(before, after *wiring.Root, rebindings []wiring.Rebinding) 
 		Root: after.Dir, Command: after.Program() + " apply",
 		Reason: fmt.Sprintf("The state names %s until the next apply, which need not change anything. Run it before a resource of %s loses its block", n.Old, n.New),
 	}), nil
+}
+
+// requirementChanged is the refusal for a root that would install something else. It names a line that needs the provider.
+func requirementChanged(root *wiring.Root, provider addrs.Provider) error {
+	refusal := fmt.Errorf("it would change what the root %s requires of %s", rootName(root), provider.Source(root.Engine()))
+	for _, r := range root.Requirements() {
+		if r.Provider == provider && len(r.LocalNames) > 0 {
+			return fmt.Errorf("%w, which %s would need", refusal, position(r.LocalNames[0].Range()))
+		}
+	}
+	return refusal
 }
 
 // KeepsState is set, since no state command follows: a resource that a state has without a block must keep its configuration.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/load"
@@ -20,8 +21,8 @@ type Roots struct {
 	All []*wiring.Root
 }
 
-// modules returns each module of the roots once.
-func (r Roots) modules() (modules []*wiring.Module) {
+// Modules returns each module of the roots once.
+func (r Roots) Modules() (modules []*wiring.Module) {
 	seen := map[*wiring.Module]bool{}
 	for _, root := range r.All {
 		for _, m := range root.Modules {
@@ -97,16 +98,13 @@ func positionFrom(dir string, r text.Range) string {
 	return filepath.ToSlash(path)
 }
 
-// quoted returns a directory as messages name it: from the top of the repository.
-func quoted(w *load.Workspace, dir string) string {
-	below, _ := filepath.Rel(w.Repository, dir)
-	return fmt.Sprintf("%q", filepath.ToSlash(below))
-}
+func quoted(w *load.Workspace, dir string) string { return strconv.Quote(w.FromTop(dir)) }
+
+func rootName(root *wiring.Root) string { return quoted(root.RootModule.Graph.Workspace, root.Dir) }
 
 // rebound is the refusal for a resource that would get another provider configuration.
 func rebound(root *wiring.Root, r wiring.Rebinding) error {
-	return fmt.Errorf("it would give %s another provider configuration in the root %s",
-		r.Address, quoted(root.RootModule.Graph.Workspace, root.Dir))
+	return fmt.Errorf("it would give %s another provider configuration in the root %s", r.Address, rootName(root))
 }
 
 // sameEnd reports whether two searches for a provider configuration end alike, whatever they looked for.

@@ -3,6 +3,7 @@ package rename
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
@@ -11,14 +12,20 @@ import (
 )
 
 // addProviderArgument selects a local name in a block whose type no longer implies it.
+// An empty block on one line stays on it, so that renaming back can tell it from one on two lines.
 func addProviderArgument(p *refactor.Plan, m mention, name string) {
-	p.PrependApart(m.resource, rewrite.Item{Key: "provider", Value: rewrite.Reference(name)})
+	if braces := m.resource.Braces; m.resource.Dialect == syntax.Native && strings.Trim(braces.Text(), "{} \t") == "" {
+		p.Replace(braces, "{ provider = "+name+" }")
+	} else {
+		p.PrependApart(m.resource, rewrite.Item{Key: "provider", Value: rewrite.Reference(name)})
+	}
 }
 
 // These match the body of a block as addProviderArgument leaves it.
 var (
-	onlyArgument  = regexp.MustCompile(`^\{\s*"?provider"?\s*[=:] ?"?[\w-]+"?\s*\}$`)
-	firstArgument = regexp.MustCompile(`^\{[^\n]*\n([ \t]*provider = [\w-]+\r?\n\r?\n)`)
+	onlyArgument = regexp.MustCompile(`^\{\s*"?provider"?\s*[=:] ?"?[\w-]+"?\s*\}$`)
+	onlyLine     = regexp.MustCompile(`^\{\s*\n([ \t]*provider = [\w-]+\r?\n)[ \t]*\}$`)
+	firstLines   = regexp.MustCompile(`^\{[^\n]*\s*\n([ \t]*provider = [\w-]+\r?\n\r?\n)`)
 )
 
 // removeProviderArgument takes out an argument that the new local name makes needless, and reports whether it did.
@@ -29,14 +36,17 @@ func removeProviderArgument(p *refactor.Plan, s *scope, m mention, name string) 
 		return false
 	}
 	braces, argument := m.resource.Braces, m.resource.Attribute("provider")
-	first, isFirst := braces.OnlyMatch(firstArgument)
+	lines, hasOwnLines := braces.OnlyMatch(firstLines)
+	if !hasOwnLines {
+		lines, hasOwnLines = braces.OnlyMatch(onlyLine)
+	}
 	switch attributes := m.resource.Attributes; {
 	case m.ref.Form != configs.Bare && m.resource.Type != "import":
 		return false
+	case hasOwnLines:
+		p.Replace(lines, "")
 	case onlyArgument.Match(braces.Bytes()):
 		p.Replace(braces, "{}")
-	case isFirst:
-		p.Replace(first, "")
 	case m.resource.Type == "import",
 		m.resource.Dialect == syntax.JSON && (argument == attributes[0] || argument == attributes[len(attributes)-1]):
 		p.RemoveValue(argument.Range(), &argument.Value)

@@ -61,7 +61,7 @@ func (x *scopes) symbolAt(cursor Cursor) (symbol addrs.LocalProviderConfig, word
 			for _, symbol := range []addrs.LocalProviderConfig{m.LocalProviderConfig, {Name: m.Name}} {
 				word := m.word(symbol).Written()
 				if !word.IsZero() && !m.implied() && word.File.Path == cursor.Path && word.Start <= cursor.Offset && cursor.Offset <= word.End &&
-					word.Text() == cmp.Or(symbol.Alias, symbol.Name) {
+					word.Text() == wordOf(symbol) {
 					return symbol, word, []*scope{s}
 				}
 			}

@@ -40,7 +40,7 @@ func scopesOf(roots Roots) *scopes {
 		Roots: roots, byDir: map[string]*scope{},
 		byFile: map[*syntax.Document][]mention{}, sharedBlocks: map[*scope][]mention{},
 	}
-	for _, m := range roots.modules() {
+	for _, m := range roots.Modules() {
 		if !m.Installed {
 			x.addModule(m)
 		}

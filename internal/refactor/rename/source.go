@@ -127,9 +127,9 @@ func (s Source) selectedModules(roots Roots) (selected []*wiring.Module) {
 			}
 		}
 	}
-	for _, m := range roots.modules() {
+	for _, m := range roots.Modules() {
 		isSelected := func(root *wiring.Root) bool { return roots.selects(s.Trees, root.Dir) }
-		if !m.Installed && roots.selects(s.Trees, dirOf(m)) || slices.ContainsFunc(m.RootOf, isSelected) {
+		if !m.Installed && roots.selects(s.Trees, m.Dir) || slices.ContainsFunc(m.RootOf, isSelected) {
 			add(m)
 		}
 	}
@@ -142,6 +142,8 @@ func (s Source) notFound(selected []*wiring.Module) error {
 		for _, n := range m.LocalNames {
 			if n.Provider.Known() {
 				sources = append(sources, n.Source())
+			} else if strings.HasSuffix(s.Old, "/"+n.Name) {
+				return unknownSource(n)
 			}
 		}
 	}
@@ -246,7 +248,7 @@ func (s Source) changingRoots(roots Roots, selected []*wiring.Module, edited map
 	for _, m := range selected {
 		isSelected[dirOf(m)] = true
 	}
-	for _, m := range roots.modules() {
+	for _, m := range roots.Modules() {
 		changes[m] = isSelected[dirOf(m)] && len(s.oldNames(m)) > 0 || slices.ContainsFunc(m.RequiredProviders, func(entry *configs.RequiredProvider) bool {
 			return entry.Source != nil && s.isOld(m.LocalName(entry.Name).Provider) && edited[entry.Source.Value.Range.Written().File.Path]
 		})
@@ -254,9 +256,10 @@ func (s Source) changingRoots(roots Roots, selected []*wiring.Module, edited map
 	var others []string
 	for _, root := range roots.All {
 		switch {
-		case roots.Hides(root.Dir) || !slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return changes[m] }):
+		case roots.Hides(root.Dir) || onlyLinkedTo(root.RootModule):
+		case !slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return changes[m] }):
 		case !roots.selects(s.Trees, root.Dir) && (root.Unit != nil || !isSelected[root.Dir]):
-			others = append(others, quoted(roots.Workspace, root.Dir))
+			others = append(others, rootName(root))
 		default:
 			changing = append(changing, root)
 		}
@@ -307,7 +310,7 @@ func (s Source) Review(before, after *wiring.Root, rebindings []wiring.Rebinding
 		after.Unit == nil && len(after.RootModule.Callers) > 0
 	for _, change := range after.RequirementsSince(before) {
 		if !isAsked { // it shares a file that has gained an entry
-			return nil, otherRoots([]string{quoted(after.RootModule.Graph.Workspace, after.Dir)})
+			return nil, otherRoots([]string{rootName(after)})
 		}
 		if change.After == nil && s.isOld(change.Provider) {
 			replaced = true

@@ -31,7 +31,7 @@ func (s Source) unseenUserIn(root *wiring.Root) error {
 	for _, m := range root.Modules {
 		for _, old := range names {
 			if n := m.LocalName(old.Name); n != nil && !n.Provider.Known() && !onlyLinkedTo(m) {
-				return fmt.Errorf("the source of %s at %s cannot be known from the files", n.Name, position(n.Range()))
+				return unknownSource(n)
 			}
 		}
 		if m == root.RootModule && root.Unit != nil && root.Unit.Partial {
@@ -45,6 +45,10 @@ func (s Source) unseenUserIn(root *wiring.Root) error {
 		}
 	}
 	return nil
+}
+
+func unknownSource(n *wiring.LocalName) error {
+	return fmt.Errorf("the source of %s at %s cannot be known from the files", n.Name, position(n.Range()))
 }
 
 // mayGive reports whether a call passes the old provider, or lets its module inherit a block of it that has settings.
