@@ -113,20 +113,19 @@ type Result struct {
 	verdicts []rules.Verdict
 }
 
-// Faults returns the occurrences of the findings that count against each root.
-func (r *Result) Faults() map[*wiring.Root]map[finding.Occurrence]bool {
-	faults := map[*wiring.Root]map[finding.Occurrence]bool{}
-	for _, root := range r.Graph.Roots {
-		faults[root] = map[finding.Occurrence]bool{}
-	}
+// RootsWith returns, for the occurrence of each finding, the roots that it counts against.
+func (r *Result) RootsWith() map[finding.Occurrence]map[*wiring.Root]bool {
+	roots := map[finding.Occurrence]map[*wiring.Root]bool{}
 	for _, v := range r.verdicts {
+		at := v.Occurrence()
+		if roots[at] == nil {
+			roots[at] = map[*wiring.Root]bool{}
+		}
 		for _, root := range v.Roots {
-			if faults[root] != nil {
-				faults[root][v.Occurrence()] = true
-			}
+			roots[at][root] = true
 		}
 	}
-	return faults
+	return roots
 }
 
 // AddFailures records rules that broke down.

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
@@ -10,7 +9,6 @@ import (
 	"github.com/tfwire/tfwire/internal/place"
 	"github.com/tfwire/tfwire/internal/report/why"
 	"github.com/tfwire/tfwire/internal/text"
-	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -26,12 +24,13 @@ type Request struct {
 type builder struct {
 	Request
 	selection
-	mask     func(string) string
-	diagram  *Diagram
-	ids      map[*wiring.Module]int
-	needs    why.Needs
-	places   place.Evaluator
-	findings map[string][]finding.Finding
+	mask      func(string) string
+	diagram   *Diagram
+	ids       map[*wiring.Module]int
+	needs     why.Needs
+	places    place.Evaluator
+	findings  map[string][]finding.Finding
+	rootsWith map[finding.Occurrence]map[*wiring.Root]bool
 }
 
 // New makes a diagram. If the requested provider or module does not exist, the error suggests a similar one.
@@ -44,6 +43,7 @@ func New(request Request) (*Diagram, error) {
 		Request: request, selection: selected, mask: request.Result.Mask.Text,
 		diagram: &Diagram{Version: jsonVersion, Roots: []Root{}, Modules: []*Module{}},
 		ids:     map[*wiring.Module]int{}, needs: why.Needs{}, findings: map[string][]finding.Finding{},
+		rootsWith: request.Result.RootsWith(),
 	}
 	for _, f := range request.Result.Findings {
 		b.findings[f.Dir] = append(b.findings[f.Dir], f)
@@ -84,7 +84,7 @@ func (b *builder) module(m *wiring.Module) int {
 
 	// Each finding belongs to the first call or provider that it lies in, even one that is not drawn.
 	// The rest belong to the module.
-	left := finding.Filter(b.findings[m.Dir], func(f finding.Finding) bool { return !ofAnotherUnit(m, f) })
+	left := b.findingsOf(m)
 	take := func(ranges ...text.Range) []finding.Finding {
 		liesIn := func(f finding.Finding) bool {
 			return slices.ContainsFunc(ranges, func(r text.Range) bool { return r.Written().Touches(f.Range) })
@@ -109,14 +109,13 @@ func (b *builder) module(m *wiring.Module) int {
 	return drawn.ID
 }
 
-// ofAnotherUnit reports whether a finding lies in the files of another Terragrunt unit that has the same source.
-func ofAnotherUnit(m *wiring.Module, f finding.Finding) bool {
-	path := f.Range.File.Path
-	reads := func(root *wiring.Root) bool {
-		return root.Unit == nil || filepath.Dir(path) == root.Dir || slices.Contains(root.Unit.Reads, path)
-	}
-	isOutside := filepath.Ext(path) == ".hcl" && !vfs.Within(m.Dir, path)
-	return isOutside && len(m.RootOf) > 0 && !slices.ContainsFunc(m.RootOf, reads)
+// findingsOf returns the findings in a module's directory that it has itself. Several modules share a directory
+// when units add different files to it, or when roots get different releases from its remote calls.
+func (b *builder) findingsOf(m *wiring.Module) []finding.Finding {
+	return finding.Filter(b.findings[m.Dir], func(f finding.Finding) bool {
+		roots := b.rootsWith[f.Occurrence()] // none for a fault that lies outside all modules
+		return len(roots) == 0 || slices.ContainsFunc(m.Roots, func(root *wiring.Root) bool { return roots[root] })
+	})
 }
 
 // rangesOf returns all the code that declares, uses, configures or locks a local name.

@@ -21,8 +21,8 @@ var Formats = []report.Format{report.Text, report.JSON}
 type answer struct {
 	Start
 	chains []Chain
-	// faults has the findings that count against the start's root. It is nil if there is no root.
-	faults map[finding.Occurrence]bool
+	// rootsWith gives the roots that each finding counts against.
+	rootsWith map[finding.Occurrence]map[*wiring.Root]bool
 }
 
 // Explain answers for a resource, a module, a configuration or a provider, once for each start that has it;
@@ -32,7 +32,7 @@ func (t Trees) Explain(w io.Writer, written string, format report.Format, style 
 		return t.explainVersion(w, provider, version, format, style)
 	}
 	var answers []answer
-	address, needs, faults := ParseAddress(written), Needs{}, t.Result.Faults()
+	address, needs, rootsWith := ParseAddress(written), Needs{}, t.Result.RootsWith()
 	for _, start := range t.Starts {
 		chains := start.explain(address, needs, t.Paths)
 		if len(chains) == 0 {
@@ -42,7 +42,7 @@ func (t Trees) Explain(w io.Writer, written string, format report.Format, style 
 			chains = start.explainProvider(written, t.Paths)
 		}
 		if len(chains) > 0 {
-			answers = append(answers, answer{start, chains, faults[start.Root]})
+			answers = append(answers, answer{start, chains, rootsWith})
 		}
 	}
 	if len(answers) == 0 {

@@ -109,7 +109,7 @@ func (t Trees) findingsOn(a answer, chain Chain) (found []finding.Finding) {
 	}
 	for _, f := range t.Result.Findings {
 		concerns := func(s Step) bool { return s.Range.Touches(f.Range) || s.about.Touches(f.Range) }
-		if slices.ContainsFunc(byPath[f.Range.File.Path], concerns) && (a.Root == nil || a.faults[f.Occurrence()]) {
+		if slices.ContainsFunc(byPath[f.Range.File.Path], concerns) && (a.Root == nil || a.rootsWith[f.Occurrence()][a.Root]) {
 			found = append(found, f)
 		}
 	}
