@@ -23,6 +23,8 @@ const fetchCommand = project.Name + ".fetch"
 
 // fetches is the state of the action. One fetch runs at a time, beside the server's other work.
 type fetches struct {
+	// forbidden is set by an editor that does not trust the workspace, whose sources choose the hosts to contact.
+	forbidden bool
 	// offered holds what each command on offer would fetch. Its argument is an index, so a client can ask for nothing else.
 	offered []fetchOffer
 	// cancel is nil unless a fetch is running.
@@ -47,7 +49,7 @@ func (o *offer) fetch(doc *document, selection text.Range) {
 			here, elsewhere = here || skipped.Path == doc.file.Path, elsewhere || skipped.Path != doc.file.Path
 		}
 	}
-	if !here || !o.isOnRemoteCall(doc, selection) {
+	if !here || o.server.fetches.forbidden || !o.isOnRemoteCall(doc, selection) {
 		return
 	}
 	add := func(title, path string) {

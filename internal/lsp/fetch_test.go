@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -52,5 +53,17 @@ func TestFetchIsAnActionAfterWhichTheEditorChecksAgain(t *testing.T) {
 	}
 	if e.refusal("workspace/executeCommand", object{"command": fetchCommand, "arguments": []int{7}}) == 0 {
 		t.Error("a fetch that was not offered has started")
+	}
+}
+
+func TestAnEditorCanForbidFetching(t *testing.T) {
+	servers.Start(t).Use()
+	e := connect(t, cases.Unpack(t, cases.ParseTree(callsRemoteModules)), newServer(unhurried))
+	ask[initializeResult](e, "initialize", object{
+		"rootUri": uriOf(e.dir), "capabilities": json.RawMessage(modern), "initializationOptions": object{"fetch": false},
+	})
+	same(t, titles(e.actions("app/main.tf", "source")))
+	if e.refusal("workspace/executeCommand", object{"command": fetchCommand, "arguments": []int{0}}) == 0 {
+		t.Error("a fetch has started")
 	}
 }

@@ -110,6 +110,8 @@ func (s *server) dispatch(r *jsonrpc2.Request) (result any, err error) {
 // terraform-ls lacks. Formatting, symbols and the rest stay with that server.
 func (s *server) initialize(params initializeParams) (object, error) {
 	s.phase, s.client = running, params.Capabilities
+	options, _ := params.Options.(map[string]any)
+	s.fetches.forbidden = options["fetch"] == false
 	// A server in a container cannot see the editor's process, and must not take it for dead.
 	if pid := params.ProcessID; pid > 0 && isRunning(pid) {
 		s.parent = pid

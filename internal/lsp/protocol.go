@@ -32,6 +32,8 @@ type initializeParams struct {
 	RootPath         string             `json:"rootPath"`
 	WorkspaceFolders []workspaceFolder  `json:"workspaceFolders"`
 	Capabilities     clientCapabilities `json:"capabilities"`
+	// Options may have any form, since users' own editor settings supply it.
+	Options any `json:"initializationOptions"`
 }
 
 type clientCapabilities struct {

@@ -71,7 +71,12 @@ class Server {
     this.#client = new LanguageClient(
       "tfwire",
       { command: binary.command, args: ["lsp"], options: { cwd: binary.cwd } },
-      { documentSelector: files, outputChannel: this.#log },
+      {
+        documentSelector: files,
+        outputChannel: this.#log,
+        // A fetch contacts the hosts that the workspace names, with the user's keys and tokens.
+        initializationOptions: { fetch: vscode.workspace.isTrusted },
+      },
     );
     await this.#client.start();
   }
