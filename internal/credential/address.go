@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,6 +40,36 @@ func (s *scanner) scanAddresses() {
 			}
 		}
 		at += len(word)
+	}
+}
+
+// sourceWithQuery matches a source argument, in either syntax. Its group is the query of the address.
+var sourceWithQuery = lazyRegexp(`\bsource\\?"?\s*[=:]\s*\\?"[^"?\n]*\?([^"\\\n]*)`)
+
+// IsPlainParameter reports whether a parameter in the address of a module is known to be no secret.
+func IsPlainParameter(name string) bool {
+	return slices.Contains([]string{"ref", "depth", "version", "archive", "tag", "digest", "checksum", "region"}, name)
+}
+
+// scanSources hides the parameters in the address of a module, since a server may give its token any name.
+func (s *scanner) scanSources() {
+	const shortest = 8
+	if !strings.Contains(s.text, "?") {
+		return
+	}
+	for _, match := range sourceWithQuery().FindAllStringSubmatchIndex(s.text, -1) {
+		start := match[2]
+		for parameter := range strings.SplitSeq(s.text[start:match[3]], "&") {
+			end := start + len(parameter)
+			name, value, hasValue := strings.Cut(parameter, "=")
+			if !hasValue {
+				value = name
+			}
+			if !IsPlainParameter(name) && len(value) >= shortest {
+				s.hideLiterals(end-len(value), end)
+			}
+			start = end + len("&")
+		}
 	}
 }
 

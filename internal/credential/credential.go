@@ -20,6 +20,7 @@ func InMessage(message string) []Span { return find(&scanner{text: message, isMe
 func find(s *scanner) []Span {
 	s.scan()
 	s.scanAddresses()
+	s.scanSources()
 	s.scanDefaults()
 	return Join(s.found)
 }

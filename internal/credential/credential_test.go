@@ -113,3 +113,14 @@ func TestSpansOfAnyTextAreInOrderAndWithinIt(t *testing.T) {
 		}
 	}
 }
+
+func TestParametersOfSources(t *testing.T) {
+	expect(t, credential.InCode,
+		`source = "https://example.com/a.zip?k=‹reed7moss8›&archive=tar.tbz2&raw=true"`,
+		`{"source": "https://example.com/a.zip?‹reed7moss8›"}`,
+		`source = "git::https://example.com/a.git?ref=release-2024&k=${local.key}"`,
+		`contents = "source = \"https://example.com/a.zip?k=‹reed7moss8›\""`,
+		`link = "https://example.com/a?page=overview"`,
+	)
+	expect(t, credential.InMessage, `in module "a" (https://example.com/a.zip?sig=***): it fails`)
+}

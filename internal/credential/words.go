@@ -78,5 +78,6 @@ func hasLetterOrDigit(s string) bool {
 // isPlain reports whether a value is no credential, whatever its name.
 func isPlain(value string) bool {
 	const longestPunctuation = 3
-	return len(value) <= longestPunctuation && !hasLetterOrDigit(value) || plainValue().MatchString(value)
+	isMasked := strings.HasPrefix(value, "***")
+	return (len(value) <= longestPunctuation || isMasked) && !hasLetterOrDigit(value) || plainValue().MatchString(value)
 }

@@ -2,8 +2,9 @@ package modulesource
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/tfwire/tfwire/internal/credential"
 )
 
 // Hidden stands in for a credential.
@@ -17,9 +18,6 @@ func withoutUser(address string) string { return userOfURL.ReplaceAllString(addr
 // anyUser is like userOfURL, but for addresses that no engine takes as well: the scheme may be missing, and the
 // password may have a slash or a question mark.
 var anyUser = regexp.MustCompile(`^((?:[A-Za-z0-9]+::)?(?:[A-Za-z][A-Za-z0-9+.-]*://)?)([^/?]*|[^/?:@]*:\d*[^\d/:][^@]*)@`)
-
-// plainParameters lists the parameters whose values are no secret.
-var plainParameters = []string{"ref", "depth", "version", "archive", "tag", "digest", "checksum", "region"}
 
 // Mask returns any address, valid or not, without its user, its password and the values of unknown parameters.
 // An address past MaxLength is not shown.
@@ -38,7 +36,7 @@ func Mask(address string) string {
 	for i, parameter := range parameters {
 		name, _, hasValue := strings.Cut(parameter, "=")
 		switch {
-		case slices.Contains(plainParameters, name):
+		case credential.IsPlainParameter(name):
 		case hasValue:
 			parameters[i] = name + "=" + Hidden
 		default:
