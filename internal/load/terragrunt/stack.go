@@ -37,6 +37,8 @@ type expansion struct {
 	copies map[string]string
 	// packages holds the remote sources that are copied, by the directories of their packages.
 	packages map[string]*remote.Module
+	// included lists the directories of the other stacks whose files are included.
+	included []string
 	sites    []site
 	// unseen has a Unit for each block or file whose units cannot be worked out.
 	unseen             []*Unit
@@ -52,7 +54,7 @@ type component struct {
 	config *config
 }
 
-// expandStacks expands the stacks in some directories, but for those that another of them copies.
+// expandStacks expands the stacks in some directories, but for those that another of them copies or includes.
 func (l *loader) expandStacks(dirs []string) []*expansion {
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !l.store.Has(dir, stackFile) })
 	stacks := parallel.Map(dirs, l.expandStack)
@@ -60,6 +62,9 @@ func (l *loader) expandStacks(dirs []string) []*expansion {
 	for _, x := range stacks {
 		for to, from := range x.copies {
 			nested[to], nested[from] = nested[to] || to != x.dir, nested[from] || from != x.dir
+		}
+		for _, dir := range x.included {
+			nested[dir] = nested[dir] || dir != x.dir
 		}
 	}
 	return slices.DeleteFunc(stacks, func(x *expansion) bool { return nested[x.dir] })
@@ -85,10 +90,8 @@ func (x *expansion) expand(s site, depth int) *evaluation {
 		return e
 	}
 	e.readOwn(stackFile)
-	if e.own == nil || e.own.body.Block("include") != nil {
-		if e.own != nil {
-			e.obstruct(e.own.body.Block("include").Header, "what a stack includes is not read")
-		}
+	components := e.components()
+	if e.unit.Partial {
 		if e.own != nil || e.unit.Config.Contains("autoinclude") {
 			x.unseenAutoincludes = append(x.unseenAutoincludes, unseenAutoinclude{anyPath, e.unit.Config.Range(0, 0)})
 		}
@@ -98,7 +101,7 @@ func (x *expansion) expand(s site, depth int) *evaluation {
 		return e
 	}
 	e.site.mayMove = s.mayMove || depth == 0 && e.own.values == nil && e.own.file.Contains("values.")
-	for _, c := range e.components() {
+	for _, c := range components {
 		before := e.spent()
 		inner, seen := x.add(e, c)
 		x.blocks, x.spent = x.blocks+1, x.spent+e.spent()-before
@@ -121,6 +124,9 @@ func (x *expansion) expand(s site, depth int) *evaluation {
 
 // components returns the stack's blocks. One that an outer stack adds with autoinclude replaces that of its name.
 func (e *evaluation) components() (found []component) {
+	if e.own == nil {
+		return nil
+	}
 	type name struct{ blockType, label string }
 	replaced := map[name]bool{}
 	if block := e.site.autoinclude; block != nil {
@@ -128,12 +134,27 @@ func (e *evaluation) components() (found []component) {
 			found, replaced[name{added.Type, added.Label(0)}] = append(found, component{added, e.adopt(e.site.outer)}), true
 		}
 	}
-	for _, block := range e.own.body.Blocks {
+	for _, block := range slices.Concat(e.own.body.Blocks, e.includedBlocks()) {
 		if !replaced[name{block.Type, block.Label(0)}] {
 			found = append(found, component{block, e.own})
 		}
 	}
 	return slices.DeleteFunc(found, func(c component) bool { return c.Type != "unit" && c.Type != "stack" })
+}
+
+// includedBlocks returns the blocks of the files that a stack includes. They mean what they would in the stack's own file.
+func (e *evaluation) includedBlocks() (blocks []*syntax.Block) {
+	for block := range e.own.body.BlocksOf("include") {
+		include, found := e.own.loadInclude(block)
+		if !found {
+			continue
+		}
+		blocks = append(blocks, include.config.body.Blocks...)
+		if path := include.config.file.Path; filepath.Base(path) == stackFile {
+			e.site.expansion.included = append(e.site.expansion.included, filepath.Dir(path))
+		}
+	}
+	return blocks
 }
 
 // add notes the copy that a block of a stack makes, and returns its site. If it reports false, there is none to be seen.

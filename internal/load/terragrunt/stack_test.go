@@ -57,6 +57,10 @@ func TestWhatAStackLeavesUnseen(t *testing.T) {
 				copyA + "the source depends on get_env() (" + file + ":2)",
 			},
 		},
+		"a missing include": {
+			`include "more" { path = "more.hcl" }` + "\n" + component("unit", "a", app),
+			[]string{"live/.terragrunt-stack/a", "live/.terragrunt-stack: an include names no other file of the repository (" + file + ":1)"},
+		},
 		"a syntax error": {"unit {", []string{"catalog/app", "live/.terragrunt-stack: the file cannot be read or parsed (" + file + ":1)"}},
 	} {
 		top, units := load(t, cases.Tree{
