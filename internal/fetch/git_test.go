@@ -47,6 +47,19 @@ func TestGitFailuresAreNamed(t *testing.T) {
 	w.wantFailure(w.one(gitSource), "git is not installed")
 }
 
+func TestGitFetchesADamagedPackageAgain(t *testing.T) {
+	w := newWorld(t)
+	w.Commit(repository, module("net"))
+	w.want(w.one(gitSource), fetch.Fetched, module("net"))
+	files, _ := filepath.Glob(filepath.Join(w.Cache.Dir(), "packages", "*", "main.tf"))
+	cases.WriteTree(t, filepath.Dir(files[0]), cases.Tree{"main.tf": "cut {"})
+	if result, err := check.NewSession().Check(w.request()); err != nil || len(result.Findings) > 0 || len(result.Skipped) != 1 {
+		t.Errorf("the module should only be not seen; got %+v, %v", result, err)
+	}
+	w.want(w.one(gitSource), fetch.Fetched, module("net"))
+	w.wantNoPartial()
+}
+
 func TestGitTakesNoSubmodule(t *testing.T) {
 	w := newWorld(t)
 	commit := w.Commit("example.test/inner.git", module("inner"))

@@ -7,13 +7,14 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/git"
+	"github.com/tfwire/tfwire/internal/modulecache"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted, commits sync.Map
+	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted, commits, userCaches sync.Map
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -48,6 +49,13 @@ func (c *Cache) checkout(store *vfs.Store, top string) *vfs.Checkout {
 func (c *Cache) commitsOf(top string) *git.Commits {
 	commits, _ := c.commits.LoadOrStore(top, git.CommitsOf(top))
 	return commits.(*git.Commits)
+}
+
+// userCache returns the same value for each run, since that remembers which packages it has verified.
+func (c *Cache) userCache() modulecache.Cache {
+	cache, _ := modulecache.Default() // without a directory it holds nothing
+	kept, _ := c.userCaches.LoadOrStore(cache.Dir(), cache)
+	return kept.(modulecache.Cache)
 }
 
 // files is configs.ListFiles. The caller must not change the result.

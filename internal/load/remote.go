@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/tfwire/tfwire/internal/addrs"
@@ -12,6 +11,9 @@ import (
 	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/settings"
 )
+
+// notInstalled starts the keys of calls that are not looked for among a root's downloads. No key there starts so.
+const notInstalled = "?"
 
 // remoteLinker links the remote calls of all roots.
 //
@@ -85,8 +87,8 @@ func (r remoteLinker) linkRoot(tree *resolvedTree, root *Root) {
 	root.Module = r.linkModule(tree, root.Module, "")
 	for _, test := range root.TestFiles {
 		for i, link := range test.Links {
-			// No key starts with a path: what init installs for a test alone is not looked for.
-			test.Links[i].Target = r.linkModule(tree, link.Target, test.Path+string(filepath.Separator))
+			// What init installs for a test alone is not looked for.
+			test.Links[i].Target = r.linkModule(tree, link.Target, notInstalled)
 		}
 	}
 }
@@ -100,16 +102,20 @@ func (r remoteLinker) linkModule(tree *resolvedTree, m *Module, keyPrefix string
 	r.firstTree[m] = cmp.Or(r.firstTree[m], tree)
 	links := slices.Clone(m.Links)
 	for i, call := range m.ModuleCalls {
-		target := links[i].Target
+		target, key := links[i].Target, keyPrefix+call.Name
 		if asked, isRemote := r.remoteCall(m, i); isRemote {
-			asked.Key = keyPrefix + call.Name
+			asked.Key = key
 			paths := tree.paths
 			if !r.IsRemote(m.Dir) {
 				paths = slices.Concat(r.modulePaths(m.Dir), paths)
 			}
-			target = r.remoteModule(r.finder.ForCall(asked, paths, tree.install), m.Engine, tree.settingsDir)
+			found := r.finder.ForCall(asked, paths, tree.install)
+			target = r.remoteModule(found, m.Engine, tree.settingsDir)
+			if found != nil && found.Place != remote.Installed && found.Place != remote.ModulePaths {
+				key = notInstalled // init would download this module, and then all that it calls anew
+			}
 		}
-		links[i].Target = r.linkModule(tree, target, keyPrefix+call.Name+".")
+		links[i].Target = r.linkModule(tree, target, key+".")
 	}
 	tree.modules[m] = m
 	if !slices.Equal(links, m.Links) {

@@ -58,7 +58,7 @@ func (l *loader) startFinder() {
 		l.finder = other.finder
 		return
 	}
-	l.finder = remote.NewFinder(l.Store, l.Repository, l.index.dirs, l.cache.commitsOf(l.Repository))
+	l.finder = remote.NewFinder(l.Store, l.Repository, l.index.dirs, l.cache.commitsOf(l.Repository), l.cache.userCache())
 }
 
 func (l *loader) modulePaths(dir string) []settings.ModulePath {
@@ -104,12 +104,14 @@ func readRemoteCalls(m *configs.Module) []remote.Call {
 		asked := remote.Call{Request: modulecache.Request{Source: source, Engine: m.Engine}}
 		arguments, constant := []text.Range{call.Source.Value.Range}, call.Source.Constant
 		if version := call.Block.Attribute("version"); version != nil {
-			constraint := eval.New(eval.Env{Locals: m.Locals}).Text(&version.Value)
-			if !constraint.Known() {
+			scope := eval.New(eval.Env{Locals: m.Locals})
+			if constraint := scope.Text(&version.Value); constraint.Known() {
+				asked.Constraint = constraint.Value
+			} else if !scope.Value(&version.Value).IsNull() {
 				continue
 			}
 			_, isString := version.Value.String()
-			asked.Constraint, arguments, constant = constraint.Value, append(arguments, version.Value.Range), constant && isString
+			arguments, constant = append(arguments, version.Value.Range), constant && isString
 		}
 		header := call.Block.Header
 		if constant && !slices.ContainsFunc(arguments, func(r text.Range) bool { return r.File != header.File }) {

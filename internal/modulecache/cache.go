@@ -8,6 +8,7 @@
 //	modules/v1/partial/               downloads that are not finished
 //
 // Each of these appears by a rename, and a package before its record, so a reader needs no lock.
+// A package that no longer has its digest, say after a program has cleaned up old files, counts as absent.
 package modulecache
 
 import (
@@ -20,6 +21,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/modulesource"
@@ -30,7 +32,11 @@ import (
 const layout = "v1"
 
 // A Cache is the place of the user's cache. The zero Cache holds nothing.
-type Cache struct{ dir string }
+type Cache struct {
+	dir string
+	// verified has, as keys, the names of the packages that Lookup has found whole.
+	verified *sync.Map
+}
 
 // Default returns the cache in TFWIRE_CACHE_DIR, or else in the system's cache directory. It need not exist.
 // With an error it returns the zero Cache.
@@ -50,7 +56,7 @@ func Default() (Cache, error) {
 }
 
 // At returns the cache in a directory, which is given by its absolute path.
-func At(dir string) Cache { return Cache{filepath.Join(dir, "modules", layout)} }
+func At(dir string) Cache { return Cache{filepath.Join(dir, "modules", layout), new(sync.Map)} }
 
 // Dir returns the directory that holds all packages and records, or "".
 func (c Cache) Dir() string { return c.dir }
@@ -90,7 +96,7 @@ type Record struct {
 //
 // All is read through the store, so a repeated lookup is cheap, and Store.Refresh notices a fetch.
 func (c Cache) Lookup(store *vfs.Store, request Request) (Module, bool) {
-	record, found := c.Record(store, request)
+	record, found := c.record(store, request)
 	if !found {
 		return Module{}, false
 	}
@@ -98,12 +104,15 @@ func (c Cache) Lookup(store *vfs.Store, request Request) (Module, bool) {
 	if err != nil {
 		return Module{}, false
 	}
+	if _, verified := c.verified.Load(record.Package); !verified && !c.isWhole(record.Package) {
+		return Module{}, false
+	}
+	c.verified.Store(record.Package, true)
 	dir := findSubdir(store, packageDir, path.Join(record.Subdir, request.Source.Subdir))
 	return Module{packageDir, dir, record.Version, record.Commit}, true
 }
 
-// Record returns the record that Lookup follows.
-func (c Cache) Record(store *vfs.Store, request Request) (Record, bool) {
+func (c Cache) record(store *vfs.Store, request Request) (Record, bool) {
 	if c.dir == "" || request.Source.Kind == modulesource.Unsupported {
 		return Record{}, false
 	}

@@ -113,3 +113,23 @@ func TestPrepareRemovesOnlyAbandonedDownloads(t *testing.T) {
 		t.Errorf("abandoned: %t, running: %t", store.Exists(abandoned), store.Exists(running))
 	}
 }
+
+func TestDamagedPackageIsAbsentUntilItIsAddedAgain(t *testing.T) {
+	r, tree := request(t, "github.com/acme/net", ""), cases.Tree{"main.tf": "a", "sub/main.tf": "b"}
+	for name, damage := range map[string]func(dir string) error{
+		"a lost file":      func(dir string) error { return os.Remove(filepath.Join(dir, "main.tf")) },
+		"a lost directory": func(dir string) error { return os.RemoveAll(filepath.Join(dir, "sub")) },
+		"an edited file":   func(dir string) error { return os.WriteFile(filepath.Join(dir, "main.tf"), []byte("c"), 0o600) },
+	} {
+		c := newCache(t)
+		must(t, damage(filepath.Join(c.Dir(), "packages", add(t, c, r, Record{}, tree))))
+		_, found := c.Lookup(vfs.NewStore(), r)
+		if _, fetched := c.Fetched(r); found || fetched {
+			t.Errorf("%s: got %t and %t", name, found, fetched)
+		}
+		add(t, c, r, Record{}, tree)
+		if _, found := c.Lookup(vfs.NewStore(), r); !found {
+			t.Errorf("%s: it is not mended", name)
+		}
+	}
+}

@@ -52,18 +52,25 @@ func (c Cache) AddPackage(source modulesource.Source, dir string) (string, error
 	if err != nil {
 		return "", err
 	}
-	name := fmt.Sprintf("%s-%x", readableName(source), digest[:12])
-	if err := os.Rename(dir, filepath.Join(c.dir, "packages", name)); err != nil && !c.hasPackage(name) {
+	name := readableName(source) + "-" + digest
+	target := filepath.Join(c.dir, "packages", name)
+	if os.Rename(dir, target) == nil || c.isWhole(name) {
+		return name, nil
+	}
+	_ = os.Rename(target, dir+".damaged") // another run may have moved it already
+	if err := os.Rename(dir, target); err != nil && !c.isWhole(name) {
 		return "", err
 	}
 	return name, nil
 }
 
-// Fetched returns the record of this very request, if its package is there too. It reads the disk as it is now.
+// Fetched returns the record of this very request, if its package is whole. It reads the disk as it is now.
 func (c Cache) Fetched(request Request) (Record, bool) {
 	var record Record
-	found := readJSON(vfs.NewStore(), c.recordPath(request), &record)
-	return record, found && c.hasPackage(record.Package)
+	if !readJSON(vfs.NewStore(), c.recordPath(request), &record) || !c.isWhole(record.Package) {
+		return Record{}, false
+	}
+	return record, true
 }
 
 // SetRecord notes which package a request leads to.
@@ -76,9 +83,13 @@ func (c Cache) SetVersions(source modulesource.Source, versions []string) error 
 	return c.writeJSON(c.versionsPath(source), versions)
 }
 
-func (c Cache) hasPackage(name string) bool {
-	info, err := os.Stat(filepath.Join(c.dir, "packages", name))
-	return filepath.IsLocal(name) && err == nil && info.IsDir()
+// isWhole reports whether a package is there, with the content that gave it its name.
+func (c Cache) isWhole(name string) bool {
+	if !filepath.IsLocal(name) {
+		return false
+	}
+	digest, err := digestOf(filepath.Join(c.dir, "packages", name))
+	return err == nil && strings.HasSuffix(name, "-"+digest)
 }
 
 func (c Cache) writeJSON(path string, value any) error {
@@ -114,12 +125,13 @@ func readableName(source modulesource.Source) string {
 }
 
 // digestOf hashes the names, the files and the links below a directory.
-func digestOf(dir string) ([]byte, error) {
+func digestOf(dir string) (string, error) {
 	sum := sha256.New()
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		var content []byte
 		switch {
 		case err != nil:
+		case entry.Name() == ".DS_Store": // macOS adds it to a directory that is merely looked at
 		case entry.Type().IsRegular():
 			content, err = os.ReadFile(path)
 			fmt.Fprintf(sum, "file %q %x\n", path[len(dir):], sha256.Sum256(content))
@@ -132,5 +144,5 @@ func digestOf(dir string) ([]byte, error) {
 		}
 		return err
 	})
-	return sum.Sum(nil), err
+	return fmt.Sprintf("%x", sum.Sum(nil)[:12]), err
 }

@@ -2,6 +2,7 @@ package modulesource
 
 import (
 	"errors"
+	"net/url"
 	"regexp"
 	"strings"
 )
@@ -25,6 +26,23 @@ func parseGit(address string) (Source, error) {
 	}
 	name := "git::" + hostAndPort(parsed) + "/" + repositoryPath(parsed.Path)
 	return Source{Kind: Git, Package: name, Ref: ref, location: address}, nil
+}
+
+// parseGitPath reads the path of a repository, or its file: URL.
+func parseGitPath(address string) Source {
+	location, query, _ := strings.Cut(address, "?")
+	scheme := "file"
+	switch {
+	case localPath.MatchString(location):
+		scheme = "relative"
+	case absolutePath.MatchString(location):
+		scheme = "absolute"
+	}
+	source := unsupported(scheme, address)
+	if values, _ := url.ParseQuery(query); isRef(values.Get("ref")) {
+		source.GitPath, source.Ref = strings.TrimPrefix(location, "file://"), values.Get("ref")
+	}
+	return source
 }
 
 var userLikeOption = regexp.MustCompile(`(?i)^ssh://\[?(-|%2d)`)

@@ -48,8 +48,10 @@ type Source struct {
 	Subdir string
 	// Format is the ending of an Archive without its first dot, such as "tar.gz".
 	Format string
-	// Scheme is what makes a source Unsupported: "file", "absolute", "s3", "gcs", "hg" or "oci".
+	// Scheme is what makes a source Unsupported: "file", "absolute", "relative", "s3", "gcs", "hg" or "oci".
 	Scheme string
+	// GitPath is the path, as written, of a Git repository on this machine. Such a source is Unsupported.
+	GitPath string
 
 	// location is the URL of the package with its credentials, or the address of a registry's module as written.
 	location string
@@ -68,6 +70,8 @@ func (s Source) Reason() string {
 	switch s.Scheme {
 	case "absolute":
 		return "tfwire does not fetch from an absolute path"
+	case "relative":
+		return "tfwire does not fetch from a relative path"
 	case "file":
 		return "tfwire does not fetch from file: addresses"
 	}
@@ -145,6 +149,8 @@ func parsePackage(address string, engine addrs.Engine) (Source, error) {
 	}
 	kind := cmp.Or(forced, implied, scheme)
 	switch {
+	case kind == "git" && (localPath.MatchString(address) || absolutePath.MatchString(address) || scheme == "file"):
+		return parseGitPath(address), nil
 	case absolutePath.MatchString(address):
 		return unsupported("absolute", address), nil
 	case scheme == "file" || strings.HasPrefix(address, "file:"):

@@ -33,8 +33,9 @@ var parsed = map[string]Source{
 	"b.s3.amazonaws.com/net.zip":               {Scheme: "s3", Package: "s3::https://b.s3.amazonaws.com/net.zip"},
 	"gcs::https://example.com/b/net.zip":       {Scheme: "gcs", Package: "gcs::https://example.com/b/net.zip"},
 	"oci://example.com/net":                    {Scheme: "oci", Package: "oci::oci://example.com/net"},
-	"git::file:///srv/net":                     {Scheme: "file", Package: "file::file:///srv/net"},
-	"git::/srv/net":                            {Scheme: "absolute", Package: "absolute::/srv/net"},
+	"git::file:///srv/net":                     {Scheme: "file", Package: "file::file:///srv/net", GitPath: "/srv/net"},
+	"git::/srv/net":                            {Scheme: "absolute", Package: "absolute::/srv/net", GitPath: "/srv/net"},
+	"git::../..//net":                          {Scheme: "relative", Package: "relative::../..", GitPath: "../..", Subdir: "net"},
 	`C:\net`:                                   {Scheme: "absolute", Package: `C:\net`},
 }
 

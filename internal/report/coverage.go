@@ -15,7 +15,7 @@ import (
 
 // remedies says what would let tfwire see each kind of thing that it skips.
 var remedies = map[finding.SkipKind]string{
-	finding.SkippedUnfetchable: `Run "terraform get" or "tofu get" in the root, or give a copy in the setting module_paths.`,
+	finding.SkippedUnfetchable: `Run "terraform get" or "tofu get" in the root ("terragrunt init" in a unit), or give a copy in the setting module_paths.`,
 	finding.SkippedSnippets:    "To check such a directory, name it, or list it in the setting roots.",
 	finding.SkippedLegacy:      `To check a tree that is current, give it a required_version such as ">= 1.0".`,
 	finding.SkippedTemplate:    "Check a project that is made from it.",

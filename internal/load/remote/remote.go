@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -81,9 +82,8 @@ type Finder struct {
 }
 
 // NewFinder returns a finder that looks for other copies in the given resolved directories, which are sorted.
-func NewFinder(store *vfs.Store, repository string, dirs []string, commits *git.Commits) *Finder {
-	f := &Finder{store: store, repository: repository, commits: commits, shared: map[modulecache.Request]*Module{}}
-	f.cache, _ = modulecache.Default() // without a directory it holds nothing
+func NewFinder(store *vfs.Store, repository string, dirs []string, commits *git.Commits, cache modulecache.Cache) *Finder {
+	f := &Finder{store: store, repository: repository, commits: commits, cache: cache, shared: map[modulecache.Request]*Module{}}
 	f.copies = sync.OnceValue(func() *copies { return f.listCopies(dirs) })
 	return f
 }
@@ -116,6 +116,9 @@ func (f *Finder) ForUnit(dir, address string, engine addrs.Engine, paths []setti
 	name := workingCopyName(address, source)
 	if m := f.ownWorkingCopy(dir, name, source); m != nil {
 		return m
+	}
+	if source.GitPath != "" && f.store.ResolveAsFarAsPossible(vfs.Absolute(dir, source.GitPath)) == f.repository {
+		return f.atRef(source)
 	}
 	for _, e := range []addrs.Engine{request.Engine, request.Engine.Other()} {
 		request.Engine = e
@@ -160,21 +163,23 @@ func (f *Finder) Fetched(request modulecache.Request) bool {
 	return found
 }
 
-// inHistory finds a Git source that names this repository, at a tag or a commit that the clone has.
-// A branch does not count: the remote's may have moved on.
+// inHistory finds a Git source that names one of this repository's remotes.
 func (f *Finder) inHistory(request modulecache.Request) *Module {
 	source := request.Source
 	if source.Kind != modulesource.Git || source.Ref == "" || !f.store.Has(f.repository, ".git") {
 		return nil
 	}
-	for _, url := range f.commits.RemoteURLs() {
-		if modulesource.Repository(url) != source.Repository() {
-			continue
-		}
-		if dir := f.commits.Mount(f.store, source.Ref); dir != "" {
-			return f.inPackage(dir, source, source.Ref, History)
-		}
-		break
+	if !slices.ContainsFunc(f.commits.RemoteURLs(), func(url string) bool { return modulesource.Repository(url) == source.Repository() }) {
+		return nil
+	}
+	return f.atRef(source)
+}
+
+// atRef returns a module of this repository at a tag or a commit that the clone has.
+// A branch does not count: the remote's may have moved on.
+func (f *Finder) atRef(source modulesource.Source) *Module {
+	if dir := f.commits.Mount(f.store, source.Ref); dir != "" {
+		return f.inPackage(dir, source, source.Ref, History)
 	}
 	return nil
 }

@@ -120,11 +120,23 @@ func (f *Finder) inWorkingCopy(dir string, source modulesource.Source, place Pla
 	}
 	copied := f.copiedFromUnit(m.Dir)
 	for _, file := range configs.ListFiles(f.store, m.Dir) {
-		if copied[file.Name] || file.Source != nil && isSigned(file.Source.Bytes) {
+		if copied[file.Name] || file.Source != nil && isSigned(file.Source.Bytes) || f.cameAfterDownload(dir, file.Path) {
 			m.Added = append(m.Added, file.Path)
 		}
 	}
 	return m
+}
+
+// cameAfterDownload tells, by its time, a file that a hook has written, or a generate block without a signature.
+// Terragrunt downloads, writes versionFile, and writes copiedList, in that order; the last two may get the same time.
+func (f *Finder) cameAfterDownload(workingCopy, path string) bool {
+	written, copiedAt := f.modified(path), f.modified(filepath.Join(filepath.Dir(path), copiedList))
+	return !copiedAt.IsZero() && (!written.Before(copiedAt) || written.After(f.modified(filepath.Join(workingCopy, versionFile))))
+}
+
+// InWorkingCopy reports whether a path lies in one of Terragrunt's working copies.
+func InWorkingCopy(path string) bool {
+	return slices.Contains(strings.Split(path, string(filepath.Separator)), terragruntCache)
 }
 
 func isSigned(content []byte) bool {

@@ -7,9 +7,10 @@ import (
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/hcl/eval"
+	"github.com/tfwire/tfwire/internal/load/remote"
 )
 
-// locateLock finds the lock file that the engine gets: the unit's own, or else that of a source in the repository.
+// locateLock finds the lock file that the engine gets: the unit's own, or else that of its source.
 func (e *evaluation) locateLock() {
 	u := e.unit
 	if e.generatesLock {
@@ -20,7 +21,7 @@ func (e *evaluation) locateLock() {
 		if !e.store.Has(dir, configs.LockFileName) || slices.Contains(u.leftOut, path) {
 			continue
 		}
-		if !e.isRemote(dir) {
+		if !remote.InWorkingCopy(dir) { // there it may be what an earlier init has written
 			u.LockDir, e.reads[path] = dir, true
 		}
 		return

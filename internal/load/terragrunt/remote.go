@@ -46,6 +46,9 @@ func (e *evaluation) locateRemote(source branch) {
 	if u.Source = e.find(u.Dir, source); u.Source == nil {
 		return
 	}
+	if u.Source.Own {
+		u.sourcePattern = nil // the source is this directory of the repository, and no other
+	}
 	if u.Source.MayLackFiles {
 		e.obstruct(u.SourceRange, "in Terragrunt's working copy, other files may have replaced those of the source")
 	}
