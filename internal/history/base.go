@@ -124,8 +124,7 @@ func (b *Base) resolve(now *wiring.Graph, dirs []string, e addrs.Engine) (*wirin
 	// What the commit shows of the engine and of the directories' roles would look like a change if it differed.
 	asNow := settings.Settings{Engine: e, Mirrored: now.Settings.For(dirs[0]).Mirrored}
 	for _, dir := range dirs {
-		glob, _ := settings.ParseGlob(dir, ".")
-		asNow.Roots = append(asNow.Roots, glob)
+		put(&asNow.RootDirs, dir, true)
 	}
 	s := settings.NewTree(b.Store, nil, asNow)
 	loaded, err := load.Load(load.Request{

@@ -27,7 +27,8 @@ type Comparison struct {
 	// States counts those that were read.
 	States int
 	// Skipped lists what could not be compared.
-	Skipped []finding.Skipped
+	Skipped   []finding.Skipped
+	isSkipped map[finding.Skipped]bool
 }
 
 // A Root is one root before and after.
@@ -207,6 +208,14 @@ func (r Resources) yield(prefix addrs.Address, yield func(addrs.Address) bool) b
 type changeSet struct {
 	all   []*Change
 	index map[changeKey]*Change
+	// listed has what is in the Dirs and AlsoAt of each change, once it is joined with another.
+	listed map[listing]bool
+}
+
+type listing struct {
+	change *Change
+	dir    string
+	at     text.Range
 }
 
 type changeKey struct {
@@ -228,23 +237,36 @@ func (s *changeSet) add(c Change) {
 	}
 	same := s.index[key]
 	if same == nil {
-		if s.index == nil {
-			s.index = map[changeKey]*Change{}
-		}
 		c.AlsoAt, c.Dirs, c.Resources.members = slices.Clip(c.AlsoAt), slices.Clip(c.Dirs), slices.Clip(c.Resources.members)
-		s.index[key], s.all = &c, append(s.all, &c)
+		put(&s.index, key, &c)
+		s.all = append(s.all, &c)
 		return
+	}
+	if s.isNew(listing{change: same}) { // most changes are never joined
+		for _, dir := range same.Dirs {
+			s.isNew(listing{change: same, dir: dir})
+		}
+		for _, at := range same.AlsoAt {
+			s.isNew(listing{change: same, at: at})
+		}
 	}
 	same.Resources.Add(c.Resources)
 	same.Removed = cmp.Or(same.Removed, c.Removed)
 	for _, dir := range c.Dirs {
-		if !slices.Contains(same.Dirs, dir) {
+		if s.isNew(listing{change: same, dir: dir}) {
 			same.Dirs = append(same.Dirs, dir)
 		}
 	}
 	for _, at := range append([]text.Range{c.At}, c.AlsoAt...) {
-		if at != same.At && !slices.Contains(same.AlsoAt, at) {
+		if at != same.At && s.isNew(listing{change: same, at: at}) {
 			same.AlsoAt = append(same.AlsoAt, at)
 		}
 	}
+}
+
+// isNew records a listing, and reports whether it is the first time.
+func (s *changeSet) isNew(l listing) bool {
+	known := s.listed[l]
+	put(&s.listed, l, true)
+	return !known
 }

@@ -175,7 +175,8 @@ func (c *Comparison) readLocalStates(root *wiring.Root, cache *Cache) (states []
 
 func (c *Comparison) skip(path, reason string) {
 	skipped := finding.Skipped{Path: path, Kind: finding.SkippedComparison, Reason: reason}
-	if !slices.Contains(c.Skipped, skipped) {
+	if !c.isSkipped[skipped] {
+		put(&c.isSkipped, skipped, true)
 		c.Skipped = append(c.Skipped, skipped)
 	}
 }

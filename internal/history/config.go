@@ -56,8 +56,9 @@ func (c *Config) lacksInstance(other *Config) bool {
 	case other.InstanceKey == "":
 		return !other.repeated()
 	}
-	keys := c.owner.keysOf(c.ProviderConfig.Block, true)
-	return !slices.Contains(keys, everyInstance) && !slices.Contains(keys, other.InstanceKey)
+	all := c.owner.instances(c.ProviderConfig.Block)
+	_, found := all.byKey[other.InstanceKey]
+	return all.known && !found
 }
 
 // needless has the settings that a provider can do without when it destroys.

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwire/tfwire/internal/addrs"
@@ -10,6 +11,7 @@ import (
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/place"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
@@ -34,6 +36,7 @@ type instance struct {
 	children  map[addrs.Step]*instance
 	configs   map[addrs.ProviderConfigKey]*Config
 	variables map[string]cty.Value
+	repeats   map[*syntax.Block]*repetition
 	names     *eval.Scope
 	placed    *place.Instance
 }
@@ -42,8 +45,14 @@ type instance struct {
 type run struct {
 	indexes   indexes
 	evaluator place.Evaluator
+	// keys has the results of decidingKeys.
+	keys map[modulePair]keySet
 	// misplaced has the misplaced resources of each graph that was asked about.
-	misplaced map[*wiring.Graph][]place.Misplacement
+	misplaced map[*wiring.Graph]map[rootResource]bool
+	// secrets has the credentials in the provider blocks of a module.
+	secrets map[*wiring.Module][]text.Range
+	// edits has the lines that differ between two versions of a file.
+	edits map[[2]*text.File][]udiff.Edit
 }
 
 func (r *run) rootInstance(root *wiring.Root) *instance {
@@ -117,8 +126,28 @@ func (i *instance) declares(address addrs.Address) bool {
 	return r != nil
 }
 
-// instances returns those of one of the module's blocks, if the files show them.
-func (i *instance) instances(block *syntax.Block) (all []eval.Instance, known bool) {
+// A repetition is the instances of a block. It is empty if the files do not show them.
+type repetition struct {
+	known bool
+	keys  []addrs.InstanceKey
+	byKey map[addrs.InstanceKey]eval.Instance
+}
+
+// instances returns those of one of the module's blocks.
+func (i *instance) instances(block *syntax.Block) *repetition {
+	if i.repeats[block] == nil {
+		all, known := i.evaluateInstances(block)
+		r := &repetition{known: known, byKey: map[addrs.InstanceKey]eval.Instance{}}
+		for _, one := range all {
+			key := addrs.KeyOf(one.Key)
+			r.keys, r.byKey[key] = append(r.keys, key), one
+		}
+		put(&i.repeats, block, r)
+	}
+	return i.repeats[block]
+}
+
+func (i *instance) evaluateInstances(block *syntax.Block) (all []eval.Instance, known bool) {
 	if lifecycle := block.Block("lifecycle"); lifecycle != nil && lifecycle.Attribute("enabled") != nil {
 		enabled, known := i.scope().Bool(&lifecycle.Attribute("enabled").Value)
 		if !enabled {
@@ -131,8 +160,8 @@ func (i *instance) instances(block *syntax.Block) (all []eval.Instance, known bo
 
 // hasNoInstance reports whether count, for_each or enabled surely leaves a block without one.
 func (i *instance) hasNoInstance(block *syntax.Block) bool {
-	all, known := i.instances(block)
-	return known && len(all) == 0
+	all := i.instances(block)
+	return all.known && len(all.keys) == 0
 }
 
 // instanceOf returns the instance of a block that has a key, and whether there surely is none.
@@ -140,14 +169,14 @@ func (i *instance) instanceOf(block *syntax.Block, key addrs.InstanceKey) (_ eva
 	if key == everyInstance || key == "" && eval.CountOrForEach(block) == nil && block.Block("lifecycle") == nil {
 		return eval.Instance{}, i.dropped
 	}
-	all, known := i.instances(block)
-	for _, one := range all {
-		own := addrs.KeyOf(one.Key)
-		if own == key || own+key == "0" { // the engines move between the only instance and the first of a count
+	all := i.instances(block)
+	for _, own := range []addrs.InstanceKey{key, "", "0"} {
+		// The engines move between the only instance and the first of a count.
+		if one, found := all.byKey[own]; found && (own == key || own+key == "0") {
 			return one, i.dropped
 		}
 	}
-	return eval.Instance{}, i.dropped || known
+	return eval.Instance{}, i.dropped || all.known
 }
 
 // keysOf returns the keys of a block's instances. It tells them apart only if asked to, and if the files show them.
@@ -155,18 +184,10 @@ func (i *instance) keysOf(block *syntax.Block, apart bool) []addrs.InstanceKey {
 	if eval.CountOrForEach(block) == nil {
 		return []addrs.InstanceKey{""}
 	}
-	if !apart {
+	if !apart || !i.instances(block).known {
 		return []addrs.InstanceKey{everyInstance}
 	}
-	all, known := i.instances(block)
-	if !known {
-		return []addrs.InstanceKey{everyInstance}
-	}
-	keys := make([]addrs.InstanceKey, len(all))
-	for n, one := range all {
-		keys[n] = addrs.KeyOf(one.Key)
-	}
-	return keys
+	return i.instances(block).keys
 }
 
 func (i *instance) scope() *eval.Scope {

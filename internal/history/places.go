@@ -52,12 +52,20 @@ func (s served) isMisplaced() bool {
 		return false
 	}
 	g := s.resource.Module.Graph
-	if _, done := s.in.misplaced[g]; !done {
-		put(&s.in.misplaced, g, place.Misplacements(g))
+	if s.in.misplaced[g] == nil {
+		put(&s.in.misplaced, g, map[rootResource]bool{})
+		for _, m := range place.Misplacements(g) {
+			if m.Region == "" {
+				s.in.misplaced[g][rootResource{m.Root, m.Resource}] = true
+			}
+		}
 	}
-	return slices.ContainsFunc(s.in.misplaced[g], func(m place.Misplacement) bool {
-		return m.Root == s.in.root && m.Resource == s.resource && m.Region == ""
-	})
+	return s.in.misplaced[g][rootResource{s.in.root, s.resource}]
+}
+
+type rootResource struct {
+	root     *wiring.Root
+	resource *wiring.Resource
 }
 
 // Place returns where the configuration has its objects. It must not be one that only a state knows of.

@@ -28,7 +28,7 @@ func nearest(in *instance, deleted text.Range) text.Range {
 	if err != nil {
 		return homeOf(in, addrs.Provider{})
 	}
-	offset := offsetAfter(deleted, file.File)
+	offset := in.offsetAfter(deleted, file.File)
 	for number := file.Position(offset).Line; number <= file.LineCount(); number++ {
 		if content := contentOf(file.Line(number)); len(bytes.Trim(content.Bytes(), "}]),")) > 0 {
 			return content
@@ -42,9 +42,13 @@ func nearest(in *instance, deleted text.Range) text.Range {
 
 // offsetAfter returns where the start of a range lies in a later version of its file.
 // Lines that were replaced, as when they are commented out, are matched in order.
-func offsetAfter(r text.Range, later *text.File) int {
+func (i *instance) offsetAfter(r text.Range, later *text.File) int {
+	versions := [2]*text.File{r.File, later}
+	if _, done := i.edits[versions]; !done {
+		put(&i.edits, versions, udiff.Lines(string(r.File.Bytes), string(later.Bytes)))
+	}
 	growth := 0
-	for _, edit := range udiff.Lines(string(r.File.Bytes), string(later.Bytes)) {
+	for _, edit := range i.edits[versions] {
 		if edit.Start > r.Start {
 			break
 		}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfwire/tfwire/internal/wiring"
 )
@@ -11,6 +12,9 @@ import (
 type halfSeenCall struct{ before, after *wiring.Call }
 
 func halfSeenCalls(before, after *wiring.Root) (found []halfSeenCall) {
+	if !hasUnseenCall(before) && !hasUnseenCall(after) {
+		return nil
+	}
 	done := map[[2]*wiring.Module]bool{}
 	var walk func(before, after *wiring.Module)
 	walk = func(before, after *wiring.Module) {
@@ -34,6 +38,13 @@ func halfSeenCalls(before, after *wiring.Root) (found []halfSeenCall) {
 	}
 	walk(before.RootModule, after.RootModule)
 	return found
+}
+
+// hasUnseenCall reports whether a root calls a module that cannot be seen.
+func hasUnseenCall(root *wiring.Root) bool {
+	return slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool {
+		return slices.ContainsFunc(m.Calls, func(call *wiring.Call) bool { return call.To == nil })
+	})
 }
 
 // hasHalfSeenSource reports whether a unit's source is seen in only one revision, and is remote in the other.

@@ -103,18 +103,21 @@ func (c *comparer) restore(before *Config) Restore {
 			return Restore{Call: owner.call, Module: owner.module}
 		}
 	}
-	if canCopy(before.ProviderConfig, owner.module) {
+	if owner.canCopy(before.ProviderConfig) {
 		return Restore{Block: before.ProviderConfig, Module: owner.module}
 	}
 	return Restore{}
 }
 
-// canCopy reports whether a provider block of the base would mean the same in a module of the present tree.
+// canCopy reports whether a provider block of the base would mean the same in this module of the present tree.
 // A credential that was typed into it is not brought back.
-func canCopy(block *wiring.ProviderConfig, to *wiring.Module) bool {
-	whole := block.Block.Range()
-	secrets, _ := secret.In(block.Module)
-	if block.Merged || whole.Generated() || slices.ContainsFunc(secrets, whole.Contains) {
+func (i *instance) canCopy(block *wiring.ProviderConfig) bool {
+	if _, done := i.secrets[block.Module]; !done {
+		all, _ := secret.In(block.Module)
+		put(&i.secrets, block.Module, all)
+	}
+	whole, to := block.Block.Range(), i.module
+	if block.Merged || whole.Generated() || slices.ContainsFunc(i.secrets[block.Module], whole.Contains) {
 		return false
 	}
 	if n := to.LocalName(block.Name); n != nil && n.Provider != block.Key.Provider {

@@ -71,6 +71,7 @@ func (c *comparer) call(changes *changeSet, old, callerNow *instance) {
 		below = c.throughMap(old, now)
 	case to.split:
 		below = c.module(old, now)
+	case now != nil && to.move == nil && c.unaffected(old, now):
 	default:
 		below = c.once(old, now)
 	}

@@ -97,7 +97,7 @@ func (l *loader) purposeOf(set *fileSet, called Purpose) Purpose {
 		return called
 	case l.index.linksToMostOf(set.files):
 		return linkedElsewhere
-	case len(l.Settings.For(set.dir).Roots) > 0:
+	case l.Settings.For(set.dir).ListsRoots():
 		return notListedAsRoot
 	case slices.ContainsFunc(set.modules, expectsCaller):
 		return expectsAliases
@@ -117,7 +117,7 @@ func (l *loader) evidenceOfRoot(set *fileSet) (evidence Purpose, found bool) {
 		return slices.ContainsFunc(names, func(name string) bool { return l.Store.Has(set.dir, name) })
 	}
 	switch s := l.Settings.For(set.dir); {
-	case len(s.Roots) > 0:
+	case s.ListsRoots():
 		return listedAsRoot, s.ListsRoot(set.dir) || set.unit != nil && set.unit.Stack != "" && s.ListsRoot(set.unit.Stack)
 	case set.unit != nil:
 		return runByTerragrunt, true

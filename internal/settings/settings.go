@@ -34,6 +34,8 @@ type Settings struct {
 	Exclude []string
 	// Roots, if not empty, lists absolute globs of all the directories that are roots.
 	Roots []string
+	// RootDirs is Roots for a program, which may have thousands: each is one absolute directory.
+	RootDirs map[string]bool
 	// Sources maps a local name to the source that it should have.
 	Sources map[string]string
 	// Mirrored lists sources that exist whatever the catalog says.
@@ -90,14 +92,17 @@ func excludes(globs []string, path string) bool {
 	})
 }
 
+// ListsRoots reports whether the settings say which directories are roots.
+func (s Settings) ListsRoots() bool { return len(s.Roots) > 0 || len(s.RootDirs) > 0 }
+
 // ListsRoot reports whether an absolute directory matches a glob of Roots. Unlike for Excludes, one above it does not count.
 func (s Settings) ListsRoot(dir string) bool {
-	dir = filepath.ToSlash(dir)
-	return slices.ContainsFunc(s.Roots, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
+	slashed := filepath.ToSlash(dir)
+	return s.RootDirs[dir] || slices.ContainsFunc(s.Roots, func(glob string) bool { return doublestar.MatchUnvalidated(glob, slashed) })
 }
 
-// Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only and Allow are replaced.
-// Neither value is changed.
+// Merge returns s overridden by a front end's own options. Lists and maps are joined, except that Only, Allow and
+// RootDirs are replaced. Neither value is changed.
 func (s Settings) Merge(over Settings) Settings {
 	s.Preset = cmp.Or(over.Preset, s.Preset)
 	s.Engine = cmp.Or(over.Engine, s.Engine)
@@ -106,6 +111,9 @@ func (s Settings) Merge(over Settings) Settings {
 	s.Roots = slices.Concat(s.Roots, over.Roots)
 	s.Mirrored = slices.Concat(s.Mirrored, over.Mirrored)
 	s.ModulePaths = slices.Concat(over.ModulePaths, s.ModulePaths)
+	if len(over.RootDirs) > 0 {
+		s.RootDirs = over.RootDirs
+	}
 	if len(over.Only) > 0 {
 		s.Only = over.Only
 	}
