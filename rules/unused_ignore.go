@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/rewrite"
@@ -21,10 +22,7 @@ var _ = register(&Rule{
 })
 
 func checkUnusedIgnore(p *Pass) {
-	found := map[finding.RuleName][]text.Range{}
-	for _, v := range p.outcome.Verdicts {
-		found[v.Rule] = append(append(found[v.Rule], v.Range), v.AlsoAt...)
-	}
+	found := sync.OnceValue(func() map[fileLine]bool { return linesWithFindings(p.outcome.Verdicts) })
 	for _, m := range p.Modules {
 		if !m.Complete() {
 			continue // the finding may be back once the module can be seen whole
@@ -32,7 +30,8 @@ func checkUnusedIgnore(p *Pass) {
 		for _, file := range m.Files {
 			for _, comment := range finding.IgnoreComments(file.Doc.File) {
 				for _, rule := range comment.Rules {
-					silent := !slices.ContainsFunc(found[rule.Name], comment.Reaches) && !comparesWithPast(rule.Name)
+					hasFinding := func(line int) bool { return found()[fileLine{comment.Range.File.Path, line, rule.Name}] }
+					silent := !slices.ContainsFunc(comment.Lines(), hasFinding) && !comparesWithPast(rule.Name)
 					// A rule that is off, in part or whole, has not looked.
 					s := m.Settings()
 					isOn := s.Shows(rule.Name, finding.Notice) && !s.Rules[rule.Name].Excludes(file.Doc.File.Path)
@@ -43,6 +42,24 @@ func checkUnusedIgnore(p *Pass) {
 			}
 		}
 	}
+}
+
+type fileLine struct {
+	path string
+	line int
+	rule finding.RuleName
+}
+
+func linesWithFindings(verdicts []Verdict) map[fileLine]bool {
+	found := map[fileLine]bool{}
+	for _, v := range verdicts {
+		for _, at := range append([]text.Range{v.Range}, v.AlsoAt...) {
+			for _, line := range finding.LinesOf(at) {
+				found[fileLine{at.File.Path, line, v.Rule}] = true
+			}
+		}
+	}
+	return found
 }
 
 func describeStale(comment finding.IgnoreComment, rule finding.IgnoredRule) finding.Finding {

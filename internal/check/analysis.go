@@ -28,7 +28,7 @@ type analysis struct {
 	// readersOf is set, and sorted, if only the roots that read these paths are loaded.
 	readersOf []string
 
-	comments   map[*text.File][]finding.IgnoreComment
+	ignores    map[*text.File]finding.Ignores
 	scopeFiles map[string]bool
 	index      *rootIndex
 }
@@ -81,7 +81,7 @@ func (s *Session) analyseOnly(request Request, store *vfs.Store, readers load.Re
 
 // judge runs the rules on the graph and its history, and applies the settings and ignore comments.
 func (a *analysis) judge(all []*rules.Rule) {
-	a.comments = map[*text.File][]finding.IgnoreComment{}
+	a.ignores = map[*text.File]finding.Ignores{}
 	a.outcome = rules.RunWithHistory(a.graph, a.history, all)
 	mask := finding.NewMask(a.outcome.Secrets)
 	severities := map[finding.Occurrence]finding.Severity{}
@@ -161,13 +161,10 @@ func (a *analysis) inScope(f finding.Finding) bool {
 
 func (a *analysis) ignored(f finding.Finding) bool {
 	for _, at := range append([]text.Range{f.Range}, f.AlsoAt...) {
-		comments, read := a.comments[at.File]
-		if !read {
-			comments = finding.IgnoreComments(at.File)
-			a.comments[at.File] = comments
+		if a.ignores[at.File] == nil {
+			a.ignores[at.File] = finding.IgnoresOf(at.File)
 		}
-		f.Range = at
-		if slices.ContainsFunc(comments, func(c finding.IgnoreComment) bool { return c.Covers(f) }) {
+		if a.ignores[at.File].Covers(f.Rule, at) {
 			return true
 		}
 	}

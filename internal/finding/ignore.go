@@ -57,17 +57,45 @@ func startsFile(r text.Range) bool {
 	return len(before) == 0 || strings.HasSuffix(r.File.Path, ".json") && bytes.HasSuffix(before, []byte(`"`))
 }
 
-// Reaches reports whether a range starts where the comment applies: its own line and the next, or the whole file.
-func (c IgnoreComment) Reaches(r text.Range) bool {
-	if r.File.Path != c.Range.File.Path {
-		return false
-	}
-	distance := r.StartPosition().Line - c.Range.StartPosition().Line
-	return c.WholeFile || distance == 0 || distance == 1
+// A ruleLine is a rule on one line of a file. The line may be anyLine.
+type ruleLine struct {
+	rule RuleName
+	line int
 }
 
-// Covers reports whether the comment silences a finding.
-func (c IgnoreComment) Covers(f Finding) bool {
-	namesRule := func(r IgnoredRule) bool { return r.Name == f.Rule || r.Name == everyRule }
-	return c.Reaches(f.Range) && slices.ContainsFunc(c.Rules, namesRule)
+const anyLine = 0
+
+// Lines returns where the comment applies: its own line and the next, or any.
+func (c IgnoreComment) Lines() []int {
+	if c.WholeFile {
+		return []int{anyLine}
+	}
+	line := c.Range.StartPosition().Line
+	return []int{line, line + 1}
+}
+
+// LinesOf returns the lines of which a comment must apply to one, to reach a range of its file.
+func LinesOf(r text.Range) []int { return []int{r.StartPosition().Line, anyLine} }
+
+// Ignores holds the rules that the comments of one file silence on each line.
+type Ignores map[ruleLine]bool
+
+// IgnoresOf reads the ignore comments of a file.
+func IgnoresOf(file *text.File) Ignores {
+	ignores := Ignores{}
+	for _, comment := range IgnoreComments(file) {
+		for _, line := range comment.Lines() {
+			for _, rule := range comment.Rules {
+				ignores[ruleLine{rule.Name, line}] = true
+			}
+		}
+	}
+	return ignores
+}
+
+// Covers reports whether a rule's finding at a range of the file is silenced.
+func (x Ignores) Covers(rule RuleName, at text.Range) bool {
+	return len(x) > 0 && slices.ContainsFunc(LinesOf(at), func(line int) bool {
+		return x[ruleLine{rule, line}] || x[ruleLine{everyRule, line}]
+	})
 }

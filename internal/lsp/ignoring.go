@@ -27,7 +27,7 @@ func ignoring(doc *document, f finding.Finding) (text.Change, bool) {
 		return text.Change{Before: file, Edits: []text.Edit{text.Replace(at, content)}}
 	}
 	for _, comment := range finding.IgnoreComments(file) {
-		if !comment.WholeFile && len(comment.Rules) > 0 && comment.Reaches(f.Range) {
+		if !comment.WholeFile && len(comment.Rules) > 0 && slices.Contains(comment.Lines(), f.Range.StartPosition().Line) {
 			return insert(comment.Range.Tail(), ", "+string(f.Rule)), true
 		}
 	}

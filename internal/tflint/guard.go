@@ -30,9 +30,7 @@ type damage struct {
 // isIgnored reports whether an ignore comment would make tflint drop the issue that takes the fix back. The same
 // comment may have failed to stop the fix, since tflint does not update its line number when other fixes move it.
 func (d damage) isIgnored() bool {
-	d.what.Rule = undoRule
-	covers := func(c finding.IgnoreComment) bool { return c.Covers(d.what) }
-	return slices.ContainsFunc(finding.IgnoreComments(d.what.Range.File), covers)
+	return finding.IgnoresOf(d.what.Range.File).Covers(undoRule, d.what.Range)
 }
 
 // guard looks for damage in what other rulesets have fixed so far. The first time, it takes back all fixes, so that
