@@ -37,7 +37,7 @@ func PassInPlaceOf(call *wiring.Call, key addrs.ProviderConfigKey) *finding.Fix 
 }
 
 // RestoreProviderBlock copies a provider block of an earlier version of a module back into it, with its entry.
-// It goes to the end of the file that had it, or into a new file of that name.
+// It goes after the last block of the file that had it, or into a new file of that name.
 func RestoreProviderBlock(m *wiring.Module, old *wiring.ProviderConfig) *finding.Fix {
 	p, was := new(Plan), old.Block.Range()
 	if old.Block.Dialect != syntax.Native {
@@ -52,11 +52,15 @@ func RestoreProviderBlock(m *wiring.Module, old *wiring.ProviderConfig) *finding
 	}
 	name := filepath.Base(was.File.Path)
 	code := strings.ReplaceAll(was.Text(), "\r\n", "\n")
-	if i := slices.IndexFunc(m.Files, func(f configs.ParsedFile) bool { return f.Name == name }); i >= 0 {
+	switch i := slices.IndexFunc(m.Files, func(f configs.ParsedFile) bool { return f.Name == name }); {
+	case i >= 0 && len(m.Files[i].Doc.Blocks) > 0:
+		blocks := m.Files[i].Doc.Blocks
+		p.InsertCodeAfter(blocks[len(blocks)-1], code, []string{old.String()})
+	case i >= 0:
 		p.AppendCode(m.Files[i].Doc.File, code)
-	} else if !m.Graph.Store.Has(m.Dir, name) {
+	case !m.Graph.Store.Has(m.Dir, name):
 		p.Add(text.CreateFile(filepath.Join(m.Dir, name), code+"\n"))
-	} else {
+	default:
 		return nil
 	}
 	return p.Fix(fmt.Sprintf("restore the provider block of %s in %s", old, name), false)
