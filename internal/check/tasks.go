@@ -19,12 +19,16 @@ type derivedTask struct {
 
 // addTasks gives the fixes of a trial what their changes leave to do in each root.
 func (t *trial) addTasks() {
+	byRoot := map[rootKey][]finding.Finding{}
+	for _, f := range t.applied() {
+		f.Fix.ByHand = slices.Clip(f.Fix.ByHand) // the rule's own fix shares the list
+		for key := range t.actual.after.roots().readers(f) {
+			byRoot[key] = append(byRoot[key], f)
+		}
+	}
 	for _, change := range t.actual.changes() {
+		inRoot := byRoot[rootKeyOf(change.after)]
 		for _, task := range tasksOf(change.before, change.after) {
-			inRoot := finding.Filter(t.applied(), func(f finding.Finding) bool {
-				_, reads := t.actual.after.roots().readers(f)[rootKeyOf(change.after)]
-				return reads
-			})
 			causes := finding.Filter(inRoot, func(f finding.Finding) bool {
 				return slices.ContainsFunc(f.Fix.Edits, func(e text.Edit) bool { return strings.Contains(e.Text, task.word) })
 			})
@@ -32,7 +36,7 @@ func (t *trial) addTasks() {
 				causes = inRoot
 			}
 			for _, f := range causes {
-				f.Fix.ByHand = append(slices.Clip(f.Fix.ByHand), task.Task)
+				f.Fix.ByHand = append(f.Fix.ByHand, task.Task)
 			}
 		}
 	}

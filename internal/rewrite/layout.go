@@ -49,7 +49,8 @@ func restOfLine(file *text.File, offset int) string {
 // indentUnit returns one level of the file's indentation: that of the first line after an opening brace.
 func indentUnit(file *text.File) string {
 	opened := false
-	for line := range strings.Lines(string(file.Bytes)) {
+	for raw := range bytes.Lines(file.Bytes) {
+		line := string(raw)
 		content := strings.Trim(line, whiteSpace)
 		if indent := indentOf(line); opened && content != "" && indent != "" {
 			return indent

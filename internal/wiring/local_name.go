@@ -158,6 +158,7 @@ func (m *Module) resolveNames() {
 			m.byKey[c.Key] = c
 		}
 	}
+	m.repeatedBlocks = where(m.ProviderConfigs, (*ProviderConfig).hasInstances)
 	m.unclearBlocks = where(m.ProviderConfigs, func(c *ProviderConfig) bool { return !c.Key.Provider.Known() || c.aliasUnclear() })
 	for _, r := range m.ResourceBlocks {
 		m.addResource(&Resource{Config: r, ProviderRef: r.Provider, Range: r.Block.Labels[0].Range}, r.Type)

@@ -34,6 +34,8 @@ type Module struct {
 	flow     *flow
 	// unclearBlocks holds those of ProviderConfigs whose provider or alias is not known.
 	unclearBlocks []*ProviderConfig
+	// repeatedBlocks holds those that for_each makes instances of.
+	repeatedBlocks []*ProviderConfig
 	// configuresAtOrBelow is set when the module or a descendant has a provider block.
 	configuresAtOrBelow bool
 }

@@ -17,12 +17,7 @@ func (m *Module) ProviderConfig(key addrs.ProviderConfigKey) *ProviderConfig { r
 
 // RepeatedProviderConfig returns the configuration of that name if for_each makes instances of it, or nil.
 func (m *Module) RepeatedProviderConfig(local addrs.LocalProviderConfig) *ProviderConfig {
-	for _, c := range m.ProviderConfigs {
-		if c.LocalProviderConfig == local && c.hasInstances() {
-			return c
-		}
-	}
-	return nil
+	return first(m.repeatedBlocks, func(c *ProviderConfig) bool { return c.LocalProviderConfig == local })
 }
 
 func (c *ProviderConfig) hasInstances() bool {

@@ -54,6 +54,9 @@ func leftovers(w *load.Workspace, dirs []string, pattern string, known []text.Ra
 		r = r.Written()
 		byPath[r.File.Path] = append(byPath[r.File.Path], r)
 	}
+	for _, ranges := range byPath {
+		slices.SortFunc(ranges, text.Range.Compare)
+	}
 	slices.Sort(paths)
 	word, seen := regexp.MustCompile(`\b(`+pattern+`)(?:[^\w-]|$)`), map[string]bool{}
 	for _, path := range paths {
@@ -62,8 +65,13 @@ func leftovers(w *load.Workspace, dirs []string, pattern string, known []text.Ra
 			continue
 		}
 		seen[file.Path] = true
+		ahead := byPath[file.Path]
 		for _, match := range word.FindAllSubmatchIndex(file.Bytes, -1) {
-			if r := file.Range(match[2], match[3]); !slices.ContainsFunc(byPath[file.Path], r.Touches) {
+			r := file.Range(match[2], match[3])
+			for len(ahead) > 0 && ahead[0].End < r.Start {
+				ahead = ahead[1:]
+			}
+			if len(ahead) == 0 || !ahead[0].Touches(r) {
 				found = append(found, r)
 			}
 		}

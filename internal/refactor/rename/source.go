@@ -87,13 +87,17 @@ func (s Source) Plan(roots Roots) (*Plan, error) {
 		return nil, s.notFound(selected)
 	}
 	plan.Dirs = slices.Sorted(maps.Keys(changed))
+	names := map[*wiring.Module][]*wiring.LocalName{}
+	for _, m := range roots.Modules() {
+		names[m] = s.oldNames(m)
+	}
 	changing, err := s.changingRoots(roots, selected, edited)
 	if err != nil {
 		return nil, err
 	}
 	causes := unseenGeneratedText(roots.Workspace, plan.Edits)
 	for _, root := range changing {
-		causes = append(causes, s.unseenUserIn(root))
+		causes = append(causes, s.unseenUserIn(root, names))
 	}
 	if err := plan.addUnseen(s.Force, causes); err != nil {
 		return nil, err

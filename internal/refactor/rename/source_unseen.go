@@ -23,10 +23,15 @@ func (s Source) unparsedFiles(modules []*wiring.Module) (causes []error) {
 }
 
 // unseenUserIn looks in a root for a module that may go on needing the old provider, and would lose its settings.
-func (s Source) unseenUserIn(root *wiring.Root) error {
-	var names []*wiring.LocalName
+// It takes the oldNames of each module.
+func (s Source) unseenUserIn(root *wiring.Root, oldNames map[*wiring.Module][]*wiring.LocalName) error {
+	var names []*wiring.LocalName // each spelling once
 	for _, m := range root.Modules {
-		names = append(names, s.oldNames(m)...)
+		for _, n := range oldNames[m] {
+			if !slices.ContainsFunc(names, func(other *wiring.LocalName) bool { return other.Name == n.Name && other.Provider == n.Provider }) {
+				names = append(names, n)
+			}
+		}
 	}
 	for _, m := range root.Modules {
 		for _, old := range names {
