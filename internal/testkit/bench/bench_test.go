@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tfwire/tfwire/internal/check"
@@ -126,26 +125,4 @@ func BenchmarkTflint(b *testing.B) {
 		b.ReportMetric(alone.milliseconds()/whole.milliseconds(), "tflint/check")
 		b.ReportMetric(plugged.milliseconds()/alone.milliseconds(), "plugin/tflint")
 	})
-}
-
-func BenchmarkTenTimesTheModules(b *testing.B) {
-	small, large := tfwire(b, cases.Unpack(b, estate.Generate(1000)), "check"), tfwire(b, cases.Unpack(b, estate.Generate(10000)), "check")
-	race(b, small, large)
-	b.ReportMetric(large.milliseconds(), "large-ms")
-	b.ReportMetric(large.megabytes(), "large-MB")
-	b.ReportMetric(large.milliseconds()/small.milliseconds(), "time-ratio")
-	b.ReportMetric(large.megabytes()/small.megabytes(), "memory-ratio")
-}
-
-func BenchmarkFortyLevels(b *testing.B) {
-	chain, ladder := cases.Unpack(b, estate.Ladder(40, 1)), cases.Unpack(b, estate.Ladder(40, 2))
-	deepest := strings.Repeat("module.next0.", 40) + "aws_s3_bucket.b"
-	for _, args := range [][]string{{"check"}, {"graph"}, {"why", deepest}} {
-		b.Run(args[0], func(b *testing.B) {
-			once, twice := tfwire(b, chain, args...), tfwire(b, ladder, args...)
-			race(b, once, twice)
-			b.ReportMetric(twice.milliseconds(), "twice-ms")
-			b.ReportMetric(twice.milliseconds()/once.milliseconds(), "twice/once")
-		})
-	}
 }

@@ -4,9 +4,11 @@ package bench
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -20,6 +22,8 @@ type job struct {
 	command []string
 	// highestStatus is the last exit status that means that it did its work.
 	highestStatus int
+	// output, if set, gets all that it prints.
+	output io.Writer
 
 	// times has the wall time of each run, and work the processor time, with that of the programs it has started.
 	times, work []time.Duration
@@ -30,6 +34,8 @@ func (j *job) run(b *testing.B) {
 	b.Helper()
 	cmd := exec.Command(j.command[0], j.command[1:]...)
 	cmd.Dir, cmd.Env = j.dir, append(os.Environ(), j.env...)
+	cmd.Stdout, cmd.Stderr = j.output, j.output
+	forgetOwnPeak()
 	start := time.Now()
 	err := cmd.Run()
 	j.times = append(j.times, time.Since(start))
@@ -42,6 +48,12 @@ func (j *job) run(b *testing.B) {
 		peak <<= 10
 	}
 	j.peak = max(j.peak, peak)
+}
+
+// forgetOwnPeak makes this process small again. Linux starts a child's peak memory at that of its parent.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 }
 
 // race runs the jobs in turn, so that whatever else the machine does costs each the same.
