@@ -81,7 +81,13 @@ func (c *comparison) review(renaming Renaming, change rootChange, added *rules.V
 	case added != nil && added.Rule == strandedRule:
 		return nil, fmt.Errorf("the state of the root %q has resources without a block that need the old name; apply first", root)
 	case added != nil:
-		return nil, fmt.Errorf("it would cause an error in the root %q: %s: %s [%s]", root, c.after.relative(added.Range.File.Path), added.Message, added.Rule)
+		refusal := fmt.Sprintf("it would cause an error in the root %q: %s: %s [%s]", root, c.after.relative(added.Range.File.Path), added.Message, added.Rule)
+		if slices.ContainsFunc(c.before.outcome.Verdicts, func(v rules.Verdict) bool {
+			return v.ID() == added.ID() && v.Severity < finding.Error && v.Fix != nil
+		}) {
+			refusal += ". That is a warning so far, and tfwire check has a fix for it; apply that first"
+		}
+		return nil, errors.New(refusal)
 	case unparsed(change.after) > unparsed(change.before), change.after.RootModule.Incomplete && !change.before.RootModule.Incomplete:
 		return nil, fmt.Errorf("the files of the root %q could not be read afterwards", root)
 	}
@@ -105,8 +111,8 @@ func faultsByRoot(a *analysis, renaming Renaming) map[rootKey][]*rules.Verdict {
 	return faults
 }
 
-// addedFault returns a fault of a rule that has more of them than it had, or nil. Subjects hold the very names
-// that change, so they only help to pick the fault.
+// addedFault returns a fault of a rule that has more faults than before, or nil. It counts by rule, since a fault's ID
+// may hold the renamed name and so change. Among the faults of such a rule it prefers one with a new ID.
 func addedFault(had, has []*rules.Verdict) *rules.Verdict {
 	growth, known := map[finding.RuleName]int{}, map[finding.ID]bool{}
 	for _, v := range had {

@@ -38,7 +38,7 @@ func (p *Plan) PrependApart(block *syntax.Block, item Item) *Plan {
 			at = nextLineStart(file, at)
 		}
 		return p.Replace(file.Range(at, at), added)
-	case content.Start < content.End && !strings.Contains(block.Braces.Text(), "\n"):
+	case content.Start < content.End && !startsLine(file, block.Braces.End-1):
 		p.Replace(file.Range(block.Braces.Start+1, content.Start), lineEnd+added+indent)
 		return p.Replace(file.Range(content.End, block.Braces.End-1), lineEnd+indentAt(file, block.Braces.Start))
 	}

@@ -38,6 +38,8 @@ func ParseName(old, with string) (Name, error) {
 	switch {
 	case strings.Contains(old+with, "/"):
 		return n, errors.New("rename takes an alias or a local name; to change a source, use replace-provider")
+	case n.Old.Name == "module" && strings.Contains(n.Old.Alias, "."):
+		return n, errors.New("give the name as the module writes it, without module.NAME in front, and the module's directory as DIR")
 	case n.Old.Name == "" || n.Old.String() != old:
 		return n, fmt.Errorf("%q is neither NAME.ALIAS nor a local name", old)
 	case old == with:

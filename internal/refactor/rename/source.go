@@ -140,13 +140,18 @@ func (s Source) selectedModules(roots Roots) (selected []*wiring.Module) {
 	return selected
 }
 
+// notFound says why there is nothing to edit. A name whose source cannot be seen may well mean the old provider.
 func (s Source) notFound(selected []*wiring.Module) error {
 	var sources []string
 	for _, m := range selected {
 		for _, n := range m.LocalNames {
-			if n.Provider.Known() {
+			switch {
+			case n.Provider.Known():
 				sources = append(sources, n.Source())
-			} else if strings.HasSuffix(s.Old, "/"+n.Name) {
+			case !strings.HasSuffix(s.Old, "/"+n.Name):
+			case m.Incomplete:
+				return incomplete(m)
+			default:
 				return unknownSource(n)
 			}
 		}

@@ -88,7 +88,7 @@ func incomplete(m *wiring.Module) error {
 	w := m.Graph.Workspace
 	for _, root := range m.RootOf {
 		if root.Unit != nil && root.Unit.Remote && root.Unit.ModuleDir == "" {
-			return fmt.Errorf("the unit %s has a remote source that is not downloaded, and may use it", quoted(w, root.Dir))
+			return fmt.Errorf("the unit %s has a remote source that may use it, and is not downloaded; tfwire fetch gets it", quoted(w, root.Dir))
 		} else if root.Unit != nil && root.Unit.Partial {
 			return partialUnit(w, root.Unit)
 		}
