@@ -75,6 +75,7 @@ func workDir() (string, error) {
 
 var headroom []byte //nolint:unused // it only has to stay reachable
 
-// reserveHeadroom speeds up the commands that parse a repository once. The HCL parser makes much garbage
-// while the heap is still small. The collector counts this untouched block as live, and so runs less often.
+// reserveHeadroom speeds up the commands that check a repository. They make much garbage while the heap is small.
+// The collector counts this untouched block as live, and so runs less often. Unlike a higher GOGC, that costs
+// the same memory however large the repository is.
 func reserveHeadroom(*cobra.Command, []string) { headroom = make([]byte, 32<<20) }

@@ -19,6 +19,7 @@ terraform-ls, for diagnostics, quick fixes, hover, definitions and completion.`,
 		Example:           "  tfwire lsp    the command to give to an editor; it needs no flags",
 		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
+		PreRun:            reserveHeadroom,
 		RunE: func(command *cobra.Command, _ []string) error {
 			dir, _ := workDir() // the server needs none: the editor says what to check
 			stream := stdio{command.InOrStdin(), command.OutOrStdout()}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
 	"time"
 
@@ -95,10 +94,6 @@ func newServer(options Options) *server {
 }
 
 func (s *server) serve(raw io.ReadWriteCloser) error {
-	// The heap is small and each edit makes much garbage. By default, a collection would slow down most edits.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 	in, stream := s.inbox.waiting, newStream(raw)
 	s.conn = jsonrpc2.NewConn(context.Background(), stream, s.inbox)
 	defer func() { _ = s.conn.Close() }()
