@@ -7,6 +7,7 @@ import (
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/git"
+	"github.com/tfwire/tfwire/internal/load/terragrunt"
 	"github.com/tfwire/tfwire/internal/modulecache"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -14,7 +15,10 @@ import (
 // A Cache spares a later run the work on what has not changed. It keeps one result for each
 // path, so it does not grow with edits. The zero Cache is ready for use.
 type Cache struct {
-	indexes, listings, scans, modules, conventions, stacks, codeSigns, checkouts, unlisted, commits, userCaches sync.Map
+	indexes, listings, scans, modules, conventions, stacks, codeSigns sync.Map
+	repeats, readmes, checkouts, unlisted, commits, userCaches        sync.Map
+
+	units terragrunt.Cache
 }
 
 // remember returns the value that a table has for a key, if it was built from the same input. Otherwise it builds it.
@@ -101,6 +105,19 @@ func (c *Cache) conventionsIn(store *vfs.Store, dir string) conventions {
 
 func (c *Cache) stack(file *vfs.File) []string {
 	return remember(&c.stacks, file.Path, file, equal, func() []string { return readStack(file.Bytes) })
+}
+
+func (c *Cache) filesRepeat(m *configs.Module) bool {
+	return remember(&c.repeats, m.Dir, m, equal, func() bool { return filesRepeat(m) })
+}
+
+func (c *Cache) showsCallOf(set *fileSet, readme *vfs.File) bool {
+	type input struct {
+		readme  *vfs.File
+		modules []*configs.Module
+	}
+	same := func(a, b input) bool { return a.readme == b.readme && slices.Equal(a.modules, b.modules) }
+	return remember(&c.readmes, set.dir, input{readme, set.modules}, same, func() bool { return showsCallOf(set, readme) })
 }
 
 // codeSignsOf returns what earlier runs have found out about the same files. The caller adds to it.

@@ -28,13 +28,13 @@ func inCode(e addrs.Engine, in func(file *syntax.Body) bool, words ...string) en
 	sign := &codeSign{in, words, 1 << codeSignCount}
 	codeSignCount++
 	return engineSign{engine: e, found: func(v evidence) bool {
-		return slices.ContainsFunc(v.tree, func(set *fileSet) bool { return set.showsInCode(sign) })
+		return slices.ContainsFunc(v.tree, func(set *fileSet) bool { return v.loader.showsInCode(set, sign) })
 	}}
 }
 
-func (set *fileSet) showsInCode(sign *codeSign) bool {
+func (l *loader) showsInCode(set *fileSet, sign *codeSign) bool {
 	if set.inCode == nil {
-		set.inCode = &shownSigns{}
+		set.inCode = l.cache.codeSignsOf(set)
 	}
 	if set.inCode.searched&sign.bit == 0 {
 		set.inCode.searched |= sign.bit

@@ -103,15 +103,20 @@ func (l *loader) findCommonEngine() addrs.Engine {
 	return ""
 }
 
-// mayShowOpenTofu reports whether a directory has any sign of OpenTofu. It parses few of its files.
+// mayShowOpenTofu reports whether a directory has a module with any sign of OpenTofu. It parses few of its files.
 func (l *loader) mayShowOpenTofu(dir string) bool {
-	set := l.listDirectory(dir)
-	if units := l.unitsIn[dir]; units != nil {
+	set := l.fileSets[dir]
+	switch units := l.unitsIn[dir]; {
+	case units != nil:
 		set = l.listUnit(units[0])
+	case !l.hasModule(dir):
+		return false
+	case set == nil:
+		set = l.listDirectory(dir)
 	}
-	set.inCode = l.request.Cache.codeSignsOf(set)
+	alone := evidence{l, set, []*fileSet{set}}
 	return l.chosenEngine(dir) == addrs.OpenTofu || slices.ContainsFunc(engineSigns, func(sign engineSign) bool {
-		return sign.engine != addrs.Terraform && slices.Contains(sign.shows(evidence{l, set, []*fileSet{set}}), addrs.OpenTofu)
+		return sign.engine != addrs.Terraform && slices.Contains(sign.shows(alone), addrs.OpenTofu)
 	})
 }
 

@@ -68,7 +68,11 @@ func (l *loader) linksToIgnoredPath(path string) bool {
 }
 
 func (l *loader) listUnit(unit *terragrunt.Unit) *fileSet {
-	return &fileSet{dir: unit.Dir, moduleDir: cmp.Or(unit.ModuleDir, unit.Dir), unit: unit, files: unit.Files(l.Store)}
+	files, listed := l.unitFiles.Load(unit)
+	if !listed {
+		files, _ = l.unitFiles.LoadOrStore(unit, unit.Files(l.Store))
+	}
+	return &fileSet{dir: unit.Dir, moduleDir: cmp.Or(unit.ModuleDir, unit.Dir), unit: unit, files: files.([]configs.File)}
 }
 
 // lockDir returns the directory whose lock file the engine gets, or "".

@@ -25,6 +25,8 @@ type loader struct {
 
 	// unitsIn has more than one unit for a directory if a condition chooses the source.
 	unitsIn map[string][]*terragrunt.Unit
+	// unitFiles caches the result of Files for each unit.
+	unitFiles sync.Map
 	// unitSources holds the remote sources that each unit has asked for.
 	unitSources      map[string][]unitSource
 	unitSourcesMutex sync.Mutex
@@ -119,7 +121,7 @@ func (l *loader) settingsFault(selected selection) error {
 }
 
 func (l *loader) findUnits() {
-	l.AllUnits = terragrunt.Load(l.Store, l.Repository, l.index.dirs, l.findUnitSource)
+	l.AllUnits = l.cache.units.Load(l.Store, l.Repository, l.index.dirs, l.findUnitSource)
 	var generated []string
 	for _, unit := range l.AllUnits {
 		l.unitsIn[unit.Dir] = append(l.unitsIn[unit.Dir], unit)

@@ -28,7 +28,7 @@ func (l *loader) readmeCalls(set *fileSet) bool {
 			return false
 		}
 		readme, err := l.Store.Read(filepath.Join(set.dir, entry.Name))
-		return err == nil && showsCallOf(set, readme)
+		return err == nil && l.cache.showsCallOf(set, readme)
 	})
 }
 

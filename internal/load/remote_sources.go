@@ -71,7 +71,9 @@ func (l *loader) findUnitSource(source terragrunt.RemoteSource) *remote.Module {
 	found := l.finder.ForUnit(source.UnitDir, source.Address, engine, l.modulePaths(source.UnitDir))
 	l.unitSourcesMutex.Lock()
 	defer l.unitSourcesMutex.Unlock()
-	l.unitSources[source.UnitDir] = append(l.unitSources[source.UnitDir], unitSource{source, found})
+	if asked := l.unitSources[source.UnitDir]; !slices.ContainsFunc(asked, func(s unitSource) bool { return s.RemoteSource == source }) {
+		l.unitSources[source.UnitDir] = append(asked, unitSource{source, found})
+	}
 	return found
 }
 

@@ -88,7 +88,7 @@ func (l *loader) evidenceOfSnippets(set *fileSet) *Snippets {
 	switch {
 	case isRoot:
 		return nil
-	case filesRepeat(set.modules[0]):
+	case l.cache.filesRepeat(set.modules[0]):
 		return &Snippets{Purpose: repeatingFiles, top: set.dir}
 	case l.needsContext(set):
 		return &Snippets{Purpose: lacksContext, top: set.dir}

@@ -127,19 +127,21 @@ func (s *server) preview() {
 	}
 }
 
-// isSmallPart reports whether a preview saves time: a directory's roots have at most a quarter of all modules.
+// isSmallPart reports whether a preview saves time: the roots that read a directory, with their modules, are at most
+// a quarter of all. Roots count too, since many Terragrunt units may share one module.
 func isSmallPart(g *wiring.Graph, dir string) bool {
-	most := len(g.Modules) / 4
-	reached := map[*wiring.Module]bool{}
-	for _, m := range g.Modules {
-		for _, root := range m.Roots {
-			if m.Dir != dir || len(reached) > most {
-				break
-			}
-			for _, other := range root.Modules {
-				reached[other] = true
-			}
+	most := (len(g.Roots) + len(g.Modules)) / 4
+	roots, modules := 0, map[*wiring.Module]bool{}
+	for _, root := range g.Roots {
+		if root.Dir != dir && !slices.ContainsFunc(root.Modules, func(m *wiring.Module) bool { return m.Dir == dir }) {
+			continue
+		}
+		for _, m := range root.Modules {
+			modules[m] = true
+		}
+		if roots++; roots+len(modules) > most {
+			return false
 		}
 	}
-	return len(reached) > 0 && len(reached) <= most
+	return roots > 0
 }

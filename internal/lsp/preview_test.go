@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -37,4 +38,23 @@ func TestAnEditInASmallTreeIsCheckedThereFirst(t *testing.T) {
 			t.Errorf("%s: checks of %v modules", step.name, seen)
 		}
 	}
+}
+
+func TestAnEditOfAUnitIsCheckedThereFirst(t *testing.T) {
+	const units, name = 8, "live/u0/terragrunt.hcl"
+	tree := cases.Tree{"lib/main.tf": "resource \"aws_vpc\" \"a\" {}\n"}
+	for i := range units {
+		tree[fmt.Sprintf("live/u%d/terragrunt.hcl", i)] = "terraform {\n  source = \"../../lib\"\n}\n"
+	}
+	s, sizes := newServer(unhurried), make(chan int, 100)
+	s.session = check.NewSession(&rules.Rule{Gravest: finding.Error, Check: func(p *rules.Pass) { sizes <- len(p.Roots) }})
+	e := connect(t, cases.Unpack(t, tree), s).initialize(modern)
+	ask[any](e, "textDocument/hover", e.at(name, "source"))
+	e.replace(name, "../../lib", "../../gone")
+	e.expect(name + ":2 syntax")
+	var seen []int
+	for len(sizes) > 0 {
+		seen = append(seen, <-sizes)
+	}
+	same(t, seen[len(seen)-2:], 1, units)
 }

@@ -14,6 +14,8 @@ import (
 type screen struct {
 	types   map[typeKey]typeFacts
 	modules map[*wiring.Module]moduleFacts
+	// stating caches the results of statesPlace.
+	stating map[*wiring.Module]bool
 }
 
 type typeKey struct {
@@ -30,10 +32,12 @@ type typeFacts struct {
 	overrides []string
 }
 
-// moduleFacts says whether any resource of a module has an owner, needs a region, or may state a place of its own.
-type moduleFacts struct{ owners, regions, overrides bool }
+// moduleFacts says whether any resource of a module has an owner, or needs a region.
+type moduleFacts struct{ owners, regions bool }
 
-func newScreen() screen { return screen{map[typeKey]typeFacts{}, map[*wiring.Module]moduleFacts{}} }
+func newScreen() screen {
+	return screen{map[typeKey]typeFacts{}, map[*wiring.Module]moduleFacts{}, map[*wiring.Module]bool{}}
+}
 
 func (s screen) factsOf(r *wiring.Resource) typeFacts {
 	if r.Config == nil {
@@ -61,11 +65,10 @@ func (s screen) factsOfRoot(root *wiring.Root) (all moduleFacts) {
 				of := s.factsOf(r)
 				facts.owners = facts.owners || len(of.owners) > 0
 				facts.regions = facts.regions || slices.ContainsFunc(of.regions, func(need catalog.RegionNeed) bool { return mayApply(need, r) })
-				facts.overrides = facts.overrides || slices.ContainsFunc(of.overrides, func(name string) bool { return isStated(r, name) })
 			}
 			s.modules[m] = facts
 		}
-		all = moduleFacts{all.owners || facts.owners, all.regions || facts.regions, all.overrides || facts.overrides}
+		all = moduleFacts{all.owners || facts.owners, all.regions || facts.regions}
 	}
 	return all
 }
@@ -78,6 +81,16 @@ func mayApply(need catalog.RegionNeed, r *wiring.Resource) bool {
 	}
 	value, isPlain := argument.Value.String()
 	return !isPlain || argument.Value.IsJSON() || slices.Contains(need.Values, value)
+}
+
+// statesPlace reports whether any resource of a module states a place of its own. It evaluates locals, so ask last.
+func (s screen) statesPlace(m *wiring.Module) bool {
+	if _, done := s.stating[m]; !done {
+		s.stating[m] = slices.ContainsFunc(m.Resources, func(r *wiring.Resource) bool {
+			return slices.ContainsFunc(s.factsOf(r).overrides, func(name string) bool { return isStated(r, name) })
+		})
+	}
+	return s.stating[m]
 }
 
 // isStated reports whether a resource's argument has a value that its own module gives, rather than one that is handed around.
@@ -98,11 +111,11 @@ func (s screen) hasRegionNeeds(root *wiring.Root) bool { return s.factsOfRoot(ro
 
 // hasSeveralPlaces reports whether a part and its owner may be in different places.
 func (s screen) hasSeveralPlaces(e *Evaluator, root *wiring.Root) bool {
-	if facts := s.factsOfRoot(root); !facts.owners || facts.overrides {
-		return facts.owners
+	if !s.factsOfRoot(root).owners {
+		return false
 	}
 	inChild := func(m *wiring.Module) bool { return m != root.RootModule && len(m.ProviderConfigs) > 0 }
-	if slices.ContainsFunc(root.Modules, inChild) {
+	if slices.ContainsFunc(root.Modules, inChild) || slices.ContainsFunc(root.Modules, s.statesPlace) {
 		return true
 	}
 	first := map[string]*wiring.ProviderConfig{}

@@ -4,6 +4,7 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -146,9 +147,17 @@ func (s *Store) List(dir string) ([]DirEntry, error) {
 
 // Has reports whether a resolved directory lists the name.
 func (s *Store) Has(dir, name string) bool {
-	entries, _ := s.List(dir)
-	_, found := findEntry(entries, name)
+	_, found := s.Entry(dir, name)
 	return found
+}
+
+// Entry returns what a resolved directory lists under the name.
+func (s *Store) Entry(dir, name string) (DirEntry, bool) {
+	entries, _ := s.List(dir)
+	if i, found := findEntry(entries, name); found {
+		return entries[i], true
+	}
+	return DirEntry{}, false
 }
 
 // Refresh forgets whatever changed in the file system since it was read, and reports whether anything did.
@@ -179,4 +188,20 @@ func (s *Store) DirVersion(dir string) (uint64, bool) {
 	entries, _ := s.List(dir)
 	asOnDisk := s.overlaid[dir] == nil && s.absent[dir] == nil
 	return version, asOnDisk && !slices.ContainsFunc(entries, func(e DirEntry) bool { return e.Link })
+}
+
+// A Layout is equal for two stores that differ at most in the text that an overlay gives to some files.
+type Layout struct {
+	base          *reader
+	fileVersion   uint64
+	added, absent string
+}
+
+// Layout returns the layout that the store has now.
+func (s *Store) Layout() Layout {
+	added := slices.DeleteFunc(slices.Sorted(maps.Keys(s.overlay)), func(path string) bool {
+		_, err := s.base.resolve(path)
+		return err == nil
+	})
+	return Layout{s.base, s.base.fileVersion.Load(), fmt.Sprintf("%q", added), fmt.Sprintf("%q", s.absent)}
 }

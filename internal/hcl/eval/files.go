@@ -29,11 +29,14 @@ func (s *Scope) Read(path string) (*vfs.File, bool) {
 		return nil, false
 	}
 	file, err := s.env.Store.Read(resolved)
-	if err != nil || len(file.Bytes) > MaxValueSize || !s.budget.spend(len(file.Bytes)) || !utf8.Valid(file.Bytes) {
+	if err != nil {
 		return nil, false
 	}
 	if s.env.OnRead != nil {
 		s.env.OnRead(file)
+	}
+	if len(file.Bytes) > MaxValueSize || !s.budget.spend(len(file.Bytes)) || !utf8.Valid(file.Bytes) {
+		return nil, false
 	}
 	return file, true
 }

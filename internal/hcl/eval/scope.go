@@ -36,7 +36,7 @@ type Env struct {
 	Locate func(path string) (actual, bound string)
 	// Share, if set, may answer for a local with what another scope has computed, and else calls evaluate.
 	Share func(local *syntax.Attribute, evaluate func() Measured) Measured
-	// OnRead, if set, is told of each file that is read.
+	// OnRead, if set, is told of each file that is read, even if its content is then of no use.
 	OnRead func(*vfs.File)
 	// Account, if set, lets several scopes share one budget.
 	Account *Account

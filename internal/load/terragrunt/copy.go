@@ -28,7 +28,7 @@ func (e *evaluation) excludeFromCopy() {
 			glob, _ := eval.AsString(value)
 			e.exclude(glob, u.OwnDir, "")
 			if u.ModuleDir != "" && u.ModuleDir != u.OwnDir && !u.Remote { // a download is not filtered
-				e.exclude(glob, u.ModuleDir, e.subdirectory)
+				e.exclude(glob, u.ModuleDir, u.subdirectory)
 			}
 		}
 	}
@@ -61,50 +61,55 @@ func (e *evaluation) exclude(glob, dir, subdir string) {
 	}
 }
 
-// checkCallsAreCopied reports a call from the source to a module that exists, but outside what Terragrunt copies.
-func (e *evaluation) checkCallsAreCopied() {
-	u := e.unit
-	if u.Partial || u.Source != nil || u.ModuleDir == u.OwnDir || !filepath.IsLocal(filepath.Join(".", e.subdirectory)) {
-		return
+// findUncopiedCall returns the source of a call from the unit's source to a module that exists, but outside what
+// Terragrunt copies; or nil.
+func (l *loader) findUncopiedCall(u *Unit) *syntax.Expr {
+	if u.Partial || u.Source != nil || u.ModuleDir == u.OwnDir || !filepath.IsLocal(filepath.Join(".", u.subdirectory)) {
+		return nil
 	}
-	files := u.Files(e.store)
+	files := u.Files(l.store)
 	for _, file := range files {
 		if configs.IsOverride(file.Name) && file.Source != nil && file.Source.Contains("module") {
-			return // it may give the call another source
+			return nil // it may give the call another source
 		}
 	}
 	for _, file := range files {
 		// A .tf file beside a .tofu one is not read by every engine.
 		if file.Source == nil || filepath.Dir(file.Path) != u.ModuleDir || filepath.Ext(file.Name) != ".tf" ||
-			!file.Source.Contains(`"../`) || e.store.Has(u.ModuleDir, strings.TrimSuffix(file.Name, ".tf")+".tofu") {
+			!file.Source.Contains(`"../`) || l.store.Has(u.ModuleDir, strings.TrimSuffix(file.Name, ".tf")+".tofu") {
 			continue
 		}
 		for call := range file.Source.Parse(syntax.Native).BlocksOf("module") {
-			if attribute := call.Attribute("source"); attribute != nil && e.checkCallIsCopied(&attribute.Value) {
-				return
+			if attribute := call.Attribute("source"); attribute != nil && l.isUncopied(u, &attribute.Value) {
+				return &attribute.Value
 			}
 		}
 	}
+	return nil
 }
 
-func (e *evaluation) checkCallIsCopied(callSource *syntax.Expr) (reported bool) {
-	u := e.unit
+func (l *loader) isUncopied(u *Unit, callSource *syntax.Expr) bool {
 	written, _ := callSource.String()
-	callee, inCopy := filepath.Join(u.ModuleDir, written), filepath.Join(e.subdirectory, written)
+	callee, inCopy := filepath.Join(u.ModuleDir, written), filepath.Join(u.subdirectory, written)
 	// The copy lies three levels below the unit, and a path may climb out of it to the real module.
 	fromCopy := filepath.Join(u.Dir, cacheDir, "unit", "source", inCopy)
 	leavesCopy := strings.HasPrefix(written, "../") && !filepath.IsLocal(inCopy)
-	if !leavesCopy || !e.store.Exists(callee) || e.store.Exists(fromCopy) {
-		return false
+	return leavesCopy && l.store.Exists(callee) && !l.store.Exists(fromCopy)
+}
+
+func (e *evaluation) checkCallsAreCopied() {
+	u := e.unit
+	if u.uncopiedCall = e.findUncopiedCall(u); u.uncopiedCall == nil {
+		return
 	}
-	shared := vfs.CommonDir([]string{u.ModuleDir, callee})
+	written, _ := u.uncopiedCall.String()
+	shared := vfs.CommonDir([]string{u.ModuleDir, filepath.Join(u.ModuleDir, written)})
 	e.report(Fault{
 		Severity: finding.Error, Syntax: true, Range: u.SourceRange,
 		Subject: "uncopied " + relative(e.repository, u.ModuleDir), SubjectIsPath: true,
 		Message: fmt.Sprintf("this source calls the module %q, which Terragrunt does not copy with it", written),
 		Help: fmt.Sprintf("Only what comes before // is copied. Put // where it covers both modules:\n  source = %q",
 			filepath.ToSlash(relative(u.Dir, shared))+"//"+filepath.ToSlash(relative(shared, u.ModuleDir))),
-		Related: []finding.Related{{Message: "init will not find this directory", Range: callSource.Range}},
+		Related: []finding.Related{{Message: "init will not find this directory", Range: u.uncopiedCall.Range}},
 	})
-	return true
 }

@@ -56,7 +56,7 @@ func (e *evaluation) readValues() *values {
 	default:
 		return nil
 	}
-	file, err := e.store.Read(filepath.Join(e.site.from, valuesFile))
+	file, err := e.read(filepath.Join(e.site.from, valuesFile))
 	if err != nil {
 		return nil
 	}
@@ -122,6 +122,14 @@ func unseenAutoincludes(stacks []*expansion) (all []unseenAutoinclude) {
 	return all
 }
 
+// doubtAbout returns where a stack may add to the unit of a directory, or the zero range.
+func doubtAbout(dir string, unseen []unseenAutoinclude) text.Range {
+	if i := slices.IndexFunc(unseen, func(a unseenAutoinclude) bool { return a.units.matches(dir) }); i >= 0 {
+		return unseen[i].at
+	}
+	return text.Range{}
+}
+
 // patternOfOrigin returns the directories that the source of a stack's block may be.
 func patternOfOrigin(args arguments) pathPattern {
 	if args.written["source"] == nil {
@@ -141,7 +149,7 @@ func mayChangeFiles(autoinclude *syntax.Block) bool {
 }
 
 // autoinclude merges in what the stack adds to the unit, and notes whatever else may lie in the unit's directory.
-func (e *evaluation) autoinclude(unseen []unseenAutoinclude) {
+func (e *evaluation) autoinclude(doubt text.Range) {
 	s := e.site
 	if s.autoinclude != nil {
 		// It is a file of its own, with the names of the stack's file.
@@ -151,8 +159,8 @@ func (e *evaluation) autoinclude(unseen []unseenAutoinclude) {
 	} else if e.store.Has(s.from, autoincludeFile) {
 		e.obstruct(e.unit.Config.Range(0, 0), "only some releases of Terragrunt merge the %s beside it", autoincludeFile)
 	}
-	if i := slices.IndexFunc(unseen, func(a unseenAutoinclude) bool { return a.units.matches(s.dir) }); i >= 0 {
-		e.obstruct(unseen[i].at, "a stack may add to it with autoinclude")
+	if !doubt.IsZero() {
+		e.obstruct(doubt, "a stack may add to it with autoinclude")
 	}
 	if s.dir != s.from && !strings.Contains(s.dir, stackDir) {
 		for _, file := range configs.ListFiles(e.store, s.dir) {

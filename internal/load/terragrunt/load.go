@@ -12,6 +12,7 @@ import (
 	"github.com/tfwire/tfwire/internal/hcl/eval"
 	"github.com/tfwire/tfwire/internal/load/localsource"
 	"github.com/tfwire/tfwire/internal/load/parallel"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
@@ -19,6 +20,7 @@ import (
 // A loader holds what all units of one Load share.
 type loader struct {
 	store      *vfs.Store
+	layout     vfs.Layout
 	repository string
 	findSource FindSource
 	// exports holds, by path, each *export that is the same for every unit.
@@ -27,7 +29,7 @@ type loader struct {
 	sharedLocals, largeLocals sync.Map
 	// recipes holds the *recipe of each large local, by its *syntax.Attribute.
 	recipes sync.Map
-	// generatedFiles holds, by path, a function that gives what draft.file does.
+	// generatedFiles holds each *generatedFile by its path.
 	generatedFiles sync.Map
 	hasStacks      func() bool
 }
@@ -49,10 +51,9 @@ type evaluation struct {
 	unit  *Unit
 	units []*Unit
 	// own is the site's configuration, or nil if it cannot be read.
-	own   *config
-	reads map[string]bool
-	// subdirectory is what follows // in a local source: the path from what is copied to the module.
-	subdirectory  string
+	own           *config
+	reads         map[string]bool
+	inputs        inputs
 	generatesLock bool
 	// ownExports holds, by path, what read_terragrunt_config gave. It is nil for a file that is being read.
 	ownExports map[string]*export
@@ -67,50 +68,38 @@ type evaluation struct {
 // those that the stacks in these directories generate. A configuration that is only included by others, that is
 // copied by a stack, or that has nothing to run, is no unit. If findSource is nil, no remote source is seen.
 func Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
-	l := &loader{store: store, repository: repository, findSource: findSource}
+	return new(Cache).Load(store, repository, dirs, findSource)
+}
+
+// Load is the function Load, but evaluates only what has changed. The caller must not change the units.
+func (c *Cache) Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
+	l := &loader{store: store, layout: store.Layout(), repository: repository, findSource: findSource}
+	if findSource == nil {
+		l.findSource = func(RemoteSource) *remote.Module { return nil }
+	}
 	l.hasStacks = sync.OnceValue(func() bool { return hasStackFile(store, repository) })
 	stacks := l.expandStacks(dirs)
 	inStacks := copiedBy(stacks)
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return configIn(store, dir) == "" || inStacks[dir] })
-	doubts := unseenAutoincludes(stacks)
-	evaluations := parallel.Map(dirs, func(dir string) *evaluation { return l.evaluate(site{dir: dir, from: dir}, doubts) })
-	included := includedPaths(evaluations)
+	outcomes := c.outcomes(l, dirs, unseenAutoincludes(stacks))
+	included := includedPaths(outcomes)
 	var units []*Unit
-	for _, e := range evaluations {
-		if e.runs(included) {
-			units = append(units, e.units...)
+	for _, o := range outcomes {
+		if o.runs(included) {
+			units = append(units, o.units...)
 		}
 	}
 	return append(units, slices.Concat(parallel.Map(stacks, (*expansion).units)...)...)
-}
-
-// includedPaths returns the configurations that another one includes, or may include.
-func includedPaths(evaluations []*evaluation) map[string]bool {
-	parsed := slices.DeleteFunc(slices.Clone(evaluations), func(e *evaluation) bool { return e.own == nil })
-	included, withoutSource := map[string]bool{}, map[string]string{}
-	for _, e := range parsed {
-		if e.unit.ModuleDir == e.unit.Dir {
-			withoutSource[e.unit.Dir] = e.own.path
-		}
-	}
-	for _, e := range parsed {
-		for _, include := range e.own.includes {
-			included[include.config.path] = true
-		}
-		// An unknown include may be any configuration above that has no source.
-		for dir := e.unit.Dir; e.own.incomplete && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if path, found := withoutSource[filepath.Dir(dir)]; found {
-				included[path] = true
-			}
-		}
-	}
-	return included
 }
 
 func (l *loader) newEvaluation(s site) *evaluation {
 	e := &evaluation{
 		loader: l, site: s, unit: &Unit{Dir: s.dir, OwnDir: s.from, ChosenAt: s.block, name: s.name},
 		reads: map[string]bool{}, ownExports: map[string]*export{}, adopted: map[*config]*config{},
+		inputs: inputs{
+			layout: l.layout, repository: l.repository,
+			files: map[string]*vfs.File{}, generated: map[string]*generatedFile{},
+		},
 	}
 	if s.expansion != nil {
 		e.unit.Stack = s.expansion.dir
@@ -124,7 +113,7 @@ func (l *loader) newEvaluation(s site) *evaluation {
 // readOwn reads the site's own file, which has the given name.
 func (e *evaluation) readOwn(name string) {
 	u, path := e.unit, filepath.Join(e.site.from, name)
-	if file, err := e.store.Read(path); err != nil {
+	if file, err := e.read(path); err != nil {
 		u.Config = &text.File{Path: path}
 		message := "the file cannot be read: " + err.Error()
 		e.report(Fault{Severity: finding.Error, Syntax: true, Range: u.Config.Range(0, 0), Message: message})
@@ -139,6 +128,7 @@ func (e *evaluation) readOwn(name string) {
 
 func (l *loader) evaluate(s site, doubts []unseenAutoinclude) *evaluation {
 	e := l.newEvaluation(s)
+	e.inputs.doubt = doubtAbout(s.dir, doubts)
 	e.readOwn(filepath.Base(configIn(l.store, s.from)))
 	if u := e.unit; e.own == nil {
 		if len(u.Config.Bytes) == 0 || mentionsSource.Match(u.Config.Bytes) {
@@ -151,7 +141,7 @@ func (l *loader) evaluate(s site, doubts []unseenAutoinclude) *evaluation {
 		if e.own.incomplete && !u.Partial {
 			e.obstruct(u.Config.Range(0, 0), "an include in JSON has no label")
 		}
-		e.autoinclude(doubts)
+		e.autoinclude(e.inputs.doubt)
 		// What a file that is not seen passes to init is unknown.
 		u.Engine, u.MayUpgrade = e.own.engine(), u.Partial || e.own.mayUpgrade()
 		e.checkHooks()
@@ -173,7 +163,7 @@ func (e *evaluation) evaluateEachSource() {
 	for i, source := range sources {
 		u := *common
 		u.Branch, u.Faults, u.obstacles = i, slices.Clone(u.Faults), slices.Clone(u.obstacles)
-		e.unit, e.subdirectory = &u, ""
+		e.unit = &u
 		e.locateSource(source, len(sources) == 1)
 		e.excludeFromCopy()
 		e.generate()
@@ -197,24 +187,11 @@ func (e *evaluation) spent() (total int) {
 // configIn returns the path of a directory's Terragrunt configuration, or "".
 func configIn(store *vfs.Store, dir string) string {
 	for _, name := range configNames {
-		if store.Has(dir, name) && !store.IsDir(filepath.Join(dir, name)) {
+		if entry, found := store.Entry(dir, name); found && !entry.Dir && (!entry.Link || !store.IsDir(filepath.Join(dir, name))) {
 			return filepath.Join(dir, name)
 		}
 	}
 	return ""
-}
-
-// runs reports whether the configuration is a unit, and not one that exists only to be included.
-func (e *evaluation) runs(included map[string]bool) bool {
-	switch {
-	case e.own == nil, e.hasOwnCode():
-		return true
-	case included[e.own.path], e.own.writtenToBeIncluded():
-		return false
-	}
-	return slices.ContainsFunc(e.units, func(u *Unit) bool {
-		return u.ModuleDir != u.OwnDir || len(u.Generated) > 0 || len(u.Faults) > 0
-	})
 }
 
 func (e *evaluation) hasOwnCode() bool { return localsource.HasConfigFiles(e.store, e.site.from) }

@@ -22,7 +22,7 @@ type RemoteSource struct {
 	Engine addrs.Engine
 }
 
-// FindSource returns a copy of a unit's remote source, or nil. It is called for several units at once.
+// FindSource returns a copy of a unit's remote source, or nil. It is called for several units at once, and may be asked twice.
 // Each source that it is asked for is one that tfwire fetch gets for the unit.
 type FindSource func(RemoteSource) *remote.Module
 
@@ -33,10 +33,9 @@ func (e *evaluation) find(dir string, source branch) (found *remote.Module) {
 		e.obstructBy("the remote source", source.unknown[len(source.unknown)-1]) // the first may be a credential
 		return nil
 	}
-	if e.findSource != nil {
-		at := cmp.Or(e.site.remoteAt, u.SourceRange)
-		found = e.findSource(RemoteSource{UnitDir: dir, Address: source.address, Range: at, Engine: u.Engine})
-	}
+	asked := RemoteSource{UnitDir: dir, Address: source.address, Range: cmp.Or(e.site.remoteAt, u.SourceRange), Engine: u.Engine}
+	found = e.findSource(asked)
+	e.inputs.sources = append(e.inputs.sources, foundSource{asked, found})
 	u.Remote, u.Partial = true, u.Partial || found == nil
 	return found
 }
@@ -53,7 +52,7 @@ func (e *evaluation) locateRemote(source branch) {
 		e.obstruct(u.SourceRange, "in Terragrunt's working copy, other files may have replaced those of the source")
 	}
 	u.ModuleDir, u.leftOut = u.Source.Dir, append(u.leftOut, u.Source.Added...)
-	e.subdirectory, _ = filepath.Rel(u.Source.PackageDir, u.Source.Dir)
+	u.subdirectory, _ = filepath.Rel(u.Source.PackageDir, u.Source.Dir)
 }
 
 // isRemote reports whether one of the directories that are copied for the unit lies outside the working tree.

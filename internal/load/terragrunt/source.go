@@ -82,7 +82,7 @@ func (e *evaluation) locateLocal(address string, certain bool) {
 	default:
 		u.ModuleDir = dir
 		if _, subdirectory, found := strings.Cut(address, "//"); found {
-			e.subdirectory = filepath.Clean(filepath.FromSlash(strings.TrimLeft(subdirectory, "/")))
+			u.subdirectory = filepath.Clean(filepath.FromSlash(strings.TrimLeft(subdirectory, "/")))
 		}
 	}
 }

@@ -283,7 +283,7 @@ func (x *expansion) units() (units []*Unit) {
 		}
 		e := x.evaluate(s, nil)
 		x.spent += e.spent()
-		if e.runs(nil) {
+		if e.outcome().runs(nil) {
 			units = append(units, e.units...)
 		}
 	}

@@ -59,6 +59,10 @@ type Unit struct {
 
 	// name says which of a stack's units this is.
 	name string
+	// subdirectory is what follows // in the source: the path from what is copied to the module.
+	subdirectory string
+	// uncopiedCall is the result of findUncopiedCall.
+	uncopiedCall *syntax.Expr
 	// obstacles says why the unit is Partial.
 	obstacles []string
 	// sourcePattern matches the directories that a remote or unknown source may be.

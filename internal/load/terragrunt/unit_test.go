@@ -208,7 +208,7 @@ func TestReadsAndEngine(t *testing.T) {
 	}
 }
 
-// BenchmarkLoad is the editor's case: a thousand units whose files are parsed already.
+// BenchmarkLoad evaluates a thousand units whose files are parsed already.
 func BenchmarkLoad(b *testing.B) {
 	tree := cases.Tree{
 		"modules/app/main.tf": "",

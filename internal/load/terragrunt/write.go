@@ -86,7 +86,7 @@ func (e *evaluation) copied(name string) *vfs.File {
 	}
 	for _, dir := range slices.Backward(e.unit.copiedDirs()) {
 		if path := filepath.Join(dir, name); e.store.Has(dir, name) && !slices.Contains(e.unit.leftOut, path) {
-			file, _ := e.store.Read(path)
+			file, _ := e.read(path)
 			return file
 		}
 	}
@@ -168,6 +168,13 @@ func (e *evaluation) checkSecondRun(name string, b generateBlock) {
 	}
 }
 
+// A generatedFile has the results of draft.file.
+type generatedFile struct {
+	once sync.Once
+	file *vfs.File
+	hole int
+}
+
 // render returns nil when too little of the text is known, and then the unknown part that is in the way.
 func (e *evaluation) render(name string, b generateBlock) (*vfs.File, term) {
 	var whole draft
@@ -190,9 +197,11 @@ func (e *evaluation) render(name string, b generateBlock) (*vfs.File, term) {
 	}
 	// Many units get the same text from one block. They share the file, so it is parsed once.
 	path := filepath.Join(filepath.Dir(b.header.File.Path), cacheDir, whole.digest(), name)
-	build, _ := e.generatedFiles.LoadOrStore(path, sync.OnceValues(func() (*vfs.File, int) { return whole.file(path, isJSON) }))
-	file, hole := build.(func() (*vfs.File, int))()
-	return file, whole.obstacle(hole)
+	shared, _ := e.generatedFiles.LoadOrStore(path, &generatedFile{})
+	generated := shared.(*generatedFile)
+	generated.once.Do(func() { generated.file, generated.hole = whole.file(path, isJSON) })
+	e.inputs.generated[path] = generated
+	return generated.file, whole.obstacle(generated.hole)
 }
 
 // writeElsewhere handles a Terraform file that is not written directly in the working directory.
