@@ -3,20 +3,22 @@ package check
 import (
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
 	"github.com/tfwire/tfwire/internal/hcl/syntax"
 	"github.com/tfwire/tfwire/internal/load/localsource"
+	"github.com/tfwire/tfwire/internal/text"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
 // oldFindings is what the rules find in the base.
 type oldFindings struct {
-	store  *vfs.Store
-	byKind map[findingKind][]*site
+	store *vfs.Store
+	sites []*site
 	// unseen lists where the base may have more.
 	unseen []finding.Skipped
 }
@@ -35,44 +37,87 @@ func kindOf(f finding.Finding) findingKind {
 }
 
 func newOldFindings(base *analysis, unseen []finding.Skipped) *oldFindings {
-	old := &oldFindings{store: base.graph.Store, byKind: map[findingKind][]*site{}, unseen: unseen}
-	for i, s := range base.sites() {
-		kind := kindOf(base.shown[i])
-		old.byKind[kind] = append(old.byKind[kind], s)
-	}
-	return old
+	return &oldFindings{store: base.graph.Store, sites: base.sites(), unseen: unseen}
 }
 
 // newIn returns the shown findings that the base lacks. Each old finding accounts for one at most, of the same kind and
 // no graver. The closest pairs are made first, so that of two findings of one kind the added one is left.
 func (o *oldFindings) newIn(a *analysis) (added []finding.Finding) {
 	v := &versions{then: o.store, now: a.graph.Store, blocks: map[storePath][]block{}, lines: map[storePath][]string{}}
-	findings, sites := a.shown, a.sites()
-	paired := map[*site]bool{}
-	for _, near := range []pairing{inSameDir, v.inRenamedFile} {
-		for _, alike := range []pairing{inSameFileAndText, inSameText, onSameLine, inSameBlock, v.notMendedAndRepeated} {
-			for i, now := range sites {
-				for _, old := range o.byKind[kindOf(findings[i])] {
-					if paired[now] {
-						break
-					}
-					if !paired[old] && old.severity >= now.severity && near(old, now) && alike(old, now) && !v.stopsAnotherRoot(old, now) {
-						paired[old], paired[now] = true, true
-					}
-				}
-			}
-		}
-	}
-	for i, f := range findings {
-		if !paired[sites[i]] {
+	sites := a.sites()
+	m := matching{old: o.sites, now: sites, paired: map[*site]bool{}, versions: v}
+	m.pair(func(s *site) string { return s.dir }, func(_, _ *site) bool { return true })
+
+	// What is left can only have moved from a file that is gone into one that is new.
+	m.old = slices.DeleteFunc(slices.Clone(m.old), func(s *site) bool { return m.paired[s] || lists(v.now, s.path) })
+	m.now = slices.DeleteFunc(slices.Clone(m.now), func(s *site) bool { return m.paired[s] || lists(v.then, s.path) })
+	m.pair(func(*site) string { return "" }, v.inRenamedFile)
+
+	for i, f := range a.shown {
+		if !m.paired[sites[i]] {
 			added = append(added, f)
 		}
 	}
 	return added
 }
 
+// A matching pairs sites of the base with present ones.
+type matching struct {
+	old, now []*site
+	paired   map[*site]bool
+	versions *versions
+}
+
+// A likeness has those parts of a site that another must share.
+type likeness struct {
+	path, line string
+	block      block
+}
+
+// likenesses starts with the closest. The last asks for nothing.
+var likenesses = []func(*site) likeness{
+	func(s *site) likeness { return likeness{s.path, s.line, s.block} },
+	func(s *site) likeness { return likeness{line: s.line, block: s.block} },
+	func(s *site) likeness { return likeness{line: s.line, block: block{name: s.block.name}} },
+	func(s *site) likeness { return likeness{block: block{name: s.block.name}} },
+	func(*site) likeness { return likeness{} },
+}
+
+// pair makes the pairs that have the same kind and group, and are near each other.
+func (m matching) pair(groupOf func(*site) string, near func(old, now *site) bool) {
+	type key struct {
+		findingKind
+		likeness
+		group string
+	}
+	for i, likenessOf := range likenesses {
+		keyOf := func(s *site) key { return key{s.kind, likenessOf(s), groupOf(s)} }
+		candidates := map[key][]*site{}
+		for _, old := range m.old {
+			if !m.paired[old] {
+				candidates[keyOf(old)] = append(candidates[keyOf(old)], old)
+			}
+		}
+		for _, now := range m.now {
+			if m.paired[now] {
+				continue
+			}
+			alike := candidates[keyOf(now)]
+			at := slices.IndexFunc(alike, func(old *site) bool {
+				return old.severity >= now.severity && near(old, now) && !m.versions.stopsAnotherRoot(old, now) &&
+					(i < len(likenesses)-1 || m.versions.notMendedAndRepeated(old, now))
+			})
+			if at >= 0 {
+				m.paired[alike[at]], m.paired[now] = true, true
+				candidates[keyOf(now)] = slices.Delete(alike, at, at+1)
+			}
+		}
+	}
+}
+
 // A site is where a finding lies, in terms that outlast a move. Its texts have single spaces for all white space.
 type site struct {
+	kind            findingKind
 	severity        finding.Severity
 	path, dir, line string
 	block           block
@@ -91,8 +136,9 @@ func (a *analysis) sites() (sites []*site) {
 			roots[v.Occurrence()] = append(roots[v.Occurrence()], v.Roots...)
 		}
 	}
+	squeezed := squeezedTexts{}
 	for _, f := range a.shown {
-		s := siteOf(a.graph.Store, f)
+		s := siteOf(a.graph.Store, f, squeezed)
 		for _, root := range roots[f.Occurrence()] {
 			s.stopped[root.Dir] = true
 		}
@@ -104,18 +150,28 @@ func (a *analysis) sites() (sites []*site) {
 // A block is one at the top of a file, named by its type and labels. Where there is none, the file stands in.
 type block struct{ name, text string }
 
-func siteOf(store *vfs.Store, f finding.Finding) *site {
+func siteOf(store *vfs.Store, f finding.Finding, squeezed squeezedTexts) *site {
 	file := f.Range.File
-	s := &site{severity: f.Severity, path: file.Path, dir: filepath.Dir(file.Path), stopped: map[string]bool{}}
-	s.line = squeeze(file.Line(f.Range.StartPosition().Line).Text())
-	for _, b := range topBlocks(store, file.Path) {
-		if whole := b.Range(); whole.Start <= f.Range.Start && f.Range.Start < whole.End {
-			s.block = blockOf(b)
-			return s
-		}
+	s := &site{kind: kindOf(f), severity: f.Severity, path: file.Path, dir: filepath.Dir(file.Path), stopped: map[string]bool{}}
+	s.line = squeezed.of(file.Line(f.Range.StartPosition().Line))
+	blocks := topBlocks(store, file.Path)
+	i := sort.Search(len(blocks), func(i int) bool { return f.Range.Start < blocks[i].Range().End })
+	if i < len(blocks) && blocks[i].Range().Start <= f.Range.Start {
+		s.block = block{nameOf(blocks[i]), squeezed.of(blocks[i].Range())}
+	} else {
+		s.block = block{filepath.Base(file.Path), squeezed.of(file.Range(0, len(file.Bytes)))}
 	}
-	s.block = block{filepath.Base(file.Path), squeeze(string(file.Bytes))}
 	return s
+}
+
+// squeezedTexts serves the findings that share a line or a block.
+type squeezedTexts map[text.Range]string
+
+func (all squeezedTexts) of(r text.Range) string {
+	if _, done := all[r]; !done {
+		all[r] = squeeze(r.Text())
+	}
+	return all[r]
 }
 
 func topBlocks(store *vfs.Store, path string) []*syntax.Block {
@@ -126,20 +182,9 @@ func topBlocks(store *vfs.Store, path string) []*syntax.Block {
 	return file.Parse(syntax.DialectOf(path)).Blocks
 }
 
-func blockOf(b *syntax.Block) block {
-	return block{b.Type + " " + b.Label(0) + " " + b.Label(1), squeeze(b.Range().Text())}
-}
+func nameOf(b *syntax.Block) string { return b.Type + " " + b.Label(0) + " " + b.Label(1) }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// A pairing reports whether a finding of the base may be the same as a present one.
-type pairing func(old, now *site) bool
-
-func inSameDir(old, now *site) bool         { return old.dir == now.dir }
-func inSameFileAndText(old, now *site) bool { return old.path == now.path && inSameText(old, now) }
-func inSameText(old, now *site) bool        { return old.block == now.block && old.line == now.line }
-func onSameLine(old, now *site) bool        { return inSameBlock(old, now) && old.line == now.line }
-func inSameBlock(old, now *site) bool       { return old.block.name == now.block.name }
+func squeeze(code string) string { return strings.Join(strings.Fields(code), " ") }
 
 // versions has the files of the base and the present ones.
 type versions struct {
@@ -162,11 +207,8 @@ func cached[T any](cache map[storePath]T, read func(*vfs.Store, string) T, store
 	return cache[key]
 }
 
-// inRenamedFile reports whether a file that is gone has become a new file in another directory. A copy has not.
+// inRenamedFile reports whether a file that is gone has become one that is new, in another directory.
 func (v *versions) inRenamedFile(old, now *site) bool {
-	if lists(v.now, old.path) || lists(v.then, now.path) {
-		return false
-	}
 	if _, staysInItsModule := v.find(v.now, old); staysInItsModule {
 		return false
 	}
@@ -216,7 +258,7 @@ func blocksBeside(store *vfs.Store, path string) (blocks []block) {
 	entries, _ := store.List(filepath.Dir(path))
 	for _, entry := range entries {
 		for _, b := range topBlocks(store, filepath.Join(filepath.Dir(path), entry.Name)) {
-			blocks = append(blocks, blockOf(b))
+			blocks = append(blocks, block{nameOf(b), squeeze(b.Range().Text())})
 		}
 	}
 	return blocks

@@ -26,6 +26,7 @@ var changes = []Shape{
 	{"base_library", 50, libraryChanges, base, `relocated_resource.*\b1 warning`},
 	{"only_new_in_a_file", 500, oneMoreQuoted, onlyNew, `\b1 warning.*Left out @N findings`},
 	{"only_new_in_roots", 100, oneMoreInEachRoot, onlyNew, `\b@N warnings.*Left out @N findings`},
+	{"only_new_after_a_move", 100, rootsMove, onlyNew, `Left out @N findings`},
 	{"diff_roots", 100, rootsRelocate, diff, `In @N of @N roots`},
 	{"diff_aliases", 200, aliasesRelocate, diff + " --format markdown", `\b@N resources relocated`},
 	{"diff_library", 50, libraryChanges, diff + " --format json", `"relocated"`},
@@ -109,6 +110,11 @@ func oneMoreQuoted(n int) cases.Tree {
 func oneMoreInEachRoot(n int) cases.Tree {
 	old := aws() + alias("west", ireland) + bucket("b@N", `"aws.west"`)
 	return join(many(n, "r@N/main.tf", old+bucket("new", `"aws.west"`)), many(n, "@base/r@N/main.tf", old))
+}
+
+func rootsMove(n int) cases.Tree {
+	root := aws() + alias("west", ireland) + bucket("b@N", `"aws.west"`)
+	return join(many(n, "@new/live/r@N/main.tf", root), many(n, "@base/envs/r@N/main.tf", root))
 }
 
 // stored is a bucket in a state, followed by a comma.

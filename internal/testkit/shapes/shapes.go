@@ -20,8 +20,8 @@ type Shape struct {
 	Name string
 	// Size is the smaller N that is measured. The larger is ten times that.
 	Size int
-	// Build returns the files. Those in "@base/" replace their namesakes in the last commit, and those in
-	// "@cache/NAME/" are version 1.0.0 of the fetched module "acme/NAME/aws".
+	// Build returns the files. Those in "@base/" are in the last commit, in place of any namesake, and those in
+	// "@new/" are not. Those in "@cache/NAME/" are version 1.0.0 of the fetched module "acme/NAME/aws".
 	Build func(n int) cases.Tree
 	// Command has the arguments of tfwire, and Want is a regular expression that its output must match.
 	// In both, @N stands for N. The arguments after "..." are repeated for each number up to N.
@@ -51,7 +51,8 @@ func (s Shape) Unpack(t testing.TB, n int) (dir string, env []string) {
 	tree, cache := s.Build(n), t.TempDir()
 	fill(t, modulecache.At(cache), take(tree, "@cache/"))
 	if base := take(tree, "@base/"); len(base) > 0 {
-		dir = cases.UnpackChange(t, join(tree, base), tree)
+		added := take(tree, "@new/")
+		dir = cases.UnpackChange(t, join(tree, base), join(tree, added))
 	} else {
 		dir = cases.Unpack(t, tree)
 	}
