@@ -61,6 +61,8 @@ func (p *Pass) reportAtCalls(m *wiring.Module, f finding.Finding, roots []*wirin
 			moved.Related = slices.Concat(remoteEnds, endsAt(call))
 		}
 		moved = p.movedTo(call.Block.Header, moved, authorsHelp)
+		// The rule may have pointed to the call already.
+		moved.Related = slices.DeleteFunc(moved.Related, func(end finding.Related) bool { return end.Range == moved.Range })
 		name := m.RemoteName()
 		if call.To != m && call.To.Remote != nil && !strings.HasSuffix(name, call.To.Remote.String()) {
 			name += ", through " + call.To.Remote.String()

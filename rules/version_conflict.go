@@ -51,7 +51,11 @@ func describeConflict(c *wiring.VersionConflict) finding.Finding {
 	if len(dirs) > 1 {
 		f.Help = fmt.Sprintf("This stops %d roots, since one version serves all that a root calls.", len(dirs))
 	}
-	f.Help += " A called module does best with a lower bound only."
+	if slices.ContainsFunc(c.Against, wiring.VersionConstraint.IsRemote) {
+		f.Help += " Change this constraint, or choose a release of the remote module that admits it."
+	} else {
+		f.Help += " A called module does best with a lower bound only."
+	}
 	f.CallerHelp = "One version serves all that a root calls. Choose releases of these modules whose constraints overlap."
 	if lower, _ := (&wiring.Requirement{Constraints: sides}).Constraint().Bounds(); len(sides) > 2 {
 		f.Help = lines(f.Help+" To see all that blocks the newer version:", fmt.Sprintf("  %s why %s@%s", project.Name, source, lower.Version))
