@@ -1,7 +1,10 @@
 package terragrunt
 
 import (
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -92,7 +95,46 @@ func (e *evaluation) checkHooks() {
 			if condition != "false" && hook.mayRunFor(commands...) && !leavesCodeAlone(hook.words("execute")) {
 				e.unit.MayUpgrade = true
 				e.obstruct(hook.header, "the %s %q may write files", hookType, hook.name)
+				e.hookedFiles = append(e.hookedFiles, hook.namedFiles()...)
 			}
+		}
+	}
+}
+
+var (
+	codeFile   = regexp.MustCompile(`[\w.*?-]+\.(tf|tofu)(\.json)?\b`)
+	scriptFile = regexp.MustCompile(`[^\s"']+\.(sh|bash|py|ps1)\b`)
+)
+
+// namedFiles returns the names and the patterns of Terraform files in a hook's command, and in the scripts that it runs.
+func (b namedBlock) namedFiles() []string {
+	command := strings.Join(b.words("execute"), " ")
+	names := codeFile.FindAllString(strings.ReplaceAll(command, eval.Hole, "*"), -1)
+	for _, script := range scriptFile.FindAllString(command, -1) {
+		if file, found := b.config.scope.Read(b.config.abs(script)); found {
+			names = append(names, codeFile.FindAllString(string(file.Bytes), -1)...)
+		}
+	}
+	return names
+}
+
+// isHooked reports whether a hook names a file of the working directory. It may then remove or rewrite that file,
+// as people do with the provider blocks of a source that is not theirs.
+func (e *evaluation) isHooked(name string) bool {
+	return slices.ContainsFunc(e.hookedFiles, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+// leaveOutHooked drops the copied files that a hook names.
+func (e *evaluation) leaveOutHooked() {
+	if len(e.hookedFiles) == 0 {
+		return
+	}
+	for _, file := range e.unit.Files(e.store) {
+		if e.isHooked(file.Name) {
+			e.unit.leaveOut(file.Name)
 		}
 	}
 }

@@ -55,6 +55,8 @@ type evaluation struct {
 	reads         map[string]bool
 	inputs        inputs
 	generatesLock bool
+	// hookedFiles has the names and the patterns of the files that a hook may change.
+	hookedFiles []string
 	// ownExports holds, by path, what read_terragrunt_config gave. It is nil for a file that is being read.
 	ownExports map[string]*export
 	// adopted holds the results of adopt.
@@ -166,6 +168,7 @@ func (e *evaluation) evaluateEachSource() {
 		e.unit = &u
 		e.locateSource(source, len(sources) == 1)
 		e.excludeFromCopy()
+		e.leaveOutHooked()
 		e.generate()
 		e.checkWorkingCopy()
 		e.checkCallsAreCopied()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/finding"
+	"github.com/tfwire/tfwire/internal/load/remote"
 	"github.com/tfwire/tfwire/internal/vfs"
 )
 
@@ -69,6 +70,7 @@ func (e *evaluation) target(b generateBlock) (name string, writes bool) {
 			Severity: finding.Error, Range: b.ifExistsRange, Subject: "if_exists " + b.label, Message: message,
 			Help: `Set it to "overwrite_terragrunt", "overwrite", "skip" or "error".`,
 		})
+	case e.isHooked(name):
 	case b.disabled:
 		e.remove(name, b)
 	case name == filepath.Base(name):
@@ -93,17 +95,12 @@ func (e *evaluation) copied(name string) *vfs.File {
 	return nil
 }
 
-func isSigned(content []byte) bool {
-	firstLine, _, _ := bytes.Cut(content, []byte("\n"))
-	return bytes.HasSuffix(bytes.TrimSpace(firstLine), []byte(signature))
-}
-
 func (e *evaluation) remove(name string, b generateBlock) {
 	existing := e.copied(name)
 	if existing == nil || b.ifDisabled != "remove" && b.ifDisabled != "remove_terragrunt" {
 		return
 	}
-	if b.ifDisabled == "remove_terragrunt" && !isSigned(existing.Bytes) {
+	if b.ifDisabled == "remove_terragrunt" && !remote.IsSigned(existing.Bytes) {
 		e.reportExisting(b, name, existing, `if_disabled = "remove_terragrunt" removes only what Terragrunt wrote`,
 			`Set if_disabled to "remove" or "skip".`)
 	}
@@ -120,7 +117,7 @@ func (e *evaluation) write(name string, b generateBlock) {
 		e.checkSecondRun(name, b)
 	case b.ifExists == refuse:
 		e.reportExisting(b, name, existing, `if_exists is "error"`, help)
-	case b.ifExists == overwriteSigned && !isSigned(existing.Bytes):
+	case b.ifExists == overwriteSigned && !remote.IsSigned(existing.Bytes):
 		e.reportExisting(b, name, existing, `"overwrite_terragrunt" replaces only what Terragrunt wrote`, help)
 	}
 	if !configs.IsConfigFile(name) {
@@ -154,7 +151,7 @@ func (e *evaluation) reportExisting(b generateBlock, name string, existing *vfs.
 // checkSecondRun warns of a block that fails on the second run, because it may not replace the file that it wrote.
 func (e *evaluation) checkSecondRun(name string, b generateBlock) {
 	reason := `if_exists is "error"`
-	if b.ifExists == overwriteSigned && b.unsigned && b.contents.known() && !isSigned(b.contents.text) {
+	if b.ifExists == overwriteSigned && b.unsigned && b.contents.known() && !remote.IsSigned(b.contents.text) {
 		reason = `"overwrite_terragrunt" needs the signature that this block disables`
 	} else if b.ifExists != refuse {
 		return
@@ -189,7 +186,7 @@ func (e *evaluation) render(name string, b generateBlock) (*vfs.File, term) {
 			Related: []finding.Related{{Message: "this block does not disable the signature", Range: b.header}},
 		})
 	default:
-		whole.add(b.commentPrefix+signature+"\n", b.header)
+		whole.add(b.commentPrefix+remote.Signature+"\n", b.header)
 	}
 	whole.append(b.contents)
 	if len(whole.origins) == 0 {
