@@ -18,71 +18,108 @@ import (
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/testkit/cases"
 	"github.com/tfwire/tfwire/internal/testkit/estate"
+	"github.com/tfwire/tfwire/internal/testkit/shapes"
 	"github.com/tfwire/tfwire/internal/testkit/tools"
 	"github.com/tfwire/tfwire/internal/vfs"
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-var repository = flag.String("repository", "", "the `DIR` that the benchmark opens as a workspace, instead of a generated estate; it is only read")
+var repositories = flag.String("repositories", "", "Git clones to measure beside the generated ones, as a list like PATH; they are only read")
 
-// BenchmarkEdit measures the time from an edit to its diagnostics, through the protocol and without the debounce.
-// Each edit is a new text of a file with a fault: it changes a line, and every 50th edit moves to another part of the file.
-// The floor is the time to parse every file on all cores.
+// These give the edited file a finding, so that each edit brings diagnostics.
+const (
+	faultInModule = "\nresource \"nobody_server\" \"new\" {}\n"
+	faultInUnit   = `
+generate "new" {
+  path      = "new.tf"
+  if_exists = "overwrite"
+  contents  = "resource \"nobody_server\" \"new\" {}"
+}
+`
+)
+
+// BenchmarkEdit measures the time from an edit to the diagnostics of its file, through the protocol and without
+// the debounce, against that of a cold tfwire check. Every workspace is a Git repository, so the base is on.
 func BenchmarkEdit(b *testing.B) {
-	dir := benchedWorkspace(b)
-	floor := parseFloor(b, dir)
-	leaf, root := editedFiles(b, dir)
-	for _, place := range []struct{ kind, name string }{{"leaf", leaf}, {"root", root}} {
-		b.Run(place.kind, func(b *testing.B) {
-			e := connect(b, dir, newServer(Options{Poll: time.Second})).initialize(modern)
-			lines := strings.SplitAfter(e.text(place.name)+"\nresource \"nobody_server\" \"new\" {}\n", "\n")
-			b.Logf("editing %s (%d bytes)", place.name, len(e.text(place.name)))
-			edit := func(number int) (own, all time.Duration) {
-				at := (len(lines)/2 + number/50*37) % len(lines)
-				edited := fmt.Sprintf("%s# edit %d\n%s", strings.Join(lines[:at], ""), number, strings.Join(lines[at:], ""))
-				begun := time.Now()
-				e.set(place.name, edited)
-				if !e.await(func() bool {
-					version := e.published(place.name).Version
-					return version != nil && *version == e.buffers[place.name].version
-				}) {
-					b.Fatal("the edit brought no diagnostics")
-				}
-				own = time.Since(begun)
-				e.refusal("$/none", nil) // its answer follows the diagnostics of all other files
-				return own, time.Since(begun)
-			}
-			edit(0)
-			var times, allTimes []time.Duration
-			heapBefore, busyBefore := liveHeap(), busyTime(b)
-			b.ReportAllocs()
-			for b.Loop() {
-				own, all := edit(len(times) + 1)
-				times, allTimes = append(times, own), append(allTimes, all)
-			}
-			b.ReportMetric(milliseconds(busyTime(b)-busyBefore)/float64(len(times)), "cpu-ms/op")
-			slices.Sort(times)
-			p95 := times[len(times)*95/100]
-			b.ReportMetric(milliseconds(times[len(times)/2]), "p50-ms")
-			b.ReportMetric(milliseconds(p95), "p95-ms")
-			b.ReportMetric(milliseconds(slices.Sorted(slices.Values(allTimes))[len(times)*95/100]), "all-files-p95-ms")
-			b.ReportMetric(milliseconds(floor), "floor-ms")
-			b.ReportMetric(float64(p95)/float64(floor), "p95/floor")
-			b.ReportMetric(heapBefore, "heap-before-MB")
-			b.ReportMetric(liveHeap(), "heap-after-MB")
-		})
+	for _, shape := range shapes.All() {
+		if strings.HasPrefix(shape.Name, "units_share_") {
+			b.Run(shape.Name, func(b *testing.B) {
+				dir := committed(b, shape.Build(300))
+				b.Run("unit", func(b *testing.B) { measureEdits(b, dir, "live/u150/terragrunt.hcl", faultInUnit) })
+				b.Run("module", func(b *testing.B) { measureEdits(b, dir, "lib/main.tf", faultInModule) })
+			})
+		}
+	}
+	eachRepository(b, func(b *testing.B, dir string) {
+		leaf, root := editedFiles(b, dir)
+		b.Run("leaf", func(b *testing.B) { measureEdits(b, dir, leaf, faultInModule) })
+		b.Run("root", func(b *testing.B) { measureEdits(b, dir, root, faultInModule) })
+	})
+}
+
+func measureEdits(b *testing.B, dir, name, fault string) {
+	cold, coldBusy := coldCheck(b, dir)
+	defer runtime.KeepAlive(make([]byte, 32<<20)) // the headroom that tfwire lsp gives to the collector
+	e := connect(b, dir, newServer(Options{Poll: time.Second})).initialize(modern)
+	edit := e.typist(name, fault)
+	edit()
+	e.awaitDiagnostics(name)
+	if heard := e.log(); strings.Contains(heard, "without a base") {
+		b.Fatal(heard)
+	}
+	var own, all []time.Duration
+	busyBefore := busyTime(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		begun := time.Now()
+		edit()
+		e.awaitDiagnostics(name)
+		own = append(own, time.Since(begun))
+		e.refusal("$/none", nil) // its answer follows the diagnostics of all other files
+		all = append(all, time.Since(begun))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(cold), "check-ms")
+	b.ReportMetric(milliseconds(percentile(own, 50)), "p50-ms")
+	b.ReportMetric(milliseconds(percentile(own, 95)), "p95-ms")
+	b.ReportMetric(float64(percentile(own, 95))/float64(cold), "p95/check")
+	b.ReportMetric(float64(percentile(all, 95))/float64(cold), "all-files-p95/check")
+	b.ReportMetric(float64(busyTime(b)-busyBefore)/float64(len(all))/float64(coldBusy), "cpu/check")
+}
+
+func eachRepository(b *testing.B, measure func(b *testing.B, dir string)) {
+	b.Run("estate", func(b *testing.B) { measure(b, committed(b, estate.Generate(500))) })
+	for _, path := range filepath.SplitList(*repositories) {
+		dir, err := filepath.Abs(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(filepath.Base(dir), func(b *testing.B) { measure(b, vfs.ResolveLinks(dir)) })
 	}
 }
 
-func benchedWorkspace(b *testing.B) string {
-	if *repository == "" {
-		return cases.Unpack(b, estate.Generate(500))
+func committed(b *testing.B, tree cases.Tree) string { return cases.UnpackChange(b, tree, tree) }
+
+// typist returns a function that sends a new text of a file each time: one line differs from the last,
+// and every 50th edit moves to another part of the file.
+func (e *editor) typist(name, fault string) func() {
+	lines, number := strings.SplitAfter(e.text(name)+fault, "\n"), 0
+	return func() {
+		at := (len(lines)/2 + number/50*37) % len(lines)
+		e.set(name, fmt.Sprintf("%s# edit %d\n%s", strings.Join(lines[:at], ""), number, strings.Join(lines[at:], "")))
+		number++
 	}
-	dir, err := filepath.Abs(*repository)
-	if err != nil {
-		b.Fatal(err)
+}
+
+// awaitDiagnostics waits for those of the latest text of a file.
+func (e *editor) awaitDiagnostics(name string) {
+	arrived := func() bool {
+		version := e.published(name).Version
+		return version != nil && *version == e.buffers[name].version
 	}
-	return vfs.ResolveLinks(dir)
+	if !e.await(arrived) {
+		e.Fatal("the edit brought no diagnostics")
+	}
 }
 
 // editedFiles returns the largest file of the leaf that most roots reach, and that of the root with the most files.
@@ -105,19 +142,20 @@ func editedFiles(b *testing.B, dir string) (leaf, root string) {
 	return leaf, largestOf(func(m *wiring.Module) int { return len(m.Files) * min(len(m.ProviderConfigs)+len(m.RootOf), 1) })
 }
 
-// parseFloor returns the median of some runs of the program that only parses.
-func parseFloor(b *testing.B, dir string) time.Duration {
-	program := tools.Floor(b)
-	var times []time.Duration
-	for range 9 {
-		command, begun := exec.Command(program), time.Now()
+// coldCheck returns the median wall time and processor time of tfwire check, without a base.
+func coldCheck(b *testing.B, dir string) (wall, busy time.Duration) {
+	program := tools.Tfwire(b)
+	var walls, busies []time.Duration
+	for range 5 {
+		command, begun := exec.Command(program, "check"), time.Now()
 		command.Dir = dir
-		if err := command.Run(); err != nil {
+		if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
 			b.Fatal(err)
 		}
-		times = append(times, time.Since(begun))
+		walls = append(walls, time.Since(begun))
+		busies = append(busies, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
 	}
-	return slices.Sorted(slices.Values(times))[len(times)/2]
+	return percentile(walls, 50), percentile(busies, 50)
 }
 
 func busyTime(b *testing.B) time.Duration {
@@ -128,11 +166,8 @@ func busyTime(b *testing.B) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func liveHeap() (megabytes float64) {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc) / 1e6
+func percentile(times []time.Duration, percent int) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)*percent/100]
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"os"
@@ -73,14 +74,19 @@ func start(t testing.TB, archive string) *editor {
 }
 
 func connect(t testing.TB, dir string, s *server) *editor {
-	e := &editor{TB: t, dir: dir, buffers: map[string]*buffer{}, shown: map[string]publishParams{}, news: make(chan struct{}, 1)}
 	near, far := net.Pipe()
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = s.serve(far) })
-	e.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(near, jsonrpc2.VSCodeObjectCodec{}), e)
+	return connectThrough(t, dir, near, serving.Wait)
+}
+
+// connectThrough returns the client of a server that ends when the stream is closed.
+func connectThrough(t testing.TB, dir string, stream io.ReadWriteCloser, awaitEnd func()) *editor {
+	e := &editor{TB: t, dir: dir, buffers: map[string]*buffer{}, shown: map[string]publishParams{}, news: make(chan struct{}, 1)}
+	e.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), e)
 	t.Cleanup(func() {
 		_ = e.conn.Close()
-		serving.Wait()
+		awaitEnd()
 		if heard := e.log(); strings.Contains(heard, "broke down") != e.expectsFault {
 			t.Errorf("the server said:\n%s", heard)
 		}
