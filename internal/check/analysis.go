@@ -57,7 +57,7 @@ func (s *Session) load(request Request, store *vfs.Store, readers load.Readers) 
 	return load.Load(load.Request{
 		Store: store, Cache: &s.cache, Settings: settings.NewTree(store, request.ReadSettings, request.Settings),
 		WorkDir: request.WorkDir, Paths: request.Paths, Dirs: request.Dirs, Alone: request.Alone, Readers: readers,
-		SkipSnippets: request.SkipSnippets,
+		SkipSnippets: request.SkipSnippets, GuessFrom: request.GuessFrom,
 	})
 }
 

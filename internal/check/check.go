@@ -61,6 +61,8 @@ type Request struct {
 	Alone bool
 	// SkipSnippets judges no snippets, since a tool has listed the paths and no person has named them.
 	SkipSnippets bool
+	// GuessFrom, if set, is an earlier load whose guess of the engine stands.
+	GuessFrom *load.Workspace
 	// Unverified saves the time of trying each fix. Session.Fix may then refuse a fix that a finding offers.
 	Unverified bool
 	// Secrets lists credentials that are known from other runs, to be masked like those that this run finds.

@@ -77,7 +77,7 @@ func (l *loader) findCommonEngine() addrs.Engine {
 		return ""
 	}
 	request := l.request
-	request.Present = l.Workspace
+	request.Present, request.GuessFrom = l.Workspace, nil
 	request.Paths, request.Dirs, request.Readers, request.census = []string{l.Repository}, nil, Readers{}, true
 	whole, err := Load(request)
 	if err != nil {

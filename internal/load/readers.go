@@ -111,9 +111,9 @@ func (l *loader) addUnlistedModules() {
 	}
 }
 
-// keepCommonEngine spares each trial a load of the whole repository.
+// keepCommonEngine spares each trial and preview a load of the whole repository.
 func (l *loader) keepCommonEngine() addrs.Engine {
-	w := cmp.Or(l.request.Readers.Earlier, l.Workspace)
+	w := cmp.Or(l.request.Readers.Earlier, l.request.GuessFrom, l.Workspace)
 	if w.common == nil {
 		w.common = new(l.findCommonEngine())
 	}

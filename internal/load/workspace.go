@@ -30,6 +30,8 @@ type Request struct {
 	Readers Readers
 	// Present is the working tree, if the store has an earlier version of it. Remote modules are looked for as it does.
 	Present *Workspace
+	// GuessFrom, if set, is an earlier load of the repository. Its guess of the engine stands, which saves a look at every root.
+	GuessFrom *Workspace
 
 	// census is set for the load that counts the roots of each engine. No root then follows the others.
 	census bool

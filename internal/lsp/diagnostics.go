@@ -104,7 +104,8 @@ func (s *server) diagnostic(f finding.Finding) diagnostic {
 }
 
 // preview checks only the file that was typed in and sends its diagnostics, ahead of the slower check of the whole
-// workspace. A file has the same findings in both, so the editor does not see them change afterwards.
+// workspace. A file has the same findings in both, so the editor does not see them change afterwards, unless the edit
+// changes which engine most roots use.
 func (s *server) preview() {
 	doc := s.typed
 	s.typed = nil
@@ -116,7 +117,9 @@ func (s *server) preview() {
 		return
 	}
 	r.paths = []string{doc.path}
-	result, err := s.session.Check(r.request(s.files.overlay(), s.mask))
+	request := r.request(s.files.overlay(), s.mask)
+	request.GuessFrom = r.result.Graph.Workspace
+	result, err := s.session.Check(request)
 	if err != nil {
 		return // the full check says why
 	}

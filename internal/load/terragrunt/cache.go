@@ -23,8 +23,9 @@ type inputs struct {
 	// files has each file whose content was looked at, by path. It is nil for one that cannot be read.
 	files   map[string]*vfs.File
 	sources []foundSource
-	// generated holds the evaluation's part of loader.generatedFiles.
+	// These hold what the evaluation has taken from the loader's generatedFiles and sharedLocals.
 	generated map[string]*generatedFile
+	locals    map[localKey]*sharedLocal
 }
 
 // A foundSource is a call of FindSource.
@@ -35,7 +36,7 @@ type foundSource struct {
 
 // outcomes evaluates the configuration in each directory, unless the cache has what that would give.
 func (c *Cache) outcomes(l *loader, dirs []string, doubts []unseenAutoinclude) []*outcome {
-	// These come first, so that the new evaluations share their generated files.
+	// These come first, so that the new evaluations share their generated files and large locals.
 	kept := map[string]*outcome{}
 	for i, o := range parallel.Map(dirs, func(dir string) *outcome { return c.reuse(l, dir, doubtAbout(dir, doubts)) }) {
 		kept[dirs[i]] = o
@@ -51,6 +52,7 @@ func (c *Cache) outcomes(l *loader, dirs []string, doubts []unseenAutoinclude) [
 }
 
 // reuse returns the last outcome for a directory, or nil if that may be out of date.
+// It gives back to the loader what the outcome shares with other units.
 func (c *Cache) reuse(l *loader, dir string, doubt text.Range) *outcome {
 	cached, found := c.byDir.Load(dir)
 	if !found {
@@ -74,6 +76,11 @@ func (c *Cache) reuse(l *loader, dir string, doubt text.Range) *outcome {
 	for path, file := range o.generated {
 		if shared, _ := l.generatedFiles.LoadOrStore(path, file); shared != file {
 			return nil
+		}
+	}
+	for key, local := range o.locals {
+		if _, known := l.sharedLocals.LoadOrStore(key, local); !known {
+			l.largeLocals.Store(local.code, true)
 		}
 	}
 	return o

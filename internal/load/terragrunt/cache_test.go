@@ -47,6 +47,7 @@ func TestTheCacheEvaluatesOnlyWhatHasChanged(t *testing.T) {
 		path := filepath.Join(top, name)
 		return func() { overlay[path] = vfs.NewFile(path, []byte(content)) }
 	}
+	large := strings.Repeat(".", 4<<10) // units share such a local
 	var fetched *remote.Module
 	find := func(terragrunt.RemoteSource) *remote.Module { return fetched }
 	var cache terragrunt.Cache
@@ -57,9 +58,10 @@ func TestTheCacheEvaluatesOnlyWhatHasChanged(t *testing.T) {
 		evaluated string
 	}{
 		{"nothing", func() {}, ""},
-		{"a file that was no text", typeIn("text", "# one"), "a b c r"},
-		{"a file that a shared one reads", typeIn("text", "# two"), "a b c r"},
+		{"a file that was no text", typeIn("text", "# one"+large), "a b c r"},
+		{"a file that a shared one reads", typeIn("text", "# two"+large), "a b c r"},
 		{"a unit", typeIn("live/a/terragrunt.hcl", "\n"+unit("../../lib")), "a"},
+		{"a shared local, after a unit", typeIn("text", "# three"+large), "a b c r"},
 		{"a module", typeIn("lib/main.tf", "# more\n"), ""},
 		{"a call that is not copied", typeIn("lib/main.tf", "module \"m\" {\n  source = \"../other\"\n}\n"), "a b"},
 		{"a file that is overwritten", typeIn("other/p.tf", "# mine\n"), "c"},

@@ -100,7 +100,7 @@ func (l *loader) newEvaluation(s site) *evaluation {
 		reads: map[string]bool{}, ownExports: map[string]*export{}, adopted: map[*config]*config{},
 		inputs: inputs{
 			layout: l.layout, repository: l.repository,
-			files: map[string]*vfs.File{}, generated: map[string]*generatedFile{},
+			files: map[string]*vfs.File{}, generated: map[string]*generatedFile{}, locals: map[localKey]*sharedLocal{},
 		},
 	}
 	if s.expansion != nil {

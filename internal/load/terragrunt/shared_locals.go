@@ -28,6 +28,8 @@ type localKey [sha256.Size]byte
 type sharedLocal struct {
 	eval.Measured
 	reads []string
+	// code is its key in largeLocals.
+	code uint64
 	// unitSpecific is set when another unit may get another value from the same files.
 	unitSpecific bool
 }
@@ -47,13 +49,14 @@ func (c *config) share(local *syntax.Attribute, evaluate func() eval.Measured) e
 		for _, path := range shared.(*sharedLocal).reads {
 			c.reads[path] = true
 		}
-		c.localKeys[local.Name] = key
+		c.localKeys[local.Name], c.inputs.locals[key] = key, shared.(*sharedLocal)
 		return shared.(*sharedLocal).Measured
 	}
 	if result == nil {
 		result = c.evaluateLocal(evaluate)
 	}
 	if ok && result.Size >= leastShared && !result.unitSpecific {
+		result.code = code
 		c.sharedLocals.Store(key, result)
 		c.localKeys[local.Name] = key
 	}
@@ -65,7 +68,7 @@ func (c *config) evaluateLocal(evaluate func() eval.Measured) *sharedLocal {
 	c.reads = map[string]bool{}
 	defer func() { maps.Copy(outerReads, c.reads); c.reads = outerReads }()
 	value := evaluate()
-	return &sharedLocal{value, slices.Collect(maps.Keys(c.reads)), c.unitSpecificCalls > outerUses}
+	return &sharedLocal{Measured: value, reads: slices.Collect(maps.Keys(c.reads)), unitSpecific: c.unitSpecificCalls > outerUses}
 }
 
 // A recipe is the code of a local, and the parts of it that may have another value in another unit.
