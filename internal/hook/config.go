@@ -25,7 +25,8 @@ var Entries = map[string]string{
 // config is the part of the user's configFile that says which files a hook gets.
 type config struct {
 	Patterns patterns `yaml:",inline"`
-	Repos    []struct{ Hooks []hookConfig }
+	// Each hook is decoded by itself, so that one of another tool cannot spoil the rest.
+	Repos []struct{ Hooks []yaml.Node }
 }
 
 type hookConfig struct {
@@ -60,16 +61,26 @@ func (p pattern) matches(name string) bool {
 	return matches
 }
 
+// namesUs reports whether a key or a value of a hook has our name.
+func namesUs(hook yaml.Node) bool {
+	return slices.ContainsFunc(hook.Content, func(n *yaml.Node) bool { return strings.Contains(n.Value, project.Name) })
+}
+
 // readFilter returns the test of the user's "files" and "exclude" for the hook that was called with some flags.
-// If the configuration cannot be read, nothing passes the test, since any file may be excluded.
+// If they cannot be read, nothing passes the test, since any file may be excluded.
 func readFilter(file *vfs.File, flags []string) func(name string) bool {
+	admitsNothing := func(string) bool { return false }
 	var c config
 	if file != nil && yaml.Unmarshal(file.Bytes, &c) != nil {
-		return func(string) bool { return false }
+		return admitsNothing
 	}
 	var ours, called []hookConfig
 	for _, repo := range c.Repos {
-		for _, h := range repo.Hooks {
+		for _, node := range repo.Hooks {
+			var h hookConfig
+			if node.Decode(&h) != nil && namesUs(node) {
+				return admitsNothing
+			}
 			command := h.command()
 			if !slices.Contains(command, "--pre-commit") || !strings.Contains(h.ID+h.Entry, project.Name) {
 				continue

@@ -118,10 +118,13 @@ func TestTheUsersPatternsHoldForWhatIsNotPassed(t *testing.T) {
 		"":                                  "a/gone.tf a/main.tf b/gone.tf b/main.tf",
 		"exclude: ^a/":                      "b/gone.tf b/main.tf",
 		"\ufefffiles: ^(?!b/)\r\nrepos: []": "a/gone.tf a/main.tf",
-		hooks + "  - id: tfwire\n    exclude: |\n      (?x)^(\n        a/.* | # old\n        (?P<n>b)/gone\\.tf\n      )\\Z\n": "b/main.tf",
-		hooks + "  - {id: other, exclude: ^a/}\n  - {id: tfwire-fix}\n  - {id: tfwire, files: ^a/}":                            "a/gone.tf a/main.tf",
-		hooks + "  - {id: tfwire, files: ^a/, args: [--quiet]}\n  - {id: tfwire, files: ^b/}":                                  "b/gone.tf b/main.tf",
-		hooks + "  - {id: wiring, entry: bin/tfwire check --pre-commit --quiet, exclude: ^b/}":                                 "a/gone.tf a/main.tf",
+		hooks + "  - id: tfwire\n    exclude: |\n      (?x)^(\n        a/.* | # old\n        (?P<n>b)/gone\\.tf\n      )\\Z\n":  "b/main.tf",
+		hooks + "  - {id: other, exclude: ^a/}\n  - {id: tfwire-fix}\n  - {id: tfwire, files: ^a/}":                             "a/gone.tf a/main.tf",
+		hooks + "  - {id: tfwire, files: ^a/, args: [--quiet]}\n  - {id: tfwire, files: ^b/}":                                   "b/gone.tf b/main.tf",
+		hooks + "  - {id: wiring, entry: bin/tfwire check --pre-commit --quiet, exclude: ^b/}":                                  "a/gone.tf a/main.tf",
+		hooks + "  - {id: other, files: '(?a)x'}\n  - {id: twice, args: [], args: []}\n  - {id: tfwire, files: ^a/}":            "a/gone.tf a/main.tf",
+		hooks + "  - &h {id: other, files: &p ^a/}\n  - {<<: *h, id: tfwire, exclude: gone}\n  - {id: tfwire-fix, exclude: *p}": "a/main.tf",
+		hooks + "  - {id: tfwire, files: '(?a)x'}":                                                                              "",
 		"exclude: '('": "",
 	} {
 		before := cases.Tree{configFile: config, "a/main.tf": "", "a/gone.tf": "", "b/main.tf": "", "b/gone.tf": ""}

@@ -30,7 +30,7 @@ type selection struct {
 	// tracked is sorted.
 	tracked []string
 	deleted map[string]bool
-	// named has what pre-commit has passed, and found what it has not, so that the user's patterns are yet to be applied.
+	// named has the selected files that the user's patterns are known to admit. found has those that are yet to be tested.
 	named, found map[string]bool
 	searched     map[search]bool
 }
@@ -94,7 +94,7 @@ func (s selection) addByName(name string) (mayBeMentioned bool) {
 	return true
 }
 
-// standsForItsModule reports whether a check of a path selects what a change of it concerns.
+// standsForItsModule reports whether it is enough to hand a changed path to a check, which then finds the modules itself.
 func (c Call) standsForItsModule(name string) bool {
 	base := path.Base(name)
 	return configs.IsConfigFile(base) || configs.IsTest(base) || moduleInput.MatchString(base) && base != settings.FileName ||
