@@ -14,12 +14,12 @@ func TestFindingsAgreeWithThePlan(t *testing.T) {
 	eachSeed(t, func(t trial) {
 		applied := t.apply()
 		if len(applied.Errors) > 0 {
-			t.count("left out: the engine refuses the first tree: " + applied.Errors[0].Summary)
+			t.Count("left out: the engine refuses the first tree: " + applied.Errors[0].Summary)
 			return
 		}
 		p := t.read(applied, t.plan(t.After, applied.State))
 		if p.refused {
-			t.count("left out: the engine refuses the changed tree: " + p.Errors[0].Summary)
+			t.Count("left out: the engine refuses the changed tree: " + p.Errors[0].Summary)
 			return
 		}
 		t.countOutcome(p)
@@ -37,7 +37,7 @@ func TestFindingsAgreeWithThePlan(t *testing.T) {
 
 		stranded := withBase.of(strandedRule)
 		if slices.ContainsFunc(stranded, func(f finding) bool { return f.Fix == nil }) {
-			t.count("strandings without a fix")
+			t.Count("strandings without a fix")
 			t.Logf("no fix:\n%s", stranded)
 		} else if len(stranded) > 0 {
 			t.fix(dir, applied)
@@ -47,7 +47,7 @@ func TestFindingsAgreeWithThePlan(t *testing.T) {
 
 // fix wants a plan that succeeds after the fix, and judges the findings that remain by that plan.
 func (t trial) fix(dir string, applied engines.Outcome) {
-	t.count("strandings with a fix")
+	t.Count("strandings with a fix")
 	remaining := t.check(dir, "--base", "HEAD", "--fix", "--unsafe-fixes")
 	fixed := cases.ReadTree(t, dir)
 	p := t.read(applied, t.plan(fixed, applied.State))
@@ -61,19 +61,19 @@ func (t trial) fix(dir string, applied engines.Outcome) {
 
 func (t trial) countOutcome(p plan) {
 	if len(p.relocated.may) > 0 || len(p.stranded.may) > 0 {
-		t.count("changes with a resource that is left out, since the files cannot decide")
+		t.Count("changes with a resource that is left out, since the files cannot decide")
 	}
 	switch {
 	case p.fails():
-		t.count("plans that fail for a stranding")
+		t.Count("plans that fail for a stranding")
 	case len(p.stranded.must) > 0:
-		t.count("plans that destroy through a configuration that has lost its settings")
+		t.Count("plans that destroy through a configuration that has lost its settings")
 	case len(p.relocated.must) > 0:
-		t.count("plans that look for an object in another zone")
+		t.Count("plans that look for an object in another zone")
 	case len(p.relocated.may) > 0 || len(p.stranded.may) > 0:
-		t.count("plans whose only harm is to such a resource")
+		t.Count("plans whose only harm is to such a resource")
 	default:
-		t.count("harmless plans")
+		t.Count("harmless plans")
 	}
 }
 
@@ -85,7 +85,7 @@ func (t trial) compare(what string, after cases.Tree, p plan, want expectation, 
 		t.Fatalf("the findings name no resource:\n%s", found)
 	}
 	if cut {
-		t.count("comparisons in which a finding names only some of its resources")
+		t.Count("comparisons in which a finding names only some of its resources")
 	}
 	if missed := want.must.except(named); len(missed) > 0 && !cut {
 		t.disagree("missed "+what, after, fmt.Sprintln(missed)+account(p, found))

@@ -1,14 +1,9 @@
 package applied
 
 import (
-	"bytes"
 	"encoding/json"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
-
-	"github.com/tfwire/tfwire/internal/testkit/tools"
 )
 
 const (
@@ -50,24 +45,12 @@ func (all findings) String() (text string) {
 }
 
 // check runs tfwire check in a directory, and returns its findings.
-func (t trial) check(dir string, flags ...string) findings {
+func (t trial) check(dir string, args ...string) findings {
 	t.Helper()
-	program := *binary
-	if program == "" {
-		program = tools.Tfwire(t)
-	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, append([]string{"check", "--format=json", "--engine=" + t.engine.Flag()}, flags...)...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	// Git sets variables for a hook that would lead to another repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	output, err := cmd.Output()
-	if status := cmd.ProcessState.ExitCode(); status != 0 && status != 1 {
-		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
-	}
+	output := flags.Check(t, t.engine, dir, append([]string{"--format=json"}, args...)...)
 	var report struct{ Findings findings }
 	if err := json.Unmarshal(output, &report); err != nil {
-		t.Fatalf("%s: %v\n%s", cmd, err, output)
+		t.Fatalf("check %q: %v\n%s", args, err, output)
 	}
 	return report.Findings
 }

@@ -27,16 +27,16 @@ func TestErrorExactlyWhenTheEngineRefuses(t *testing.T) {
 			files := filesOf(t, top, root)
 			inRoot := func(f finding) bool { return t.pointsAt(f, top, files) }
 			if root.Undecided {
-				t.count("roots left out as decided at random")
+				t.Count("roots left out as decided at random")
 				unexplained = slices.DeleteFunc(unexplained, inRoot)
 				continue
 			}
 			verdict := t.ask(t, root, files, engines.VersionsFor(files))
 			alone := t.errors(cases.Unpack(t, files), ".", root.Dir)
 			if verdict.Accepted {
-				t.count("roots accepted")
+				t.Count("roots accepted")
 			} else {
-				t.count("roots refused")
+				t.Count("roots refused")
 			}
 			switch {
 			case verdict.Accepted && len(alone) == 0:

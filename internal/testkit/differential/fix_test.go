@@ -24,7 +24,7 @@ func TestSafeFixesChangeNothingForARootThatWorked(t *testing.T) {
 		if patch == "" {
 			return
 		}
-		t.count("repositories fixed")
+		t.Count("repositories fixed")
 		t.git(top, "commit", "--quiet", "--message=after")
 
 		c := clones{before: t.TempDir(), after: t.TempDir(), cause: fmt.Sprintf("tfwire check %s\n%s", strings.Join(args, " "), patch)}
@@ -82,18 +82,18 @@ func (t trial) compare(c clones, root treegen.Root, alone bool) {
 		return
 	}
 	if root.Undecided {
-		t.count("edited " + kind + " left out as decided at random")
+		t.Count("edited " + kind + " left out as decided at random")
 		return
 	}
 	versions := engines.VersionsFor(before)
 	had := t.ask(t, root, before, versions)
 	if !had.Accepted {
-		t.count("edited " + kind + " that did not work")
+		t.Count("edited " + kind + " that did not work")
 		return
 	}
-	t.count("edited " + kind + " compared")
+	t.Count("edited " + kind + " compared")
 	if !maps.Equal(before, withErrors) {
-		t.count("edited roots compared that have an unrelated error")
+		t.Count("edited roots compared that have an unrelated error")
 	}
 
 	has := t.ask(t, root, after, versions)
