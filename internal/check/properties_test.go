@@ -128,8 +128,8 @@ func TestFixesKeepOtherBytesLineEndsAndModes(t *testing.T) {
 func bindings(result *check.Result) map[string]string {
 	bound := map[string]string{}
 	for _, root := range result.Graph.Roots {
-		for b := range root.ResourceBindings() {
-			bound[root.Dir+" "+b.Address()] = fmt.Sprint(b.Module.Dir, b.Key)
+		for _, b := range boundResources(root) {
+			bound[root.Dir+" "+b.address] = fmt.Sprint(b.Module.Dir, b.Key)
 		}
 	}
 	return bound

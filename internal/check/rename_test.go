@@ -67,8 +67,8 @@ func (c *checkout) rename(name rename.Name) (addsCode bool, refusal error) {
 // bindings lists the provider configuration of every resource, with the fresh alias spelt as the old one.
 func (c *checkout) bindings(old string) (lines []string) {
 	for _, root := range c.check().Graph.Roots {
-		for b := range root.ResourceBindings() {
-			line := []string{root.Dir, b.Address(), b.Module.Dir, b.Key.Provider.String(), strings.ReplaceAll(b.Key.Alias, fresh, old)}
+		for _, b := range boundResources(root) {
+			line := []string{root.Dir, b.address, b.Module.Dir, b.Key.Provider.String(), strings.ReplaceAll(b.Key.Alias, fresh, old)}
 			if b.ProviderConfig != nil {
 				line = append(line, b.ProviderConfig.Block.Header.File.Path)
 			}

@@ -15,9 +15,9 @@ func TestAConfigurationServesTheResourcesThatAreBoundToIt(t *testing.T) {
 		for seed := uint64(1); seed <= 60; seed++ {
 			for _, root := range open(t, treegen.Generate(seed, e).Files, e).check().Graph.Roots {
 				bound := map[*wiring.ProviderConfig]int{}
-				for b := range root.ResourceBindings() {
+				for _, b := range boundResources(root) {
 					bound[b.ProviderConfig]++
-					if b.ProviderConfig != nil && len(b.Calls) > 0 {
+					if b.ProviderConfig != nil && b.inChild {
 						inChildren++
 					}
 				}

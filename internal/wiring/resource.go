@@ -1,10 +1,6 @@
 package wiring
 
 import (
-	"iter"
-	"slices"
-	"strings"
-
 	"github.com/tfwire/tfwire/internal/addrs"
 	"github.com/tfwire/tfwire/internal/configs"
 	"github.com/tfwire/tfwire/internal/text"
@@ -56,52 +52,4 @@ func (m *Module) addImport(i *configs.Import) {
 	case m.NamesProviderConfig(i.Provider):
 		m.use(i.Provider.Name, Use{Kind: ByImport, Range: i.Provider.Range()})
 	}
-}
-
-// A ResourceBinding is a resource, the calls by which a root reaches it, and the configuration that serves it there.
-type ResourceBinding struct {
-	Resource *Resource
-	// Calls leads from the root module to the resource's module.
-	Calls []*Call
-	Binding
-}
-
-// Address returns the resource's address in its root, without instance keys.
-func (b ResourceBinding) Address() string {
-	var address strings.Builder
-	for _, call := range b.Calls {
-		address.WriteString("module." + call.Name + ".")
-	}
-	return address.String() + b.Resource.Address()
-}
-
-// ResourceBindings yields every resource of the root with its configuration, once for each path of calls that leads to it.
-// The paths can far outnumber the modules. To learn only whether anything has changed, use a Comparison.
-func (r *Root) ResourceBindings() iter.Seq[ResourceBinding] {
-	return func(yield func(ResourceBinding) bool) { r.yieldBindings(r.RootModule, nil, yield) }
-}
-
-func (r *Root) yieldBindings(m *Module, calls []*Call, yield func(ResourceBinding) bool) bool {
-	for _, resource := range m.Resources {
-		if !yield(ResourceBinding{resource, calls, r.bindingThrough(calls, resource.ProviderKey)}) {
-			return false
-		}
-	}
-	for _, call := range m.Calls {
-		if call.To != nil && !r.yieldBindings(call.To, append(slices.Clip(calls), call), yield) {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *Root) bindingThrough(calls []*Call, key addrs.ProviderConfigKey) Binding {
-	for _, call := range slices.Backward(calls) {
-		step := call.Step(key)
-		if !step.Continues {
-			return step.End
-		}
-		key = step.Key
-	}
-	return r.Binding(key)
 }
