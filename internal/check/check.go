@@ -73,7 +73,7 @@ type Request struct {
 	BaseFrom string
 	// BaseOptional lists a base that cannot be read as not seen. Otherwise the run fails.
 	BaseOptional bool
-	// TipWillDo takes the base itself if it has no merge base with HEAD, as in a shallow clone.
+	// TipWillDo compares with the base itself if it has no merge base with HEAD, as in a shallow clone.
 	TipWillDo bool
 	// State is the state of the one root that is selected, or nil.
 	State *history.NamedState

@@ -120,7 +120,6 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 	for _, f := range x.current.applied {
 		byHand[f.ID()] = append(byHand[f.ID()], f.Fix.ByHand...)
 	}
-	tidied := tidyEach(a.graph.Store, offered)
 	for i, f := range findings {
 		id, fix := f.ID(), offered[f.Occurrence()].Fix
 		findings[i].Fix, findings[i].FixNote = nil, cmp.Or(offered[f.Occurrence()].FixNote, f.FixNote)
@@ -134,39 +133,38 @@ func (s *Session) verify(request Request, a *analysis, findings []finding.Findin
 		if h, provedUnsafe := x.provedUnsafe[id]; provedUnsafe {
 			findings[i].FixNote = "The fix is unsafe: " + h.String() + "."
 		}
-		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe, ByHand: finding.JoinTasks(fix.ByHand, byHand[id])}
-		findings[i].Fix.Edits = tidied[&fix.Edits[0]]
+		findings[i].Fix = &finding.Fix{Title: fix.Title, Safe: fix.Safe, Edits: fix.Edits, ByHand: finding.JoinTasks(fix.ByHand, byHand[id])}
 	}
 }
 
-// tidyEach returns the edits of each fix with the white space that keeps their files formatted. The key is the fix's
-// first edit, since findings may share a fix. Formatting takes a pass over the file, so it is left out where very many fixes edit one.
-func tidyEach(store *vfs.Store, offered map[finding.Occurrence]finding.Finding) map[*text.Edit][]text.Edit {
+// tidyEach returns the edits of each fix with the white space that keeps their files formatted.
+// That takes a pass over a file for each fix, so a file that very many fixes edit is not formatted.
+func tidyEach(store *vfs.Store, fixable []finding.Finding) map[*finding.Fix][]text.Edit {
 	const mostFixes = 100
-	changes, fixesIn := map[*text.Edit][]text.Change{}, map[string]int{}
-	for _, f := range offered {
-		if f.Fix == nil || changes[&f.Fix.Edits[0]] != nil {
-			continue
+	changes, fixesIn := map[*finding.Fix][]text.Change{}, map[string]int{}
+	for _, f := range fixable {
+		if changes[f.Fix] != nil {
+			continue // several findings may share one fix
 		}
-		changes[&f.Fix.Edits[0]] = text.Changes(f.Fix.Edits)
-		for _, change := range changes[&f.Fix.Edits[0]] {
+		changes[f.Fix] = text.Changes(f.Fix.Edits)
+		for _, change := range changes[f.Fix] {
 			fixesIn[change.Path()]++
 		}
 	}
-	tidied := map[*text.Edit][]text.Edit{}
-	for first, ofFix := range changes {
+	tidied := map[*finding.Fix][]text.Edit{}
+	for fix, ofFix := range changes {
 		for _, change := range ofFix {
 			if fixesIn[change.Path()] <= mostFixes {
 				change = tidy(store, change.Edits)[0]
 			}
-			tidied[first] = append(tidied[first], change.Edits...)
+			tidied[fix] = append(tidied[fix], change.Edits...)
 		}
 	}
 	return tidied
 }
 
 // tryAll applies the safe fixes and then the others. It returns each finding as its rule gives it with all callers
-// of the edited modules in view, with its fix marked as safe if it was among the former.
+// of the edited modules in view, with its fix formatted, and marked as safe if it was among the former.
 func (x *fixer) tryAll() (map[finding.Occurrence]finding.Finding, error) {
 	if err := x.focusOn(finding.Filter(x.first.shown, x.wanted)); err != nil {
 		return nil, err
@@ -182,12 +180,13 @@ func (x *fixer) tryAll() (map[finding.Occurrence]finding.Finding, error) {
 	if err := x.run(); err != nil {
 		return nil, err
 	}
-	applied := countByID(x.current.applied)
+	applied, tidied := countByID(x.current.applied), tidyEach(x.first.graph.Store, fixable)
 	for _, f := range fixable {
 		id, fix := f.ID(), *f.Fix
 		_, provedUnsafe := x.provedUnsafe[id]
 		wasApplied, isGone := applied[id] > 0, x.timesFixed[id] > 0 // another fix may have done its work
 		fix.Safe = wasApplied && isGone || fix.Safe && !provedUnsafe && (wasApplied || isGone && !x.blamed[id])
+		fix.Edits = tidied[f.Fix]
 		f.Fix = &fix
 		offered[f.Occurrence()] = f
 	}

@@ -20,7 +20,7 @@ func newHookCall(passed []string) (hook.Call, error) {
 }
 
 // fitToHook makes a request fit the change that a hook is called for.
-// It returns the second parent of a merge if the findings of that one are old too, or else "".
+// In a merge under --only-new it returns the second parent, whose findings are old too. Otherwise it returns "".
 func fitToHook(request *check.Request, change *git.Change) (merged string) {
 	request.SkipSnippets, request.UntrackedIsOld = true, true
 	// Without history, pre-commit compares the tips. That will do to tell old findings, but it would show

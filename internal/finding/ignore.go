@@ -65,7 +65,7 @@ type ruleLine struct {
 
 const anyLine = 0
 
-// Lines returns where the comment applies: its own line and the next, or any.
+// Lines returns where the comment applies: its own line and the next, or anyLine for the whole file.
 func (c IgnoreComment) Lines() []int {
 	if c.WholeFile {
 		return []int{anyLine}
@@ -74,7 +74,7 @@ func (c IgnoreComment) Lines() []int {
 	return []int{line, line + 1}
 }
 
-// LinesOf returns the lines of which a comment must apply to one, to reach a range of its file.
+// LinesOf is the counterpart of Lines for a range. A comment reaches a range of its file if the two have a line in common.
 func LinesOf(r text.Range) []int { return []int{r.StartPosition().Line, anyLine} }
 
 // Ignores holds the rules that the comments of one file silence on each line.

@@ -36,7 +36,7 @@ func spellingsOf(secret string) []spelling {
 	return spellings
 }
 
-// repeated returns where s has one of the spellings.
+// repeated returns where s has one of a few spellings. It searches s once for each; many need a spellingIndex.
 func repeated(spellings []spelling, s string) []credential.Span {
 	var found []credential.Span
 	for _, spelt := range spellings {

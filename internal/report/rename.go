@@ -22,7 +22,6 @@ type RenameSummary struct {
 
 // Write renders the summary for people.
 func (s RenameSummary) Write(w io.Writer, style Style) error {
-	const indent = 2
 	changes := s.Renamed.Changes
 	what := s.Words.What + " in " + Count(len(changes), "file")
 	sentences := []string{s.Words.Done + " " + what + ": " + s.changedFiles(changes) + "."}
@@ -34,9 +33,7 @@ func (s RenameSummary) Write(w io.Writer, style Style) error {
 	}
 	var out strings.Builder
 	for _, sentence := range slices.Concat(sentences, s.Leftovers(s.Renamed), s.NotSeen(s.Renamed.Result.Skipped)) {
-		for i, line := range style.Wrap(sentence, 0, indent) {
-			out.WriteString(spaces(min(i, 1)*indent) + line + "\n")
-		}
+		out.WriteString(strings.Join(style.Paragraph(sentence), "\n") + "\n")
 	}
 	out.WriteString(s.Tasks(s.Renamed.Result.ByHand, style))
 	_, err := io.WriteString(w, out.String())

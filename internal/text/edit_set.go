@@ -61,7 +61,7 @@ func (s *EditSet) conflictsWith(e Edit) bool {
 	return slices.ContainsFunc(s.touching(e), func(other Edit) bool { return !e.addsItemsBeside(other) })
 }
 
-// addsItemsBeside takes an edit that touches this one.
+// addsItemsBeside reports whether two edits that touch both insert items, and so may go in either order.
 func (e Edit) addsItemsBeside(other Edit) bool { return e.Items != "" && other.Items != "" }
 
 // touching returns those of byPath that overlap or meet an edit.

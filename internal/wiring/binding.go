@@ -54,8 +54,8 @@ type configInModule struct {
 	key    addrs.ProviderConfigKey
 }
 
-// A resolver remembers the bindings of each module, for its children to build on. A module that a thousand roots call
-// has a thousand, and so has each of its children. So a question about all modules should keep only those that matter to it.
+// A resolver remembers the bindings of each module, for its children to build on. A module has at least one binding
+// for each root above it, so a question about all modules should use a resolver that keeps only the bindings it needs.
 type resolver struct {
 	// keep is nil if all are wanted. It is not shown a binding's Path.
 	keep  func(Binding) bool

@@ -87,8 +87,8 @@ func (m *Module) MentionsAlias(key addrs.ProviderConfigKey) bool {
 		})
 }
 
-// LostSince returns a provider block with settings that a module had in an earlier version of the root,
-// if it is gone and what the module gets in its place is not a new block of the root module.
+// LostSince returns a provider block with settings that a module had in an earlier version of the root, and has no more.
+// A block does not count as lost if a new block of the root module serves the module in its place.
 func (r *Root) LostSince(earlier *Root) *ProviderConfig {
 	withSettings := func(m *Module) []*ProviderConfig { return where(m.ProviderConfigs, (*ProviderConfig).HasArguments) }
 	had := map[string][]*ProviderConfig{}

@@ -25,7 +25,7 @@ type Graph struct {
 	bindings    resolver
 	constraints map[string]parsedConstraint
 	usage       map[*ProviderConfig]Usage
-	served      map[servedKey]*Served
+	served      map[configInModule]*Served
 	satisfiable map[string]bool
 	imported    map[string]bool
 	byType      map[string][]addrs.Provider
@@ -64,8 +64,8 @@ func Build(w *load.Workspace) *Graph {
 	g := &Graph{
 		Workspace: w, callers: map[*configs.Module][]*Call{},
 		built: map[*load.Module]*Module{}, constraints: map[string]parsedConstraint{}, satisfiable: map[string]bool{},
+		served: map[configInModule]*Served{}, unitSources: map[string]bool{},
 	}
-	g.unitSources = map[string]bool{}
 	for _, unit := range w.AllUnits {
 		g.unitSources[unit.ModuleDir] = true
 	}

@@ -48,7 +48,7 @@ func (m *Module) Call(name string) *Call {
 	return first(m.Calls, func(c *Call) bool { return c.Name == name })
 }
 
-// RefsTo returns the references that name a configuration, but for the keys of providers maps, which are a child's names.
+// RefsTo returns the references that name a configuration. The keys of providers maps are left out: they are a child's names.
 // The caller must not change the result.
 func (m *Module) RefsTo(local addrs.LocalProviderConfig) []*configs.ProviderConfigRef {
 	if m.refs == nil {

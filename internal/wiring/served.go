@@ -31,16 +31,11 @@ type ServedCall struct {
 	Below *Served
 }
 
-type servedKey struct {
-	module *Module
-	key    addrs.ProviderConfigKey
-}
-
 // Serves follows a provider configuration down through the module's calls. It is the reverse of Resolve.
 // Paths that lead to one module with one configuration share the result.
 func (m *Module) Serves(key addrs.ProviderConfigKey) *Served {
 	g := m.Graph
-	if s := g.served[servedKey{m, key}]; s != nil {
+	if s := g.served[configInModule{m, key}]; s != nil {
 		return s
 	}
 	s := &Served{Module: m, Key: key, Resources: where(m.Resources, func(r *Resource) bool { return r.ProviderKey == key })}
@@ -53,10 +48,7 @@ func (m *Module) Serves(key addrs.ProviderConfigKey) *Served {
 		s.Calls = append(s.Calls, call.serves(key)...)
 	}
 	s.count()
-	if g.served == nil {
-		g.served = map[servedKey]*Served{}
-	}
-	g.served[servedKey{m, key}] = s
+	g.served[configInModule{m, key}] = s
 	return s
 }
 

@@ -66,7 +66,8 @@ func (n *LocalName) Unused() bool {
 type usageMarks struct {
 	blocks   map[*ProviderConfig]Usage
 	followed map[configInModule]Usage
-	// aboveUnseen holds the modules at or above a call that cannot be seen, aboveIncomplete those at or above a file.
+	// aboveUnseen holds the modules at or above a call whose module cannot be seen.
+	// aboveIncomplete holds those at or above a module that is not Complete.
 	aboveUnseen, aboveIncomplete map[*Module]bool
 }
 
