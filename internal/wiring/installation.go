@@ -22,7 +22,7 @@ type Installation struct {
 func (r *Root) Installations() (all []Installation) {
 	covered, complete := map[*configs.LockEntry]bool{}, r.Complete()
 	add := func(requirement *Requirement) {
-		_, entry := r.LockStatus(requirement)
+		_, entry := r.lockEntry(requirement.Provider)
 		covered[entry] = true
 		if entry != nil && (entry.Version == nil || !entry.Version.Constant) {
 			entry = nil

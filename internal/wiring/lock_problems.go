@@ -128,20 +128,26 @@ const (
 
 // LockStatus returns how the root's lock file fits a requirement, and the entry whose version the engine enforces, or nil.
 func (r *Root) LockStatus(requirement *Requirement) (LockStatus, *configs.LockEntry) {
-	e, elsewhere := r.Engine(), requirement.Provider
+	status, entry := r.lockEntry(requirement.Provider)
+	if status == NotLocked && slices.ContainsFunc(requirement.LocalNames, func(n *LocalName) bool { return !n.HasRightProvider() }) {
+		return LockUnknown, nil
+	}
+	return status, entry
+}
+
+// lockEntry is LockStatus for a provider that is taken to be the right one.
+func (r *Root) lockEntry(provider addrs.Provider) (LockStatus, *configs.LockEntry) {
+	e, elsewhere := r.Engine(), provider
 	elsewhere.Host = e.Other().Host()
-	own, foreign := r.Lock.Entry(requirement.Provider), r.Lock.Entry(elsewhere)
+	own, foreign := r.Lock.Entry(provider), r.Lock.Entry(elsewhere)
 	switch {
 	case own != nil:
 		return Locked, own
-	case foreign == nil || requirement.Provider.Host != e.Host():
+	case foreign == nil || provider.Host != e.Host():
 	case e == addrs.OpenTofu && elsewhere.Namespace == addrs.HashiCorp:
 		return LockedByOtherEngine, foreign // OpenTofu adopts these versions, and then enforces them
 	default:
 		return LockedByOtherEngine, nil
-	}
-	if slices.ContainsFunc(requirement.LocalNames, func(n *LocalName) bool { return !n.HasRightProvider() }) {
-		return LockUnknown, nil
 	}
 	return NotLocked, nil
 }
