@@ -13,6 +13,9 @@ import (
 
 // surelyFails reports whether the files show that a demand is not met. An empty default is a fault of its own.
 func (s *search) surelyFails(d demand) bool {
+	if c := s.screen.decidingConfiguration(d.Located); c != nil && d.Region == "" && c == s.screen.decidingConfiguration(d.Other) {
+		return false
+	}
 	actual := d.Place()
 	if actual.Binding.Kind != wiring.Configured || d.Region == "" && d.Other.Place().Binding.Kind != wiring.Configured {
 		return false

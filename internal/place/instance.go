@@ -56,7 +56,7 @@ type Instance struct {
 	// callers holds the calls that are known to lead here: all of them, once the tree has been walked.
 	callers []caller
 	names   *names
-	// blurred is set for the one that stands for all further instances of a module that has too many.
+	// blurred is set for one that stands for any instance of its module: nothing is known of what its callers give it.
 	blurred bool
 }
 
@@ -73,23 +73,32 @@ type ownKey struct {
 
 // Root returns the instance of a root module.
 func (e *Evaluator) Root(root *wiring.Root) *Instance {
-	if e.trees == nil {
-		e.trees, e.inputs = map[*wiring.Root]*tree{}, map[*wiring.Module][]string{}
-		e.resources = map[*wiring.Module]map[string]*wiring.Resource{}
-	}
 	if e.trees[root] == nil {
-		t := &tree{
-			Evaluator: e, root: root, instances: map[*wiring.Module]map[string]*Instance{},
-			places: map[addrs.Provider][]Place{}, releases: map[release]bool{}, traced: map[traceKey][]origin{},
-		}
-		for _, required := range root.Requirements() {
-			t.providers = append(t.providers, required.Provider)
-		}
-		t.top = t.newInstance(root.RootModule)
+		t := e.newTree(root, root.RootModule)
 		e.trees[root] = t
 	}
 	return e.trees[root].top
 }
+
+// newTree returns a tree that starts at one of a root's modules.
+func (e *Evaluator) newTree(root *wiring.Root, top *wiring.Module) *tree {
+	if e.trees == nil {
+		e.trees, e.inputs = map[*wiring.Root]*tree{}, map[*wiring.Module][]string{}
+		e.resources = map[*wiring.Module]map[string]*wiring.Resource{}
+	}
+	t := &tree{
+		Evaluator: e, root: root, instances: map[*wiring.Module]map[string]*Instance{},
+		places: map[addrs.Provider][]Place{}, releases: map[release]bool{}, traced: map[traceKey][]origin{},
+	}
+	for _, required := range root.Requirements() {
+		t.providers = append(t.providers, required.Provider)
+	}
+	t.top = t.newInstance(top)
+	return t
+}
+
+// isRoot reports whether the instance is that of a root module, as the engine runs it.
+func (i *Instance) isRoot() bool { return i == i.tree.top && !i.blurred }
 
 func (t *tree) newInstance(m *wiring.Module) *Instance {
 	return &Instance{
@@ -191,7 +200,7 @@ func (i *Instance) configuration(key addrs.ProviderConfigKey, instanceKey operan
 	own := ownKey{key, instanceKey.spelling}
 	if i.own[own] == nil {
 		binding := wiring.Binding{Module: i.Module, Key: key, ProviderConfig: i.Module.ProviderConfig(key)}
-		if i == i.tree.top {
+		if i.isRoot() {
 			binding = i.tree.root.Binding(key)
 		} else if binding.ProviderConfig != nil && !i.blurred {
 			binding.Kind = wiring.Configured

@@ -52,32 +52,37 @@ type demand struct {
 // Misplacements returns the misplaced resources of all roots, each with one of the reasons.
 func Misplacements(g *wiring.Graph) (found []Misplacement) {
 	evaluator, screen := new(Evaluator), newScreen()
+	// To pair a module costs more than to search it once. It pays if roots keep coming back to the same modules.
+	visitsBeforePairing := 4 * len(g.Modules)
 	for _, root := range g.Roots {
 		owners, regions := screen.hasSeveralPlaces(evaluator, root), screen.hasRegionNeeds(root)
-		if !owners && !regions {
+		apart := owners && (visitsBeforePairing > 0 || screen.pairingOf(evaluator, root, root.RootModule).apart)
+		if !apart && !regions {
 			continue
 		}
-		s := search{
-			tree: evaluator.Root(root).tree, demands: map[Located][]demand{},
-			met: map[Located][]catalog.Ownership{}, running: map[*Instance]bool{},
-		}
+		s := search{tree: evaluator.Root(root).tree, screen: screen, demands: map[Located][]demand{}, running: map[*Instance]bool{}}
 		var unusual unusualPlaces
-		if owners {
+		if apart {
 			unusual = screen.unusualPlacesIn(s.tree)
 		}
 		for _, instance := range s.walk() {
 			for _, r := range instance.Module.Resources {
-				facts := screen.factsOf(r)
+				part, facts := Located{r, instance}, screen.factsOf(r)
 				if regions {
-					s.checkRegions(Located{r, instance}, facts.regions)
+					s.checkRegions(part, facts.regions)
 				}
-				if owners {
-					s.checkOwners(Located{r, instance}, facts.owners, unusual)
+				for _, row := range facts.owners {
+					if unusual.mayBreak(part, row) {
+						s.checkOwner(part, row)
+					}
 				}
 			}
 		}
-		s.addMetDemands()
+		if owners {
+			s.addMetDemands(unusual)
+		}
 		found = append(found, s.conclude()...)
+		visitsBeforePairing -= len(s.walk())
 		delete(evaluator.trees, root)
 	}
 	return found
@@ -86,31 +91,23 @@ func Misplacements(g *wiring.Graph) (found []Misplacement) {
 // A search looks for the misplaced resources of one root.
 type search struct {
 	*tree
+	screen screen
 	// demands holds all that was asked of each resource, and failed the demands that are not met.
 	demands map[Located][]demand
 	failed  []demand
-	// met holds the rows that a resource is sure to meet, and that have not been followed to an owner.
-	met     map[Located][]catalog.Ownership
 	running map[*Instance]bool
 }
 
-func (s *search) checkOwners(part Located, rows []catalog.Ownership, unusual unusualPlaces) {
-	for _, row := range rows {
-		if unusual.mayBreak(part, row) {
-			s.checkOwner(part, row)
-		} else {
-			s.met[part] = append(s.met[part], row)
-		}
-	}
-}
-
-// addMetDemands follows the other rows of each misplaced resource too, since a better place must still meet them.
-func (s *search) addMetDemands() {
+// addMetDemands follows the rows that a misplaced resource is sure to meet, since a better place must still meet them.
+func (s *search) addMetDemands(unusual unusualPlaces) {
+	done := map[Located]bool{}
 	for _, d := range s.failed {
-		for _, row := range s.met[d.Located] {
-			s.checkOwner(d.Located, row)
+		for _, row := range s.screen.factsOf(d.Resource).owners {
+			if !done[d.Located] && !unusual.mayBreak(d.Located, row) {
+				s.checkOwner(d.Located, row)
+			}
 		}
-		delete(s.met, d.Located)
+		done[d.Located] = true
 	}
 }
 

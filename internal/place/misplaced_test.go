@@ -13,7 +13,11 @@ import (
 func misplacedIn(t *testing.T, files string) string {
 	t.Helper()
 	var found []string
-	for _, m := range place.Misplacements(rootOf(t, files).RootModule.Graph) {
+	root := rootOf(t, files)
+	for _, m := range place.Misplacements(root.RootModule.Graph) {
+		if m.Region == "" && !place.MayBeApart(root) {
+			t.Errorf("%s is misplaced, but the pairing would spare the search", m.Config.Name)
+		}
 		words := m.Config.Name
 		if m.Call != nil {
 			words += " at " + m.Call.Name
@@ -148,5 +152,28 @@ func TestOwnerIsFoundThroughManyPaths(t *testing.T) {
 	files += fmt.Sprintf(`;-- m%d/main.tf --;variable "b" {};resource "aws_s3_bucket_acl" "deep" { bucket = var.b };output "b" { value = var.b }`, levels)
 	if got, want := misplacedIn(t, files), "deep at m to aws.us, top to aws.us"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPairingFollowsAnOwnerThroughCalls(t *testing.T) {
+	const files = twoRegions + `resource "aws_s3_bucket" "b" { provider = aws.us }
+module "outer" {;source = "./outer";providers = { aws = aws, aws.far = %s };names = { logs = aws_s3_bucket.b.id };}
+-- outer/main.tf --
+terraform {;required_providers {;aws = { source = "hashicorp/aws", configuration_aliases = [aws.far] };};}
+variable "names" {};module "inner" {;source = "../inner";providers = { aws = %s };name = var.names.logs;}
+-- inner/main.tf --
+variable "name" {};resource "aws_s3_bucket_acl" "part" {;bucket = var.name;%s;}`
+	for _, test := range []struct {
+		toOuter, toInner, argument string
+		apart                      bool
+	}{
+		{"aws.us", "aws.far", "", false},
+		{"aws", "aws.far", "", true},
+		{"aws.us", "aws", "", true},
+		{"aws.us", "aws.far", `region = "eu-west-1"`, true},
+	} {
+		if got := place.MayBeApart(rootOf(t, fmt.Sprintf(files, test.toOuter, test.toInner, test.argument))); got != test.apart {
+			t.Errorf("%+v: got %t", test, got)
+		}
 	}
 }

@@ -121,7 +121,7 @@ func (i *Instance) variable(name string) operand {
 		return given
 	}
 	return i.named("var."+name, func() operand {
-		if i != i.tree.top {
+		if !i.isRoot() {
 			return i.agreedArgument(name)
 		}
 		variable, value := opaque(combine("var", spelling(name))), i.tree.valueInFiles(name)

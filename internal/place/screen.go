@@ -14,8 +14,9 @@ import (
 type screen struct {
 	types   map[typeKey]typeFacts
 	modules map[*wiring.Module]moduleFacts
-	// stating caches the results of statesPlace.
-	stating map[*wiring.Module]bool
+	// These cache the results of statesPlace and pairingOf.
+	stating  map[*wiring.Module]bool
+	pairings map[*wiring.Module]*pairing
 }
 
 type typeKey struct {
@@ -36,7 +37,10 @@ type typeFacts struct {
 type moduleFacts struct{ owners, regions bool }
 
 func newScreen() screen {
-	return screen{map[typeKey]typeFacts{}, map[*wiring.Module]moduleFacts{}, map[*wiring.Module]bool{}}
+	return screen{
+		types: map[typeKey]typeFacts{}, modules: map[*wiring.Module]moduleFacts{},
+		stating: map[*wiring.Module]bool{}, pairings: map[*wiring.Module]*pairing{},
+	}
 }
 
 func (s screen) factsOf(r *wiring.Resource) typeFacts {
@@ -151,8 +155,7 @@ func (s screen) unusualPlacesIn(t *tree) unusualPlaces {
 			if usual[family] == nil {
 				usual[family] = t.top.configuration(addrs.ProviderConfigKey{Provider: r.ProviderKey.Provider}, operand{})
 			}
-			isKeyed := r.ProviderRef != nil && r.ProviderRef.InstanceKey != nil
-			if isKeyed || in.configuration(r.ProviderKey, operand{}) != usual[family] || s.mayOverride(r) {
+			if s.decidingConfiguration(Located{r, in}) != usual[family] {
 				unusual.resources[Located{r, in}] = true
 				unusual.types = append(unusual.types, r.Config.Type)
 			}
@@ -162,11 +165,16 @@ func (s screen) unusualPlacesIn(t *tree) unusualPlaces {
 	return unusual
 }
 
-// mayOverride reports whether a resource has an argument or a block by which it may choose a place of its own.
-func (s screen) mayOverride(r *wiring.Resource) bool {
-	return slices.ContainsFunc(s.factsOf(r).overrides, func(name string) bool {
-		return r.Config.Block.Attribute(name) != nil || len(r.Config.Block.Nested(name)) > 0
-	})
+// decidingConfiguration returns the configuration of a resource, if that alone decides its place. It returns nil
+// for a resource with an instance key, or with an argument or a block by which it may choose a place of its own.
+func (s screen) decidingConfiguration(l Located) *configuration {
+	overrides := func(name string) bool {
+		return l.Config.Block.Attribute(name) != nil || len(l.Config.Block.Nested(name)) > 0
+	}
+	if l.ProviderRef != nil && l.ProviderRef.InstanceKey != nil || slices.ContainsFunc(s.factsOf(l.Resource).overrides, overrides) {
+		return nil
+	}
+	return l.in.configuration(l.ProviderKey, operand{})
 }
 
 // mayBreak reports whether a part may be in another place than an owner that a row names.

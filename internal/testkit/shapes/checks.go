@@ -20,6 +20,7 @@ var checks = []Shape{
 	{"cycle", 100, cycle, check, `provider_cycle`},
 	{"secrets", 300, secrets, check, `literal_secret.*\b@N warnings`},
 	{"roots_share_library", 100, rootsShareLibrary, check, `version_conflict`},
+	{"roots_share_parts", 50, rootsShareParts, check, `misplaced_resource.*\b1 warning`},
 	{"quoted", 800, quoted, check, `quoted_reference.*\b@N warnings`},
 	{"ignore_comments", 500, ignoreComments, check, `quoted_reference.*\b1 warning`},
 	{"unused_ignore_comments", 500, unusedIgnoreComments, check + " --preset all", `unused_ignore.*\b@N notices`},
@@ -107,6 +108,18 @@ func rootsShareLibrary(n int) cases.Tree {
 	return join(library(n), many(n, "r@N/main.tf", aws()+call("lib", "../lib")),
 		file(numbered("lib/c@N/main.tf", n), aws(`version = ">= 5.0"`)),
 		file(numbered("r@N/main.tf", n), aws(`version = "~> 4.0"`)+call("lib", "../lib")))
+}
+
+// rootsShareParts has N roots with two regions, which name a bucket to N modules. The last root gives those the other region.
+func rootsShareParts(n int) cases.Tree {
+	root := func(passed string) string {
+		return aws() + provider(ohio) + alias("logs", ireland) + bucket("b", "aws.logs") +
+			call("lib", "../lib", "  bucket = aws_s3_bucket.b.id\n", passes("    aws = "+passed+"\n"))
+	}
+	child := aws() + "variable \"bucket\" {}\n"
+	return join(many(n, "r@N/main.tf", root("aws.logs")), file("z/main.tf", root("aws")),
+		file("lib/main.tf", child+each(n, call("m@N", "./c@N", "  bucket = var.bucket\n"))),
+		many(n, "lib/c@N/main.tf", child+"resource \"aws_s3_object\" \"o@N\" {\n  bucket = var.bucket\n}\n"))
 }
 
 func quoted(n int) cases.Tree {
