@@ -21,12 +21,13 @@ type codeSign struct {
 // shownSigns has a bit for each codeSign that a file set was searched for, and for each that it has.
 type shownSigns struct{ searched, found uint32 }
 
-var codeSignCount int
+// codeSigns holds all that inCode has made.
+var codeSigns []*codeSign
 
 // inCode returns a sign that any module of a root's tree may have, in a file that both engines read.
 func inCode(e addrs.Engine, in func(file *syntax.Body) bool, words ...string) engineSign {
-	sign := &codeSign{in, words, 1 << codeSignCount}
-	codeSignCount++
+	sign := &codeSign{in, words, 1 << len(codeSigns)}
+	codeSigns = append(codeSigns, sign)
 	return engineSign{engine: e, found: func(v evidence) bool {
 		return slices.ContainsFunc(v.tree, func(set *fileSet) bool { return v.loader.showsInCode(set, sign) })
 	}}

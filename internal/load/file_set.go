@@ -125,12 +125,22 @@ func (l *loader) parseAll(dirs []string) {
 		slices.Sort(dirs)
 		dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return l.fileSets[dir] != nil })
 		var callees []string
-		for _, set := range parallel.Map(dirs, func(dir string) *fileSet { return l.parse(l.listDirectory(dir)) }) {
+		for _, set := range parallel.Map(dirs, l.parseDirectory) {
 			l.fileSets[set.dir] = set
 			callees = append(callees, set.callees...)
 		}
 		dirs = callees
 	}
+}
+
+// parseDirectory also fills the caches that findRoots will ask. That runs on one core, and this on all.
+func (l *loader) parseDirectory(dir string) *fileSet {
+	set := l.parse(l.listDirectory(dir))
+	for _, sign := range codeSigns {
+		l.showsInCode(set, sign)
+	}
+	l.cache.filesRepeat(set.modules[0])
+	return set
 }
 
 // fileSet returns the parsed files of a directory.

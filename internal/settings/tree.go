@@ -93,22 +93,25 @@ func (t *Tree) search(path string) *nearest {
 	if found := t.byPath[path]; found != nil {
 		return found
 	}
-	file, found := filepath.Join(path, FileName), &nearest{settings: t.options}
-	switch {
-	case path == "":
-	case t.exists(file):
-		s, err := t.read(t.store, file)
-		found = &nearest{s.Merge(t.options), err, path}
-	case path != filepath.Dir(path):
-		t.byPath[path] = t.search(filepath.Dir(path))
+	hasFile := path != "" && t.hasFile(path)
+	if above := filepath.Dir(path); !hasFile && path != "" && path != above {
+		t.byPath[path] = t.search(above)
 		return t.byPath[path]
+	}
+	found := &nearest{settings: t.options}
+	if hasFile {
+		s, err := t.read(t.store, filepath.Join(path, FileName))
+		found = &nearest{s.Merge(t.options), err, path}
 	}
 	t.byPath[path], t.distinct = found, append(t.distinct, found)
 	return found
 }
 
-// exists is true for a broken link too, so that it is reported and not passed over.
-func (t *Tree) exists(file string) bool {
-	_, err := t.store.Resolve(file)
+// hasFile is true for a broken link too, so that it is reported and not passed over.
+func (t *Tree) hasFile(dir string) bool {
+	if t.store.KnownToLack(dir, FileName) {
+		return false
+	}
+	_, err := t.store.Resolve(filepath.Join(dir, FileName))
 	return err == nil || errors.Is(err, vfs.ErrBrokenLink)
 }

@@ -151,6 +151,13 @@ func (s *Store) Has(dir, name string) bool {
 	return found
 }
 
+// KnownToLack reports whether a resolved directory was listed already, and has nothing of this name. It reads nothing.
+func (s *Store) KnownToLack(dir, name string) bool {
+	entries := s.base.listings.peek(dir)
+	_, found := findEntry(entries, name)
+	return len(entries) > 0 && !found && s.overlaid[dir] == nil
+}
+
 // Entry returns what a resolved directory lists under the name.
 func (s *Store) Entry(dir, name string) (DirEntry, bool) {
 	entries, _ := s.List(dir)

@@ -56,7 +56,7 @@ func convertBody(file *text.File, from *hclsyntax.Body, keepAll bool) Body {
 			block.Labels = append(block.Labels, Label{Value: label, Range: rangeIn(file, parsed.LabelRanges[i])})
 		}
 		if parsed.Body != nil {
-			block.Body = convertBody(file, parsed.Body, parsed.Type == "required_providers")
+			block.Body = convertBody(file, parsed.Body, parsed.Type == "required_providers" || parsed.Type == "provider_meta")
 		}
 	}
 	return body
