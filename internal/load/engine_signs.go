@@ -63,7 +63,7 @@ func (s engineSign) shows(v evidence) []addrs.Engine {
 	return nil
 }
 
-// evidence is where signs are looked for: a root, and the modules of its tree.
+// evidence is where signs are looked for: a root, and those modules of its tree that may have any.
 type evidence struct {
 	loader *loader
 	root   *fileSet

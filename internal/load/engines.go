@@ -20,7 +20,8 @@ func (l *loader) engines(set *fileSet) (engines []addrs.Engine, guessed bool) {
 	if chosen := l.chosenEngine(set.dir); chosen != "" {
 		return only(chosen), false
 	}
-	root, fallback := evidence{l, set, l.treeOf(set)}, only(addrs.Terraform)
+	tree := slices.DeleteFunc(l.treeOf(set), func(module *fileSet) bool { return module.lacksSigns })
+	root, fallback := evidence{l, set, tree}, only(addrs.Terraform)
 	for _, sign := range engineSigns {
 		switch shown := sign.shows(root); {
 		case len(shown) == 1, len(shown) > 1 && sign.meansBoth:

@@ -35,6 +35,8 @@ type fileSet struct {
 	purpose Purpose
 	// inCode caches the result of showsInCode.
 	inCode *shownSigns
+	// lacksSigns is set if neither the code nor the names of the files show an engine.
+	lacksSigns bool
 	// calleeSets caches the result of calleesOf, and metInWalk is the last of treeWalks to meet this set.
 	calleeSets []*fileSet
 	metInWalk  int
@@ -139,6 +141,7 @@ func (l *loader) parseDirectory(dir string) *fileSet {
 	for _, sign := range codeSigns {
 		l.showsInCode(set, sign)
 	}
+	set.lacksSigns = set.inCode.found == 0 && !slices.ContainsFunc(set.files, isTofuFile)
 	l.cache.filesRepeat(set.modules[0])
 	return set
 }

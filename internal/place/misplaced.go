@@ -55,7 +55,8 @@ func Misplacements(g *wiring.Graph) (found []Misplacement) {
 	// To pair a module costs more than to search it once. It pays if roots keep coming back to the same modules.
 	visitsBeforePairing := 4 * len(g.Modules)
 	for _, root := range g.Roots {
-		owners, regions := screen.hasSeveralPlaces(evaluator, root), screen.hasRegionNeeds(root)
+		has := screen.factsOfRoot(root)
+		owners, regions := has.owners && screen.hasSeveralPlaces(evaluator, root), has.regions
 		apart := owners && (visitsBeforePairing > 0 || screen.pairingOf(evaluator, root, root.RootModule).apart)
 		if !apart && !regions {
 			continue

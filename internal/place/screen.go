@@ -111,13 +111,8 @@ func isStated(r *wiring.Resource, name string) bool {
 	return known
 }
 
-func (s screen) hasRegionNeeds(root *wiring.Root) bool { return s.factsOfRoot(root).regions }
-
 // hasSeveralPlaces reports whether a part and its owner may be in different places.
 func (s screen) hasSeveralPlaces(e *Evaluator, root *wiring.Root) bool {
-	if !s.factsOfRoot(root).owners {
-		return false
-	}
 	inChild := func(m *wiring.Module) bool { return m != root.RootModule && len(m.ProviderConfigs) > 0 }
 	if slices.ContainsFunc(root.Modules, inChild) || slices.ContainsFunc(root.Modules, s.statesPlace) {
 		return true

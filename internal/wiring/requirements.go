@@ -51,12 +51,15 @@ func (r *Root) Requirements() []*Requirement {
 		return r.requirements
 	}
 	byProvider := map[addrs.Provider]*Requirement{}
+	var requirement *Requirement
 	for _, m := range r.Modules {
 		for _, n := range m.LocalNames {
 			if !n.Provider.Known() || n.Provider.IsBuiltIn() || !n.Required() {
 				continue
 			}
-			requirement := byProvider[n.Provider]
+			if requirement == nil || requirement.Provider != n.Provider { // to compare is cheaper than to hash
+				requirement = byProvider[n.Provider]
+			}
 			if requirement == nil {
 				requirement = &Requirement{Provider: n.Provider}
 				byProvider[n.Provider] = requirement

@@ -141,7 +141,9 @@ func (t Trees) Installations(written string) ([]wiring.Installation, error) {
 	for _, i := range all {
 		names := []string{i.Provider.Type, i.Provider.Short(), i.Provider.String()}
 		for _, n := range i.LocalNames {
-			names = append(names, n.Name)
+			if n.Name != i.Provider.Type {
+				names = append(names, n.Name)
+			}
 		}
 		for _, name := range names {
 			choices[name] = true
