@@ -13,8 +13,10 @@ import (
 
 // surelyFails reports whether the files show that a demand is not met. An empty default is a fault of its own.
 func (s *search) surelyFails(d demand) bool {
-	if c := s.screen.decidingConfiguration(d.Located); c != nil && d.Region == "" && c == s.screen.decidingConfiguration(d.Other) {
-		return false
+	if d.Region == "" {
+		if c := s.screen.decidingConfiguration(d.Located); c != nil && c == s.screen.decidingConfiguration(d.Other) {
+			return false // one configuration means one place
+		}
 	}
 	actual := d.Place()
 	if actual.Binding.Kind != wiring.Configured || d.Region == "" && d.Other.Place().Binding.Kind != wiring.Configured {

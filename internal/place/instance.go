@@ -38,6 +38,8 @@ type tree struct {
 	releases  map[release]bool
 	traced    map[traceKey][]origin
 	steps     int
+	// lostTrack is set once a trace has met a key that other callers may make known, or has run out of steps.
+	lostTrack bool
 	// variableFiles is nil until it is needed.
 	variableFiles map[string]*syntax.Attribute
 }
@@ -73,19 +75,29 @@ type ownKey struct {
 
 // Root returns the instance of a root module.
 func (e *Evaluator) Root(root *wiring.Root) *Instance {
+	e.prepare()
 	if e.trees[root] == nil {
-		t := e.newTree(root, root.RootModule)
-		e.trees[root] = t
+		e.trees[root] = e.newTree(root, root.RootModule)
 	}
 	return e.trees[root].top
 }
 
-// newTree returns a tree that starts at one of a root's modules.
-func (e *Evaluator) newTree(root *wiring.Root, top *wiring.Module) *tree {
+// anyInstanceOf returns a blurred instance of one of a root's modules, at the top of a tree of its own.
+func (e *Evaluator) anyInstanceOf(root *wiring.Root, m *wiring.Module) *Instance {
+	e.prepare()
+	top := e.newTree(root, m).top
+	top.blurred = true
+	return top
+}
+
+func (e *Evaluator) prepare() {
 	if e.trees == nil {
 		e.trees, e.inputs = map[*wiring.Root]*tree{}, map[*wiring.Module][]string{}
 		e.resources = map[*wiring.Module]map[string]*wiring.Resource{}
 	}
+}
+
+func (e *Evaluator) newTree(root *wiring.Root, top *wiring.Module) *tree {
 	t := &tree{
 		Evaluator: e, root: root, instances: map[*wiring.Module]map[string]*Instance{},
 		places: map[addrs.Provider][]Place{}, releases: map[release]bool{}, traced: map[traceKey][]origin{},

@@ -53,17 +53,18 @@ type demand struct {
 func Misplacements(g *wiring.Graph) (found []Misplacement) {
 	evaluator, screen := new(Evaluator), newScreen()
 	// To pair a module costs more than to search it once. It pays if roots keep coming back to the same modules.
+	// The findings are the same either way.
 	visitsBeforePairing := 4 * len(g.Modules)
 	for _, root := range g.Roots {
 		has := screen.factsOfRoot(root)
 		owners, regions := has.owners && screen.hasSeveralPlaces(evaluator, root), has.regions
-		apart := owners && (visitsBeforePairing > 0 || screen.pairingOf(evaluator, root, root.RootModule).apart)
-		if !apart && !regions {
+		searchOwners := owners && (visitsBeforePairing > 0 || screen.pairingOf(evaluator, root, root.RootModule).apart)
+		if !searchOwners && !regions {
 			continue
 		}
 		s := search{tree: evaluator.Root(root).tree, screen: screen, demands: map[Located][]demand{}, running: map[*Instance]bool{}}
 		var unusual unusualPlaces
-		if apart {
+		if searchOwners {
 			unusual = screen.unusualPlacesIn(s.tree)
 		}
 		for _, instance := range s.walk() {

@@ -93,6 +93,7 @@ func TestMisplacements(t *testing.T) {
 		usAlias     = `provider "aws" {;alias = "us";region = "us-east-1";};`
 		role        = `resource "aws_iam_role" "owner" {;provider = aws.b;name = "app";};resource "aws_iam_role_policy" "part" { role = aws_iam_role.owner.name };`
 		twoProfiles = `provider "aws" { profile = "a" };provider "aws" {;alias = "b";profile = "b";};`
+		byKey       = `-- m/main.tf --;variable "from" {};variable "key" {};resource "aws_s3_bucket_acl" "part" { bucket = var.from[var.key] }`
 		alias       = `resource "aws_kms_alias" "part" { target_key_id = aws_kms_key.k.key_id };`
 	)
 	tests := []struct{ name, files, want string }{
@@ -131,6 +132,16 @@ func TestMisplacements(t *testing.T) {
 			`resource "aws_instance" "i" {;subnet_id = aws_subnet.s.id;key_name = aws_key_pair.k.id;}`, "i"},
 		{"a provider and its beta", `provider "google" { project = var.a };provider "google-beta" {};resource "google_pubsub_topic" "t" { provider = google-beta };` +
 			`resource "google_pubsub_subscription" "s" { topic = google_pubsub_topic.t.name }`, ""},
+		{"two calls of a module with a provider block", `module "pair" {;source = "./pair";a = "us-east-1";b = "eu-west-1";};-- pair/main.tf --;` +
+			`variable "a" {};variable "b" {};module "one" {;source = "../site";region = var.a;};` +
+			`module "two" {;source = "../site";region = var.b;logs = module.one.id;};-- site/main.tf --;` +
+			`variable "region" {};variable "logs" { default = null };provider "aws" { region = var.region };resource "aws_s3_bucket" "b" {};` +
+			`resource "aws_s3_bucket_acl" "part" { bucket = var.logs };output "id" { value = aws_s3_bucket.b.id }`, "part"},
+		{"an output that the caller chooses", twoRegions + `module "store" {;source = "./store";providers = { aws = aws.us };};` +
+			`module "m" {;source = "./m";from = module.store;key = "logs";};-- store/main.tf --;resource "aws_s3_bucket" "b" {};` +
+			`output "logs" { value = aws_s3_bucket.b.id };` + byKey, "part at m to aws.us"},
+		{"an attribute that the caller chooses", twoRegions + `resource "aws_s3_bucket" "b" { provider = aws.us };` +
+			`module "m" {;source = "./m";from = aws_s3_bucket.b;key = "id";};` + byKey, "part at m to aws.us"},
 		{"a full ID", `provider "google" { project = "a" };resource "google_pubsub_topic" "t" { project = "b" };` +
 			`resource "google_pubsub_subscription" "s" { topic = google_pubsub_topic.t.id }`, ""},
 	}
@@ -152,28 +163,5 @@ func TestOwnerIsFoundThroughManyPaths(t *testing.T) {
 	files += fmt.Sprintf(`;-- m%d/main.tf --;variable "b" {};resource "aws_s3_bucket_acl" "deep" { bucket = var.b };output "b" { value = var.b }`, levels)
 	if got, want := misplacedIn(t, files), "deep at m to aws.us, top to aws.us"; got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestPairingFollowsAnOwnerThroughCalls(t *testing.T) {
-	const files = twoRegions + `resource "aws_s3_bucket" "b" { provider = aws.us }
-module "outer" {;source = "./outer";providers = { aws = aws, aws.far = %s };names = { logs = aws_s3_bucket.b.id };}
--- outer/main.tf --
-terraform {;required_providers {;aws = { source = "hashicorp/aws", configuration_aliases = [aws.far] };};}
-variable "names" {};module "inner" {;source = "../inner";providers = { aws = %s };name = var.names.logs;}
--- inner/main.tf --
-variable "name" {};resource "aws_s3_bucket_acl" "part" {;bucket = var.name;%s;}`
-	for _, test := range []struct {
-		toOuter, toInner, argument string
-		apart                      bool
-	}{
-		{"aws.us", "aws.far", "", false},
-		{"aws", "aws.far", "", true},
-		{"aws.us", "aws", "", true},
-		{"aws.us", "aws.far", `region = "eu-west-1"`, true},
-	} {
-		if got := place.MayBeApart(rootOf(t, fmt.Sprintf(files, test.toOuter, test.toInner, test.argument))); got != test.apart {
-			t.Errorf("%+v: got %t", test, got)
-		}
 	}
 }

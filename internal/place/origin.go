@@ -178,10 +178,22 @@ func (s selection) inElement() selection {
 
 // key returns an index as a step: the key if it is a known word, and otherwise any element.
 func (t tracer) key(index *syntax.Expr) string {
-	if key := t.in.scope().operand(index).spelling; key.known() && strings.Trim(string(key), "0123456789") != "" {
+	key := t.in.scope().operand(index).spelling
+	if !key.known() && !t.isIterator(index) {
+		t.in.tree.lostTrack = true
+	}
+	if key.known() && strings.Trim(string(key), "0123456789") != "" {
 		return string(key)
 	}
 	return ""
+}
+
+// isIterator reports whether an expression is computed from each, count or a loop's variable alone. No caller makes that known.
+func (t tracer) isIterator(expr *syntax.Expr) bool {
+	names := expr.Node().Variables()
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name hcl.Traversal) bool {
+		return name.RootName() != "each" && name.RootName() != "count" && t.bound[name.RootName()] == nil
+	})
 }
 
 // isQualifiedARN reports whether a template only adds to a value after a colon, as "${group.arn}:*" does.
@@ -302,6 +314,7 @@ func (i *Instance) traceOutput(call *wiring.Call, path selection) (found []origi
 func (t *tree) spendStep() bool {
 	const mostSteps = 1 << 20
 	t.steps++
+	t.lostTrack = t.lostTrack || t.steps >= mostSteps
 	return t.steps < mostSteps
 }
 

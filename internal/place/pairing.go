@@ -11,6 +11,7 @@ import (
 
 // A pairing says whether the parts in and below a module get the same provider configuration as their owners.
 // It holds whatever the module's callers pass, so it is worked out once for all roots.
+// It may say "apart" in vain, but never the reverse: whatever cannot be followed counts as apart.
 type pairing struct {
 	// apart is set if some part may be in another place than its owner.
 	apart bool
@@ -27,48 +28,65 @@ type openPart struct {
 }
 
 // pairingOf returns the pairing of a module. Any root that reaches the module will do.
-func (s screen) pairingOf(e *Evaluator, root *wiring.Root, m *wiring.Module) *pairing {
-	if p := s.pairings[m]; p != nil {
-		return p
+func (s screen) pairingOf(e *Evaluator, root *wiring.Root, m *wiring.Module) pairing {
+	if _, done := s.pairings[m]; !done {
+		p := pairer{screen: s, in: e.anyInstanceOf(root, m), open: map[openPart]bool{}}
+		hasInstanceKey := func(ref *configs.ProviderConfigRef) bool { return ref.InstanceKey != nil }
+		apart := slices.ContainsFunc(m.ProviderConfigRefs, hasInstanceKey) ||
+			slices.ContainsFunc(m.Calls, p.callIsApart) || slices.ContainsFunc(m.Resources, p.resourceIsApart)
+		s.pairings[m] = pairing{apart: apart || p.in.tree.lostTrack, open: p.open}
 	}
-	hasInstanceKey := func(ref *configs.ProviderConfigRef) bool { return ref.InstanceKey != nil }
-	p := &pairing{apart: slices.ContainsFunc(m.ProviderConfigRefs, hasInstanceKey), open: map[openPart]bool{}}
-	s.pairings[m] = p
-	in := e.newTree(root, m).top
-	in.blurred = true
+	return s.pairings[m]
+}
 
-	// add notes where the argument of a part comes from. The part gets the configuration c.
-	add := func(c *configuration, row *catalog.Ownership, origins []origin) {
-		for _, o := range origins {
-			switch {
-			case o.variable == "" && !row.Names(o.Config.Type, o.attribute):
-			case o.variable == "":
-				p.apart = p.apart || c == nil || c != s.decidingConfiguration(o.Located)
-			case c != nil && c.in == in:
-				p.open[openPart{c.binding.Key, row, o.variable, o.path}] = true
-			default:
-				p.apart = true
+// A pairer works out the pairing of one module. Its methods collect the open parts as they go.
+type pairer struct {
+	screen screen
+	in     *Instance
+	open   map[openPart]bool
+}
+
+func (p pairer) callIsApart(call *wiring.Call) bool {
+	if call.To == nil {
+		return false
+	}
+	below := p.screen.pairingOf(p.in.tree.Evaluator, p.in.tree.root, call.To)
+	if below.apart {
+		return true
+	}
+	for part := range below.open {
+		origins := p.in.traceArgument(call.Block, call.Block.Attribute(part.variable), part.path)
+		if p.isApart(p.in.Child(call).configuration(part.key, operand{}), part.row, origins) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p pairer) resourceIsApart(r *wiring.Resource) bool {
+	part, rows := Located{r, p.in}, p.screen.factsOf(r).owners
+	for i := range rows {
+		for _, m := range part.mentions(rows[i].Arguments) {
+			if p.isApart(p.screen.decidingConfiguration(part), &rows[i], m.origins) {
+				return true
 			}
 		}
 	}
-	for _, call := range m.Calls {
-		if call.To == nil || p.apart {
-			continue
-		}
-		below := s.pairingOf(e, root, call.To)
-		p.apart = below.apart
-		for part := range below.open {
-			origins := in.traceArgument(call.Block, call.Block.Attribute(part.variable), part.path)
-			add(in.Child(call).configuration(part.key, operand{}), part.row, origins)
-		}
-	}
-	for _, r := range m.Resources {
-		part, rows := Located{r, in}, s.factsOf(r).owners
-		for i := 0; i < len(rows) && !p.apart; i++ {
-			for _, mention := range part.mentions(rows[i].Arguments) {
-				add(s.decidingConfiguration(part), &rows[i], mention.origins)
-			}
+	return false
+}
+
+// isApart judges a part that gets the configuration c, and whose argument has the given origins.
+func (p pairer) isApart(c *configuration, row *catalog.Ownership, origins []origin) bool {
+	for _, o := range origins {
+		switch {
+		case o.variable == "" && !row.Names(o.Config.Type, o.attribute):
+		case c == nil || c.in != p.in: // a provider block in a child may have another place in each call
+			return true
+		case o.variable != "":
+			p.open[openPart{c.binding.Key, row, o.variable, o.path}] = true
+		case c != p.screen.decidingConfiguration(o.Located):
+			return true
 		}
 	}
-	return p
+	return false
 }

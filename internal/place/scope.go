@@ -44,6 +44,9 @@ func (i *Instance) scope() scope {
 
 func (i *Instance) evalScope(variable func(name string) cty.Value) *eval.Scope {
 	env := i.Module.Env(i.tree.root.RootModule.Dir)
+	if i.tree.top.blurred { // relative paths start at the root, and this tree stands for any root
+		env.Store, env.WorkDir = nil, ""
+	}
 	env.Account = &i.tree.account
 	env.Lookup = func(root, name string) cty.Value {
 		if root == "var" && name != "" {
@@ -137,7 +140,7 @@ func (i *Instance) Assumed(variable string) cty.Value { return orNull(i.variable
 
 // agreedArgument returns what all calls of the instance give a variable that no place depends on, if they agree.
 func (i *Instance) agreedArgument(name string) operand {
-	if i.blurred {
+	if i.blurred || i.tree.top.blurred { // below a blurred top, it is not known which calls share an instance
 		return opaque(varying)
 	}
 	i.tree.walk()

@@ -16,7 +16,7 @@ type screen struct {
 	modules map[*wiring.Module]moduleFacts
 	// These cache the results of statesPlace and pairingOf.
 	stating  map[*wiring.Module]bool
-	pairings map[*wiring.Module]*pairing
+	pairings map[*wiring.Module]pairing
 }
 
 type typeKey struct {
@@ -39,7 +39,7 @@ type moduleFacts struct{ owners, regions bool }
 func newScreen() screen {
 	return screen{
 		types: map[typeKey]typeFacts{}, modules: map[*wiring.Module]moduleFacts{},
-		stating: map[*wiring.Module]bool{}, pairings: map[*wiring.Module]*pairing{},
+		stating: map[*wiring.Module]bool{}, pairings: map[*wiring.Module]pairing{},
 	}
 }
 
