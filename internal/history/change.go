@@ -242,30 +242,36 @@ func (s *changeSet) add(c Change) {
 		s.all = append(s.all, &c)
 		return
 	}
-	if s.isNew(listing{change: same}) { // most changes are never joined
-		for _, dir := range same.Dirs {
-			s.isNew(listing{change: same, dir: dir})
-		}
-		for _, at := range same.AlsoAt {
-			s.isNew(listing{change: same, at: at})
-		}
-	}
+	s.startListing(same)
 	same.Resources.Add(c.Resources)
 	same.Removed = cmp.Or(same.Removed, c.Removed)
 	for _, dir := range c.Dirs {
-		if s.isNew(listing{change: same, dir: dir}) {
+		if s.list(listing{change: same, dir: dir}) {
 			same.Dirs = append(same.Dirs, dir)
 		}
 	}
 	for _, at := range append([]text.Range{c.At}, c.AlsoAt...) {
-		if at != same.At && s.isNew(listing{change: same, at: at}) {
+		if at != same.At && s.list(listing{change: same, at: at}) {
 			same.AlsoAt = append(same.AlsoAt, at)
 		}
 	}
 }
 
-// isNew records a listing, and reports whether it is the first time.
-func (s *changeSet) isNew(l listing) bool {
+// startListing records what a change had before anything was joined to it. Most changes never need that.
+func (s *changeSet) startListing(c *Change) {
+	if !s.list(listing{change: c}) { // it was started before
+		return
+	}
+	for _, dir := range c.Dirs {
+		s.list(listing{change: c, dir: dir})
+	}
+	for _, at := range c.AlsoAt {
+		s.list(listing{change: c, at: at})
+	}
+}
+
+// list records a listing, and reports whether it is new.
+func (s *changeSet) list(l listing) (isNew bool) {
 	known := s.listed[l]
 	put(&s.listed, l, true)
 	return !known

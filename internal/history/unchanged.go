@@ -14,6 +14,9 @@ type keySet map[addrs.ProviderConfigKey]bool
 // So a root pays for the configurations that it gives to a shared module, and not for that module's size.
 func (c *comparer) unaffected(old, now *instance) bool {
 	keys := old.decidingKeys(modulePair{old.module, now.module})
+	if keys == nil {
+		return false
+	}
 	for key := range keys {
 		before, after := old.config(key), now.config(key)
 		if !before.known() {
@@ -26,7 +29,7 @@ func (c *comparer) unaffected(old, now *instance) bool {
 			return false
 		}
 	}
-	return keys != nil
+	return true
 }
 
 // decidingKeys returns the configurations of a module that serve all resources in and below it, if each resource is

@@ -40,7 +40,7 @@ func TestGenerateAsOverride(t *testing.T) {
 			"app/terragrunt.hcl":  fmt.Sprintf("generate \"a\" {\n  path = \"%s\"\n  if_exists = \"overwrite\"\n  contents = <<EOT\n%s\nEOT\n}\n", c.path, c.generated),
 			"app/" + c.moduleFile: c.module,
 		}), vfs.NewStore()
-		unit := terragrunt.Load(store, top, []string{filepath.Join(top, "app")}, nil)[0]
+		unit := new(terragrunt.Cache).Load(store, top, []string{filepath.Join(top, "app")}, nil)[0]
 		got := none
 		if fix := refactor.GenerateAsOverride(unit, configs.NewModule(unit.Dir, unit.Files(store), addrs.Terraform), unit.Generated[0].File.File); fix != nil {
 			got = map[bool]string{true: "safe ", false: "unsafe "}[fix.Safe] + fix.Edits[0].Text

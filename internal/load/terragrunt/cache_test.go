@@ -75,7 +75,7 @@ func TestTheCacheEvaluatesOnlyWhatHasChanged(t *testing.T) {
 		step.change()
 		store := disk.With(overlay)
 		units := cache.Load(store, top, candidates(top, tree), find)
-		got, want := summarise(store, units), summarise(store, terragrunt.Load(store, top, candidates(top, tree), find))
+		got, want := summarise(store, units), summarise(store, new(terragrunt.Cache).Load(store, top, candidates(top, tree), find))
 		if !slices.Equal(got, want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", step.name, got, want)
 		}

@@ -102,7 +102,7 @@ func FuzzContents(f *testing.F) {
 	path, disk := filepath.Join(top, "terragrunt.hcl"), vfs.NewStore()
 	f.Fuzz(func(t *testing.T, contents string) {
 		config := vfs.NewFile(path, []byte(generating("a", "a.tf", "overwrite", contents)))
-		units := terragrunt.Load(disk.With(vfs.Overlay{path: config}), top, []string{top}, nil)
+		units := new(terragrunt.Cache).Load(disk.With(vfs.Overlay{path: config}), top, []string{top}, nil)
 		if len(units[0].Generated) != 1 || units[0].Generated[0].File == nil {
 			return
 		}

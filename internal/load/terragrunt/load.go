@@ -69,11 +69,7 @@ type evaluation struct {
 // Load evaluates the configurations in the given resolved directories and returns the units, in that order, and then
 // those that the stacks in these directories generate. A configuration that is only included by others, that is
 // copied by a stack, or that has nothing to run, is no unit. If findSource is nil, no remote source is seen.
-func Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
-	return new(Cache).Load(store, repository, dirs, findSource)
-}
-
-// Load is the function Load, but evaluates only what has changed. The caller must not change the units.
+// Only what has changed since the last call is evaluated. The caller must not change the units.
 func (c *Cache) Load(store *vfs.Store, repository string, dirs []string, findSource FindSource) []*Unit {
 	l := &loader{store: store, layout: store.Layout(), repository: repository, findSource: findSource}
 	if findSource == nil {

@@ -42,7 +42,7 @@ func TestStacksAgainstTerragrunt(t *testing.T) {
 	engine := writeEngine(t)
 	forEachTree(t, filepath.Join("testdata", "stacks"), func(t *testing.T, tree cases.Tree) (refused bool) {
 		top, store := unpackRepository(t, tree), vfs.NewStore()
-		units := terragrunt.Load(store, top, candidates(top, tree), nil)
+		units := new(terragrunt.Cache).Load(store, top, candidates(top, tree), nil)
 		return compareStack(t, engine, store, top, units)
 	})
 }
@@ -97,7 +97,7 @@ func TestRemoteSourcesAgainstTerragrunt(t *testing.T) {
 	}
 	tree := cases.Tree{"live/terragrunt.stack.hcl": component("stack", "s", `"`+address+`stacks/env?ref=v1"`, `values = { ref = "v1" }`)}
 	top, store := unpackRepository(t, tree), vfs.NewStore()
-	units := terragrunt.Load(store, top, candidates(top, tree), find)
+	units := new(terragrunt.Cache).Load(store, top, candidates(top, tree), find)
 	if compareStack(t, writeEngine(t), store, top, units,
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+catalog+".insteadOf", "GIT_CONFIG_VALUE_0=https://example.test/catalog.git") {
 		t.Error("Terragrunt refuses the unit")
@@ -114,7 +114,7 @@ func TestBranchesAgainstTerragrunt(t *testing.T) {
 		"modules/app/main.tf": "# now\n", "next/app/next.tf": "# next\n",
 	}
 	top, store, engine := unpackRepository(t, tree), vfs.NewStore(), writeEngine(t)
-	units := terragrunt.Load(store, top, candidates(top, tree), nil)
+	units := new(terragrunt.Cache).Load(store, top, candidates(top, tree), nil)
 	if len(units) != 2 {
 		t.Fatalf("got %d units", len(units))
 	}
@@ -173,7 +173,7 @@ func writeEngine(t *testing.T) string {
 func compare(t *testing.T, engine string, tree cases.Tree, unitDir string) (refused bool) {
 	t.Helper()
 	top, store := unpackRepository(t, tree), vfs.NewStore()
-	units := terragrunt.Load(store, top, []string{filepath.Join(top, unitDir)}, nil)
+	units := new(terragrunt.Cache).Load(store, top, []string{filepath.Join(top, unitDir)}, nil)
 	if len(units) != 1 {
 		t.Fatalf("got %d units", len(units))
 	}

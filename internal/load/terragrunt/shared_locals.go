@@ -58,7 +58,7 @@ func (c *config) share(local *syntax.Attribute, evaluate func() eval.Measured) e
 	if ok && result.Size >= leastShared && !result.unitSpecific {
 		result.code = code
 		c.sharedLocals.Store(key, result)
-		c.localKeys[local.Name] = key
+		c.localKeys[local.Name], c.inputs.locals[key] = key, result
 	}
 	return result.Measured
 }

@@ -138,7 +138,7 @@ func FuzzStack(f *testing.F) {
 		for path, content := range map[string]string{filepath.Join(live, "terragrunt.stack.hcl"): stack, filepath.Join(app, "terragrunt.hcl"): unit} {
 			overlay[path] = vfs.NewFile(path, []byte(content))
 		}
-		for _, u := range terragrunt.Load(disk.With(overlay), top, []string{app, live}, nil) {
+		for _, u := range new(terragrunt.Cache).Load(disk.With(overlay), top, []string{app, live}, nil) {
 			if u.Stack != "" && !vfs.Within(live, u.Dir) {
 				t.Errorf("the copy %s leaves the stack", u.Dir)
 			}

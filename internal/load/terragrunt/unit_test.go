@@ -19,7 +19,7 @@ import (
 func load(t testing.TB, tree cases.Tree) (top string, units []*terragrunt.Unit) {
 	t.Helper()
 	top = cases.Unpack(t, tree)
-	return top, terragrunt.Load(vfs.NewStore(), top, candidates(top, tree), nil)
+	return top, new(terragrunt.Cache).Load(vfs.NewStore(), top, candidates(top, tree), nil)
 }
 
 func candidates(top string, tree cases.Tree) (dirs []string) {
@@ -222,6 +222,6 @@ func BenchmarkLoad(b *testing.B) {
 	top, store := cases.Unpack(b, tree), vfs.NewStore()
 	dirs := candidates(top, tree)
 	for b.Loop() {
-		terragrunt.Load(store, top, dirs, nil)
+		new(terragrunt.Cache).Load(store, top, dirs, nil)
 	}
 }
