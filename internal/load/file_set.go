@@ -135,7 +135,8 @@ func (l *loader) parseAll(dirs []string) {
 	}
 }
 
-// parseDirectory also fills the caches that findRoots will ask. That runs on one core, and this on all.
+// parseDirectory parses the module in a directory. It also looks for signs of an engine and for repeated files,
+// because it runs on all cores, and findRoots, which needs the answers, runs on one.
 func (l *loader) parseDirectory(dir string) *fileSet {
 	set := l.parse(l.listDirectory(dir))
 	for _, sign := range codeSigns {

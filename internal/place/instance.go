@@ -38,7 +38,7 @@ type tree struct {
 	releases  map[release]bool
 	traced    map[traceKey][]origin
 	steps     int
-	// lostTrack is set once a trace has met a key that other callers may make known, or has run out of steps.
+	// lostTrack is set if a trace may have missed an origin: it met an index that is not known, or ran out of steps.
 	lostTrack bool
 	// variableFiles is nil until it is needed.
 	variableFiles map[string]*syntax.Attribute

@@ -52,13 +52,13 @@ type demand struct {
 // Misplacements returns the misplaced resources of all roots, each with one of the reasons.
 func Misplacements(g *wiring.Graph) (found []Misplacement) {
 	evaluator, screen := new(Evaluator), newScreen()
-	// To pair a module costs more than to search it once. It pays if roots keep coming back to the same modules.
-	// The findings are the same either way.
-	visitsBeforePairing := 4 * len(g.Modules)
+	// An ownerSummary costs more than one search of the module, so summaries are used only after the searches have
+	// visited each module about four times. The findings are the same with and without them.
+	visitsBeforeSummaries := 4 * len(g.Modules)
 	for _, root := range g.Roots {
 		has := screen.factsOfRoot(root)
 		owners, regions := has.owners && screen.hasSeveralPlaces(evaluator, root), has.regions
-		searchOwners := owners && (visitsBeforePairing > 0 || screen.pairingOf(evaluator, root, root.RootModule).apart)
+		searchOwners := owners && (visitsBeforeSummaries > 0 || screen.ownerSummaryOf(evaluator, root, root.RootModule).apart)
 		if !searchOwners && !regions {
 			continue
 		}
@@ -84,7 +84,7 @@ func Misplacements(g *wiring.Graph) (found []Misplacement) {
 			s.addMetDemands(unusual)
 		}
 		found = append(found, s.conclude()...)
-		visitsBeforePairing -= len(s.walk())
+		visitsBeforeSummaries -= len(s.walk())
 		delete(evaluator.trees, root)
 	}
 	return found
@@ -104,12 +104,15 @@ type search struct {
 func (s *search) addMetDemands(unusual unusualPlaces) {
 	done := map[Located]bool{}
 	for _, d := range s.failed {
+		if done[d.Located] {
+			continue
+		}
+		done[d.Located] = true
 		for _, row := range s.screen.factsOf(d.Resource).owners {
-			if !done[d.Located] && !unusual.mayBreak(d.Located, row) {
+			if !unusual.mayBreak(d.Located, row) {
 				s.checkOwner(d.Located, row)
 			}
 		}
-		done[d.Located] = true
 	}
 }
 

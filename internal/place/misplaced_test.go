@@ -16,7 +16,7 @@ func misplacedIn(t *testing.T, files string) string {
 	root := rootOf(t, files)
 	for _, m := range place.Misplacements(root.RootModule.Graph) {
 		if m.Region == "" && !place.MayBeApart(root) {
-			t.Errorf("%s is misplaced, but the pairing would spare the search", m.Config.Name)
+			t.Errorf("%s is misplaced, but the owner summary would spare the search", m.Config.Name)
 		}
 		words := m.Config.Name
 		if m.Call != nil {

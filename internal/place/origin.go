@@ -188,7 +188,8 @@ func (t tracer) key(index *syntax.Expr) string {
 	return ""
 }
 
-// isIterator reports whether an expression is computed from each, count or a loop's variable alone. No caller makes that known.
+// isIterator reports whether an expression refers only to each, count or the variables of loops.
+// Its value is then unknown for every caller alike.
 func (t tracer) isIterator(expr *syntax.Expr) bool {
 	names := expr.Node().Variables()
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name hcl.Traversal) bool {

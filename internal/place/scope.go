@@ -140,7 +140,8 @@ func (i *Instance) Assumed(variable string) cty.Value { return orNull(i.variable
 
 // agreedArgument returns what all calls of the instance give a variable that no place depends on, if they agree.
 func (i *Instance) agreedArgument(name string) operand {
-	if i.blurred || i.tree.top.blurred { // below a blurred top, it is not known which calls share an instance
+	// In a tree from anyInstanceOf, it is not known which calls would share an instance.
+	if i.blurred || i.tree.top.blurred {
 		return opaque(varying)
 	}
 	i.tree.walk()

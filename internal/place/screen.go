@@ -14,9 +14,9 @@ import (
 type screen struct {
 	types   map[typeKey]typeFacts
 	modules map[*wiring.Module]moduleFacts
-	// These cache the results of statesPlace and pairingOf.
-	stating  map[*wiring.Module]bool
-	pairings map[*wiring.Module]pairing
+	// These cache the results of statesPlace and ownerSummaryOf.
+	stating        map[*wiring.Module]bool
+	ownerSummaries map[*wiring.Module]ownerSummary
 }
 
 type typeKey struct {
@@ -39,7 +39,7 @@ type moduleFacts struct{ owners, regions bool }
 func newScreen() screen {
 	return screen{
 		types: map[typeKey]typeFacts{}, modules: map[*wiring.Module]moduleFacts{},
-		stating: map[*wiring.Module]bool{}, pairings: map[*wiring.Module]pairing{},
+		stating: map[*wiring.Module]bool{}, ownerSummaries: map[*wiring.Module]ownerSummary{},
 	}
 }
 

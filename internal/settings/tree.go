@@ -93,15 +93,15 @@ func (t *Tree) search(path string) *nearest {
 	if found := t.byPath[path]; found != nil {
 		return found
 	}
-	hasFile := path != "" && t.hasFile(path)
-	if above := filepath.Dir(path); !hasFile && path != "" && path != above {
-		t.byPath[path] = t.search(above)
-		return t.byPath[path]
-	}
 	found := &nearest{settings: t.options}
-	if hasFile {
+	switch {
+	case path == "":
+	case t.hasFile(path):
 		s, err := t.read(t.store, filepath.Join(path, FileName))
 		found = &nearest{s.Merge(t.options), err, path}
+	case path != filepath.Dir(path):
+		t.byPath[path] = t.search(filepath.Dir(path))
+		return t.byPath[path]
 	}
 	t.byPath[path], t.distinct = found, append(t.distinct, found)
 	return found

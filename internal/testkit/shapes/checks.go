@@ -110,7 +110,7 @@ func rootsShareLibrary(n int) cases.Tree {
 		file(numbered("r@N/main.tf", n), aws(`version = "~> 4.0"`)+call("lib", "../lib")))
 }
 
-// rootsShareParts has N roots with two regions, which name a bucket to N modules. The last root gives those the other region.
+// rootsShareParts has N roots that each pass a bucket to the same N modules. One more root gives them the wrong region.
 func rootsShareParts(n int) cases.Tree {
 	root := func(passed string) string {
 		return aws() + provider(ohio) + alias("logs", ireland) + bucket("b", "aws.logs") +

@@ -9,10 +9,10 @@ import (
 	"github.com/tfwire/tfwire/internal/wiring"
 )
 
-// A pairing says whether the parts in and below a module get the same provider configuration as their owners.
-// It holds whatever the module's callers pass, so it is worked out once for all roots.
-// It may say "apart" in vain, but never the reverse: whatever cannot be followed counts as apart.
-type pairing struct {
+// An ownerSummary says whether the parts in and below a module get the same provider configuration as their owners.
+// It does not depend on what the module's callers pass, so it is worked out once for all roots.
+// A reference that cannot be followed counts as apart, so that no root with a misplaced resource is skipped.
+type ownerSummary struct {
 	// apart is set if some part may be in another place than its owner.
 	apart bool
 	// open holds the parts whose owner a caller may name.
@@ -27,30 +27,30 @@ type openPart struct {
 	path     selection
 }
 
-// pairingOf returns the pairing of a module. Any root that reaches the module will do.
-func (s screen) pairingOf(e *Evaluator, root *wiring.Root, m *wiring.Module) pairing {
-	if _, done := s.pairings[m]; !done {
-		p := pairer{screen: s, in: e.anyInstanceOf(root, m), open: map[openPart]bool{}}
+// ownerSummaryOf returns the summary of a module. Any root that reaches the module will do.
+func (s screen) ownerSummaryOf(e *Evaluator, root *wiring.Root, m *wiring.Module) ownerSummary {
+	if _, done := s.ownerSummaries[m]; !done {
+		p := summariser{screen: s, in: e.anyInstanceOf(root, m), open: map[openPart]bool{}}
 		hasInstanceKey := func(ref *configs.ProviderConfigRef) bool { return ref.InstanceKey != nil }
 		apart := slices.ContainsFunc(m.ProviderConfigRefs, hasInstanceKey) ||
 			slices.ContainsFunc(m.Calls, p.callIsApart) || slices.ContainsFunc(m.Resources, p.resourceIsApart)
-		s.pairings[m] = pairing{apart: apart || p.in.tree.lostTrack, open: p.open}
+		s.ownerSummaries[m] = ownerSummary{apart: apart || p.in.tree.lostTrack, open: p.open}
 	}
-	return s.pairings[m]
+	return s.ownerSummaries[m]
 }
 
-// A pairer works out the pairing of one module. Its methods collect the open parts as they go.
-type pairer struct {
+// A summariser works out the ownerSummary of one module. Its methods collect the open parts as they go.
+type summariser struct {
 	screen screen
 	in     *Instance
 	open   map[openPart]bool
 }
 
-func (p pairer) callIsApart(call *wiring.Call) bool {
+func (p summariser) callIsApart(call *wiring.Call) bool {
 	if call.To == nil {
 		return false
 	}
-	below := p.screen.pairingOf(p.in.tree.Evaluator, p.in.tree.root, call.To)
+	below := p.screen.ownerSummaryOf(p.in.tree.Evaluator, p.in.tree.root, call.To)
 	if below.apart {
 		return true
 	}
@@ -63,7 +63,7 @@ func (p pairer) callIsApart(call *wiring.Call) bool {
 	return false
 }
 
-func (p pairer) resourceIsApart(r *wiring.Resource) bool {
+func (p summariser) resourceIsApart(r *wiring.Resource) bool {
 	part, rows := Located{r, p.in}, p.screen.factsOf(r).owners
 	for i := range rows {
 		for _, m := range part.mentions(rows[i].Arguments) {
@@ -76,7 +76,7 @@ func (p pairer) resourceIsApart(r *wiring.Resource) bool {
 }
 
 // isApart judges a part that gets the configuration c, and whose argument has the given origins.
-func (p pairer) isApart(c *configuration, row *catalog.Ownership, origins []origin) bool {
+func (p summariser) isApart(c *configuration, row *catalog.Ownership, origins []origin) bool {
 	for _, o := range origins {
 		switch {
 		case o.variable == "" && !row.Names(o.Config.Type, o.attribute):

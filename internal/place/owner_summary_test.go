@@ -10,7 +10,7 @@ import (
 	"github.com/tfwire/tfwire/internal/place"
 )
 
-var seeds = flag.Uint64("seeds", 300, "how many generated trees to hold the pairing against")
+var seeds = flag.Uint64("seeds", 300, "how many generated trees to hold the owner summary against")
 
 // A handover writes a root and two levels of modules that hand buckets up and down in random ways.
 type handover struct{ *rand.Rand }
@@ -53,7 +53,7 @@ func (h handover) module(callee string) string {
 		h.provider(), h.value(sources, 2), h.value(sources, 2))
 }
 
-func TestPairingSparesNoSearchThatWouldFindSomething(t *testing.T) {
+func TestOwnerSummarySparesNoSearchThatWouldFindSomething(t *testing.T) {
 	const child = `terraform {;required_providers {;aws = { source = "hashicorp/aws", configuration_aliases = [aws.us] };};};`
 	misplaced, spared := 0, 0
 	for seed := range *seeds {
@@ -79,7 +79,7 @@ func TestPairingSparesNoSearchThatWouldFindSomething(t *testing.T) {
 	}
 }
 
-func TestPairingFollowsAnOwnerThroughCalls(t *testing.T) {
+func TestOwnerSummaryFollowsAnOwnerThroughCalls(t *testing.T) {
 	const files = twoRegions + `resource "aws_s3_bucket" "b" { provider = aws.us }
 module "outer" {;source = "./outer";providers = { aws = aws, aws.far = %s };names = { logs = aws_s3_bucket.b.id };}
 -- outer/main.tf --
@@ -102,7 +102,7 @@ variable "name" {};resource "aws_s3_bucket_acl" "part" {;bucket = var.name;%s;}`
 	}
 }
 
-func TestPairingReadsNoFileOfTheRoot(t *testing.T) {
+func TestOwnerSummaryReadsNoFileOfTheRoot(t *testing.T) {
 	root := rootOf(t, twoRegions+`resource "aws_s3_bucket" "far" { provider = aws.us };resource "aws_s3_bucket" "near" {}
 resource "aws_s3_bucket_acl" "part" { bucket = jsondecode(file("far.json")) ? aws_s3_bucket.far.id : aws_s3_bucket.near.id }
 -- far.json --
